@@ -1,0 +1,3 @@
+from cryptodse.cli.main import main
+
+main()

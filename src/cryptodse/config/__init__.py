@@ -1,0 +1,1 @@
+"""Read a config and expand it into design points."""

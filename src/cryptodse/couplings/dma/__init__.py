@@ -1,0 +1,1 @@
+"""`dma`: a core fed by a bus master."""

@@ -1,0 +1,60 @@
+"""`mmio`: a core behind bus registers. The CPU loads and stores every word."""
+
+from enum import IntEnum
+
+from amaranth import Module, Mux
+
+from cryptodse.couplings.host_port import HostPort
+from cryptodse.couplings.registers import RegisterDecoder, register_defines
+from cryptodse.couplings.streaming import FOLDER, StreamingCoupling
+from cryptodse.interfaces.attachment import Attachment
+from cryptodse.interfaces.c_source import header
+from cryptodse.interfaces.core import Core
+from cryptodse.interfaces.design import Engine, Sources
+from cryptodse.resources import read_files
+
+
+class Register(IntEnum):
+    DATA = 0x0  # a write pushes, a read pops
+    OUT_BYTES = 0x4
+    COMMAND = 0x8  # a write issues the command
+    STATUS = 0xC  # bit 0 is the error; a write resets the core
+
+
+class MmioAttachment(Attachment):
+    """An access that the core is not ready for waits for its grant, so nobody polls."""
+
+    def __init__(self, core: Core) -> None:
+        self._core = core
+        super().__init__(registers=True)
+
+    def elaborate(self, platform: object) -> Module:
+        m = Module()
+        m.submodules.port = port = HostPort(self._core)
+        bus = self.registers
+        access = RegisterDecoder(m, bus, Register)
+        m.d.comb += [
+            port.command.eq(access.writes(Register.COMMAND)),
+            port.push.eq(access.writes(Register.DATA)),
+            port.pop.eq(access.reads(Register.DATA)),
+            port.reset.eq(access.writes(Register.STATUS)),
+            port.word.eq(bus.wdata),
+            bus.gnt.eq(~port.stall),
+        ]
+        with m.If(access.writes(Register.OUT_BYTES)):
+            m.d.sync += port.out_bytes.eq(bus.wdata)
+        status = access.reads(Register.STATUS) & port.error
+        m.d.sync += bus.rdata.eq(Mux(port.has_popped, port.popped, status))
+        return m
+
+
+class Mmio(StreamingCoupling):
+    name = "mmio"
+    summary = "core behind bus registers; the CPU loads and stores the data"
+
+    def attach(self, core: Core, slot: int) -> Attachment:
+        return MmioAttachment(core)
+
+    def transport(self, engine: Engine, slot: int) -> Sources:
+        transport = header(register_defines(Register, slot), '#include "mmio.h"\n')
+        return {"transport.h": transport, **read_files(FOLDER, "mmio.h", "push_pop.h")}

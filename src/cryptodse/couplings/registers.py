@@ -1,0 +1,35 @@
+"""Decode a block of word registers from the declaration that also gives C its offsets."""
+
+from enum import IntEnum
+
+from amaranth import Module, Signal, Value
+
+from cryptodse.interfaces import obi
+from cryptodse.interfaces.c_source import defines
+from cryptodse.interfaces.memory_map import REGISTERS_BYTES, registers_of
+
+
+class RegisterDecoder:
+    """Adds the response to `bus`; the owner drives `gnt` and registers `rdata`.
+
+    An access that is not to a whole, declared register does nothing and gets a bus error.
+    """
+
+    def __init__(self, m: Module, bus: obi.Port, layout: type[IntEnum]) -> None:
+        self._bus = bus
+        self._offset = bus.addr[: REGISTERS_BYTES.bit_length() - 1]
+        self._legal = Signal(name="legal_access")
+        declared = self._offset.matches(*map(int, layout))
+        m.d.comb += self._legal.eq(bus.req & declared & bus.be.all())
+        m.d.sync += [bus.rvalid.eq(bus.req & bus.gnt), bus.err.eq(~self._legal)]
+
+    def writes(self, register: IntEnum) -> Value:
+        return self._legal & self._bus.we & (self._offset == int(register))
+
+    def reads(self, register: IntEnum) -> Value:
+        return self._legal & ~self._bus.we & (self._offset == int(register))
+
+
+def register_defines(layout: type[IntEnum], slot: int) -> str:
+    block = f"((volatile uint32_t *){registers_of(slot):#x}u)"
+    return defines({register.name: f"{block}[{register // 4}]" for register in layout}, "REG_")

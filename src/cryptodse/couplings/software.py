@@ -1,0 +1,37 @@
+"""`software` and `tight`: the algorithm runs on the CPU, without or with added instructions."""
+
+from cryptodse.interfaces.algorithm import Algorithm
+from cryptodse.interfaces.attachment import Attachment
+from cryptodse.interfaces.design import Coupling, Engine, Primitive, Sources
+from cryptodse.interfaces.params import Parameter
+
+
+class Software(Coupling):
+    name = "software"
+    summary = "no added hardware; the baseline"
+    has_hardware = False
+
+    def parameters(self, primitive: Primitive, algorithm: Algorithm) -> tuple[Parameter, ...]:
+        firmware = Parameter(
+            key="firmware",
+            help="which implementation runs on the CPU",
+            choices=primitive.firmwares,
+            default="tuned",
+        )
+        return (firmware,)
+
+    def hardware(self, engine: Engine, slot: int) -> Attachment | None:
+        return None
+
+    def firmware(self, engine: Engine, slot: int, isa: str) -> Sources:
+        return engine.primitive.software(engine.params, isa=isa, instructions=self.has_hardware)
+
+
+class Tight(Software):
+    name = "tight"
+    summary = "stateless instructions in the pipeline; the algorithm stays in software"
+    has_hardware = True
+    offloads_instructions = True
+
+    def hardware(self, engine: Engine, slot: int) -> Attachment:
+        return engine.primitive.instruction_unit(engine.params)

@@ -1,0 +1,23 @@
+"""Tells a transfer that is slow from one that can never complete."""
+
+from amaranth import Module, Mux, Signal
+from amaranth.lib import wiring
+from amaranth.lib.wiring import In, Out
+
+
+class Watchdog(wiring.Component):
+    """`expired` pulses once `waiting` has held for longer than the core's latency."""
+
+    waiting: Signal
+    expired: Signal
+
+    def __init__(self, *, latency: int) -> None:
+        self._bits = (latency + 1).bit_length() + 1
+        super().__init__({"waiting": In(1), "expired": Out(1)})
+
+    def elaborate(self, platform: object) -> Module:
+        m = Module()
+        count = Signal(self._bits)
+        m.d.sync += count.eq(Mux(self.waiting & ~self.expired, count + 1, 0))
+        m.d.comb += self.expired.eq(count[-1])
+        return m

@@ -1,0 +1,1 @@
+"""Turn design points into measured results."""

@@ -1,0 +1,1 @@
+"""The C runtime and API, and the compiler call."""

@@ -1,0 +1,30 @@
+/* What the compiler expects of a C library. */
+#include "words.h"
+
+void *memcpy(void *restrict to, const void *restrict from, size_t bytes)
+{
+    uint8_t *out = to;
+    const uint8_t *in = from;
+    for (; bytes >= 16; bytes -= 16, in += 16, out += 16) {
+        uint32_t a = load32(in), b = load32(in + 4), c = load32(in + 8), d = load32(in + 12);
+        store32(out, a);
+        store32(out + 4, b);
+        store32(out + 8, c);
+        store32(out + 12, d);
+    }
+    while (bytes--)
+        *out++ = *in++;
+    return to;
+}
+
+void *memset(void *to, int value, size_t bytes)
+{
+    uint8_t *out = to;
+    uint32_t word = (uint8_t)value * 0x01010101u;
+    for (; bytes >= 16; bytes -= 16, out += 16)
+        for (int n = 0; n < 16; n += 4)
+            store32(out + n, word);
+    while (bytes--)
+        *out++ = value;
+    return to;
+}

@@ -1,0 +1,91 @@
+/* Start-up, and the benchmark loop: make each call in the host's table, then halt.
+ * `sim/memory_image.py` writes the table; `rtl/cdse_system.sv` watches for the markers. */
+#define CALL_BEGINS slti x0, x0, 1
+#define CALL_ENDS slti x0, x0, 2
+#define HALT slti x0, x0, 3
+#define STRAY_HANDLED slti x0, x0, 4
+#define STRAY_IRQ 7
+
+/* The table's header, then each call: its function, eight arguments and its return value. */
+#define OUTCOME 0
+#define TRAP_CAUSE 4
+#define TRAP_PC 8
+#define FIRST_CALL 12
+#define RETURNED 36
+#define CALL_BYTES 40
+#define FINISHED 1
+#define TRAPPED 2
+
+    .section .harness, "ax"
+    .globl _start
+_start:
+    la sp, STACK_TOP
+    la t0, vectors + 1
+    csrw mtvec, t0
+    li t0, 1 << STRAY_IRQ
+    csrw mie, t0
+    csrsi mstatus, 8
+
+    la t0, bss_start
+    la t1, bss_end
+1:  beq t0, t1, 2f
+    sw zero, (t0)
+    addi t0, t0, 4
+    j 1b
+2:  la s0, CALLS_BASE + FIRST_CALL
+
+next_call:
+    lw t0, (s0)
+    beqz t0, finish
+    .irp n, 0, 1, 2, 3, 4, 5, 6, 7
+    lw a\n, 4 + 4 * \n(s0)
+    .endr
+    /* Lets the last load finish, so that its wait states are not counted. */
+    mv a7, a7
+    .balign 4
+    .option push
+    .option norvc
+    CALL_BEGINS
+    jalr t0
+    CALL_ENDS
+    .option pop
+    sw a0, RETURNED(s0)
+    addi s0, s0, CALL_BYTES
+    j next_call
+
+finish:
+    li t1, FINISHED
+halt:
+    la t0, CALLS_BASE
+    sw t1, OUTCOME(t0)
+1:  HALT
+    j 1b
+
+trap:
+    la t0, CALLS_BASE
+    csrr t1, mcause
+    sw t1, TRAP_CAUSE(t0)
+    csrr t1, mepc
+    sw t1, TRAP_PC(t0)
+    li t1, TRAPPED
+    j halt
+
+cdse_irq_7:
+    STRAY_HANDLED
+    mret
+
+    .balign 128
+    .option norvc
+vectors:
+    .rept STRAY_IRQ
+    j trap
+    .endr
+    j cdse_irq_7
+    .rept 8
+    j trap
+    .endr
+    .irp n, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31
+    .weak cdse_irq_\n
+    .set cdse_irq_\n, trap
+    j cdse_irq_\n
+    .endr

@@ -1,0 +1,25 @@
+/* Little-endian words at any alignment. The CPU splits an unaligned access by itself. */
+#pragma once
+#include "cryptodse.h"
+
+typedef uint32_t __attribute__((aligned(1), may_alias)) unaligned_word;
+
+static inline uint32_t load32(const void *from) { return *(const unaligned_word *)from; }
+static inline void store32(void *to, uint32_t word) { *(unaligned_word *)to = word; }
+
+/* The same for a word's first one to three bytes, touching no others. */
+static inline uint32_t load_bytes(const uint8_t *from, size_t count)
+{
+    uint32_t word = 0;
+    while (count--)
+        word = word << 8 | from[count];
+    return word;
+}
+
+static inline void store_bytes(uint8_t *to, uint32_t word, size_t count)
+{
+    for (; count--; word >>= 8)
+        *to++ = word;
+}
+
+static inline size_t smaller(size_t a, size_t b) { return a < b ? a : b; }

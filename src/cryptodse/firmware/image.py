@@ -1,0 +1,50 @@
+"""Read a linked firmware: its bytes, its symbols and its sizes."""
+
+from collections.abc import Collection
+from pathlib import Path
+
+from elftools.elf.elffile import ELFFile
+from elftools.elf.sections import SymbolTableSection
+
+from cryptodse.errors import StageError
+from cryptodse.interfaces.memory_map import RAM_BASE
+from cryptodse.stages.stage import Facts
+
+
+def read_image(path: Path, wanted: Collection[str]) -> tuple[bytes, Facts]:
+    """The memory contents from `RAM_BASE` on, and what a run needs to know about them."""
+    with path.open("rb") as file:
+        elf = ELFFile(file)
+        sections = {section.name: section for section in elf.iter_sections()}
+        contents = b""
+        for name in (".harness", ".text", ".rodata", ".data"):
+            if name in sections:
+                start = sections[name]["sh_addr"] - RAM_BASE
+                contents = contents.ljust(start, b"\0") + sections[name].data()
+        table = sections[".symtab"]
+        assert isinstance(table, SymbolTableSection)
+        defined = [symbol for symbol in table.iter_symbols() if symbol["st_shndx"] != "SHN_UNDEF"]
+
+    def size(*names: str) -> int:
+        return sum(sections[name]["sh_size"] for name in names if name in sections)
+
+    addresses = {symbol.name: symbol["st_value"] for symbol in defined if symbol.name in wanted}
+    if missing := sorted(set(wanted) - set(addresses)):
+        raise StageError(f"the firmware does not define {', '.join(missing)}")
+    return contents, {
+        "symbols": addresses,
+        "functions": [
+            [symbol["st_value"], symbol["st_size"], symbol.name]
+            for symbol in defined
+            if symbol["st_info"]["type"] == "STT_FUNC"
+        ],
+        "code_bytes": size(".text", ".rodata", ".data"),
+        "static_bytes": size(".data", ".bss"),
+    }
+
+
+def describe_address(firmware: Facts, address: int) -> str:
+    for start, size, name in firmware["functions"]:
+        if start <= address < start + size:
+            return f"{address:#x} ({name}+{address - start:#x})"
+    return f"{address:#x}"

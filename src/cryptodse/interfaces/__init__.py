@@ -1,0 +1,1 @@
+"""Contracts between the parts: ports, and what a primitive or a coupling declares."""

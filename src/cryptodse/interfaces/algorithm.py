@@ -1,0 +1,58 @@
+"""What an algorithm declares: its workload keys, its reference and how C calls it."""
+
+import random
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+
+from cryptodse.errors import UsageError
+from cryptodse.interfaces.calls import Program
+from cryptodse.interfaces.params import Parameter, Params
+
+MAX_PAYLOAD = 16 << 20
+
+
+class InputError(UsageError):
+    """A request breaks its algorithm's rules. `key` is the workload key to blame."""
+
+    def __init__(self, key: str, message: str) -> None:
+        super().__init__(message)
+        self.key = key
+
+
+@dataclass(frozen=True)
+class Request:
+    """The inputs of one use of an algorithm. `output_bytes` is an XOF's length."""
+
+    data: bytes
+    output_bytes: int | None = None
+
+
+@dataclass(frozen=True)
+class Algorithm(ABC):
+    name: str
+
+    @property
+    def parameters(self) -> tuple[Parameter, ...]:
+        """Workload keys beyond the algorithm and the payload size."""
+        return ()
+
+    @abstractmethod
+    def check(self, workload: Params) -> None:
+        """Raise `InputError` unless the algorithm can do this workload."""
+
+    def request(self, workload: Params, rng: random.Random) -> Request:
+        """Random inputs of the workload's sizes."""
+        data = rng.randbytes(workload["workload.bytes"])
+        return Request(data, output_bytes=workload.get("workload.output_bytes"))
+
+    def payload_bits(self, workload: Params) -> int:
+        """The bits that count towards throughput."""
+        return 8 * (workload["workload.bytes"] + workload.get("workload.output_bytes", 0))
+
+    @abstractmethod
+    def reference(self, request: Request) -> bytes:
+        """The right output, from code that shares nothing with the hardware or the firmware."""
+
+    @abstractmethod
+    def program(self, request: Request) -> Program:
+        """The C calls that are timed."""

@@ -1,0 +1,105 @@
+"""What a coupling offers the system: registers, bus masters, instructions and an interrupt."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from amaranth import Signal, Value
+from amaranth.lib import wiring
+from amaranth.lib.wiring import In, Out
+
+from cryptodse.interfaces import obi
+
+CUSTOM_0 = 0x0B
+CUSTOM_1 = 0x2B
+
+
+@dataclass(frozen=True, kw_only=True)
+class Instruction:
+    """An R-type encoding. Bits of `funct7` outside `funct7_mask` are an immediate."""
+
+    name: str
+    opcode: int
+    funct3: int
+    funct7: int = 0
+    funct7_mask: int = 0x7F
+    sources: int = 2
+    writes: bool = True
+
+    @property
+    def mask(self) -> int:
+        return self.funct7_mask << 25 | 0x707F
+
+    @property
+    def match(self) -> int:
+        return self.funct7 << 25 | self.funct3 << 12 | self.opcode
+
+    @property
+    def assembly(self) -> str:
+        """The assembler's directive, up to the registers."""
+        return f".insn r {self.opcode:#x}, {self.funct3:d}, {self.funct7}"
+
+    def matches(self, word: Value) -> Value:
+        return (word & self.mask) == self.match
+
+    def overlaps(self, other: "Instruction") -> bool:
+        return not (self.match ^ other.match) & self.mask & other.mask
+
+
+# An instruction arrives here only once it is committed, and stays until `ready`. `result`
+# counts in that cycle.
+EXECUTE = wiring.Signature(
+    {
+        "valid": Out(1),
+        "ready": In(1),
+        "instr": Out(32),
+        "rs1": Out(32),
+        "rs2": Out(32),
+        "result": In(32),
+    }
+)
+
+
+class ExecutePort(wiring.PureInterface):
+    """The members of `EXECUTE`, for type checkers."""
+
+    valid: Signal
+    ready: Signal
+    instr: Signal
+    rs1: Signal
+    rs2: Signal
+    result: Signal
+
+
+class Attachment(wiring.Component):
+    """One engine's hardware. It has only the ports that it asks for.
+
+    `registers` answers exactly one cycle after each grant.
+    """
+
+    registers: obi.Port
+    masters: list[obi.Port]
+    execute: ExecutePort
+    irq: Signal
+
+    def __init__(
+        self,
+        *,
+        registers: bool = False,
+        masters: int = 0,
+        instructions: Sequence[Instruction] = (),
+        irq: bool = False,
+    ) -> None:
+        self.instructions = tuple(instructions)
+        members: dict[str, wiring.Member] = {}
+        if registers:
+            members["registers"] = In(obi.SIGNATURE)
+        if masters:
+            members["masters"] = Out(obi.SIGNATURE).array(masters)
+        if instructions:
+            members["execute"] = In(EXECUTE)
+        if irq:
+            members["irq"] = Out(1)
+        super().__init__(members)
+
+    def has(self, port: str) -> bool:
+        return port in self.signature.members

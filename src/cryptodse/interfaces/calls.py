@@ -1,0 +1,66 @@
+"""C calls for the simulated CPU to make, as plain data."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+
+class Status(IntEnum):
+    """What a function of the C API returns; `cryptodse.h` has the same values."""
+
+    OK = 0
+    ERROR_LENGTH = -1
+    ERROR_STATE = -2
+    ERROR_ENGINE = -3
+
+
+@dataclass(frozen=True, eq=False)
+class Buffer:
+    """Memory for a call, `misalign` bytes past a word boundary, with guard bytes around it.
+
+    It starts as `data`, then poison. Unless it is `writable`, a change to it fails the run.
+    """
+
+    name: str
+    size: int
+    data: bytes = b""
+    writable: bool = True
+    misalign: int = 0
+
+    @staticmethod
+    def holding(name: str, data: bytes, misalign: int = 0) -> "Buffer":
+        return Buffer(name, len(data), data, writable=False, misalign=misalign)
+
+
+@dataclass(frozen=True)
+class Symbol:
+    """The address of a function or an object in the firmware."""
+
+    name: str
+
+
+Argument = int | Buffer | Symbol
+
+
+@dataclass(frozen=True)
+class Call:
+    function: str
+    arguments: tuple[Argument, ...] = ()
+    returns: int = Status.OK
+
+
+@dataclass(frozen=True)
+class Program:
+    """Calls made in order from reset. The output is the `outputs` buffers, joined."""
+
+    calls: tuple[Call, ...]
+    outputs: tuple[Buffer, ...] = ()
+
+    @property
+    def buffers(self) -> list[Buffer]:
+        used = [arg for call in self.calls for arg in call.arguments if isinstance(arg, Buffer)]
+        return list(dict.fromkeys([*used, *self.outputs]))
+
+    @property
+    def symbols(self) -> frozenset[str]:
+        named = (arg for call in self.calls for arg in call.arguments if isinstance(arg, Symbol))
+        return frozenset(arg.name for arg in named) | {call.function for call in self.calls}

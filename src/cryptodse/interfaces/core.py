@@ -1,0 +1,88 @@
+"""The stream contract that every core meets. `docs/core-contract.md` is its specification."""
+
+from dataclasses import dataclass
+
+from amaranth import Signal
+from amaranth.lib import data, stream, wiring
+from amaranth.lib.wiring import In, Out
+
+OPERATION_BITS = 6
+LENGTH_BITS = 25
+MAX_COMMAND_BYTES = (1 << LENGTH_BITS) - 1
+
+# The low 32 bits are one CPU word, so a single store or operand starts a command.
+COMMAND = data.StructLayout(
+    {"in_bytes": LENGTH_BITS, "last": 1, "operation": OPERATION_BITS, "out_bytes": LENGTH_BITS}
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Operation:
+    """One kind of command.
+
+    With no `window`, the core takes all of a command's input before it needs any output drained.
+    Otherwise it takes `window` bytes, and from then on `step` more for each `step` drained.
+    """
+
+    name: str
+    code: int
+    window: int = 0
+    step: int = 0
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.code < 1 << OPERATION_BITS:
+            raise ValueError(f"operation {self.name}: its code must fit {OPERATION_BITS} bits")
+        if self.window % 4 or self.step % 4 or bool(self.window) != bool(self.step):
+            raise ValueError(f"operation {self.name}: give window and step together, in words")
+
+
+@dataclass(frozen=True)
+class Command:
+    """A command with its input, as a test bench or a model sees it."""
+
+    operation: Operation
+    data: bytes = b""
+    out_bytes: int = 0
+    last: bool = False
+
+    def encode(self) -> int:
+        fields = {
+            "in_bytes": len(self.data),
+            "last": self.last,
+            "operation": self.operation.code,
+            "out_bytes": self.out_bytes,
+        }
+        return COMMAND.const(fields).as_bits()
+
+
+class Core(wiring.Component):
+    """An algorithm behind three streams: commands, data in and data out.
+
+    `latency` is the most cycles for which the core may work on its own, moving nothing. A
+    coupling that has waited longer knows that the transfer can never complete.
+    """
+
+    cmd: stream.Interface
+    i: stream.Interface
+    o: stream.Interface
+
+    def __init__(self, *, latency: int, width: int = 32) -> None:
+        if width not in (32, 64, 128):
+            raise ValueError(f"a core's width is 32, 64 or 128 bits, not {width}")
+        self.latency = latency
+        self.width = width
+        super().__init__(
+            {
+                "cmd": In(stream.Signature(COMMAND)),
+                "i": In(stream.Signature(width)),
+                "o": Out(stream.Signature(width)),
+            }
+        )
+
+
+BOUNDARY_ATTRIBUTE = "cdse_boundary"
+
+
+def synthesis_boundary(signal: Signal) -> None:
+    """Have synthesis keep the module that drives `signal` whole, and map it on its own."""
+    signal.attrs[BOUNDARY_ATTRIBUTE] = 1

@@ -1,0 +1,95 @@
+"""What primitives and couplings declare, and the designs made of them."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import ClassVar
+
+from cryptodse.interfaces.algorithm import Algorithm
+from cryptodse.interfaces.attachment import Attachment
+from cryptodse.interfaces.core import Core, Operation
+from cryptodse.interfaces.params import Parameter, Params
+
+Sources = dict[str, str]
+
+
+@dataclass(frozen=True)
+class Primitive(ABC):
+    """A family of algorithms that share a core. Its files compile in a folder of their own."""
+
+    name: ClassVar[str]
+    algorithms: ClassVar[tuple[Algorithm, ...]]
+    firmwares: ClassVar[tuple[str, ...]] = ("portable", "tuned")
+
+    @abstractmethod
+    def core_parameters(self, algorithm: Algorithm) -> tuple[Parameter, ...]:
+        """The `core.*` keys, with the defaults for a workload of this algorithm."""
+
+    @abstractmethod
+    def operations(self, params: Params) -> tuple[Operation, ...]: ...
+
+    @abstractmethod
+    def core(self, params: Params) -> Core: ...
+
+    @abstractmethod
+    def state_bits(self, params: Params) -> int:
+        """Bits that the core must store. A netlist with fewer has lost logic."""
+
+    @abstractmethod
+    def driver(self, params: Params) -> Sources:
+        """The C API on top of `engine.h`, which the coupling supplies."""
+
+    @abstractmethod
+    def software(self, params: Params, *, isa: str, instructions: bool) -> Sources:
+        """The C API with no core: plain software, or software using `instruction_unit`."""
+
+    @abstractmethod
+    def instruction_unit(self, params: Params) -> Attachment: ...
+
+
+@dataclass(frozen=True)
+class Coupling(ABC):
+    name: ClassVar[str]
+    summary: ClassVar[str]
+    has_core: ClassVar[bool] = False
+    has_hardware: ClassVar[bool] = True
+    offloads_instructions: ClassVar[bool] = False
+
+    @abstractmethod
+    def parameters(self, primitive: Primitive, algorithm: Algorithm) -> tuple[Parameter, ...]:
+        """The keys that apply to an engine with this coupling."""
+
+    @abstractmethod
+    def hardware(self, engine: "Engine", slot: int) -> Attachment | None:
+        """`slot` numbers a design's engines, and keeps their addresses and encodings apart."""
+
+    @abstractmethod
+    def firmware(self, engine: "Engine", slot: int, isa: str) -> Sources: ...
+
+
+@dataclass(frozen=True)
+class Engine:
+    primitive: Primitive
+    coupling: Coupling
+    params: Params
+
+    def __str__(self) -> str:
+        return f"{self.primitive.name} {self.coupling.name}"
+
+
+@dataclass(frozen=True)
+class Design:
+    """A CPU and its engines."""
+
+    engines: tuple[Engine, ...]
+    isa: str = "rv32imc"
+
+    @property
+    def offloads_instructions(self) -> bool:
+        return any(engine.coupling.offloads_instructions for engine in self.engines)
+
+    @property
+    def has_hardware(self) -> bool:
+        return any(engine.coupling.has_hardware for engine in self.engines)
+
+    def __str__(self) -> str:
+        return ", ".join(map(str, self.engines))

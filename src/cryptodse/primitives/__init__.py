@@ -1,0 +1,1 @@
+"""Algorithms: each folder holds a core, instructions, a reference model and C."""

@@ -1,0 +1,49 @@
+"""What all hashes share: their workload rules, their C call and their C drivers."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from cryptodse.interfaces.algorithm import MAX_PAYLOAD, Algorithm, InputError, Request
+from cryptodse.interfaces.c_source import c_name
+from cryptodse.interfaces.calls import Buffer, Call, Program, Symbol
+from cryptodse.interfaces.params import Parameter, Params
+
+SHARED_C = Path(__file__).parent / "c"
+
+OUTPUT_BYTES = Parameter(
+    key="workload.output_bytes",
+    help="an XOF's output length",
+    kind="size",
+    default=32,
+    minimum=1,
+    maximum=MAX_PAYLOAD,
+)
+
+
+@dataclass(frozen=True)
+class Hash(Algorithm):
+    """An algorithm behind `cdse_hash`. It is an XOF if it has no `digest_bytes`."""
+
+    block_bytes: int
+    digest_bytes: int | None
+
+    @property
+    def symbol(self) -> Symbol:
+        return Symbol(f"cdse_{c_name(self.name)}")
+
+    @property
+    def parameters(self) -> tuple[Parameter, ...]:
+        return () if self.digest_bytes else (OUTPUT_BYTES,)
+
+    def check(self, workload: Params) -> None:
+        if self.digest_bytes and OUTPUT_BYTES.key in workload:
+            raise InputError(OUTPUT_BYTES.key, f"{self.name} has a fixed output length")
+
+    def output_bytes(self, request: Request) -> int:
+        return self.digest_bytes or request.output_bytes or 0
+
+    def program(self, request: Request) -> Program:
+        message = Buffer.holding("message", request.data)
+        digest = Buffer("digest", self.output_bytes(request))
+        call = Call("cdse_hash", (self.symbol, message, message.size, digest, digest.size))
+        return Program((call,), (digest,))

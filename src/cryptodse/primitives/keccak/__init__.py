@@ -1,0 +1,1 @@
+"""SHA-3, SHAKE and Keccak-f[1600]."""

@@ -1,0 +1,125 @@
+"""Keccak's declaration: its parameters, its hardware and its C."""
+
+from collections.abc import Collection
+from pathlib import Path
+
+from cryptodse.interfaces.algorithm import Algorithm
+from cryptodse.interfaces.attachment import Attachment
+from cryptodse.interfaces.c_source import c_name, defines, header
+from cryptodse.interfaces.core import Core, Operation
+from cryptodse.interfaces.design import Primitive, Sources
+from cryptodse.interfaces.params import Parameter, Params
+from cryptodse.primitives.hashing import SHARED_C
+from cryptodse.primitives.keccak import tuned
+from cryptodse.primitives.keccak.algorithms import ALGORITHMS
+from cryptodse.primitives.keccak.constants import (
+    PERMUTATION,
+    ROTATIONS,
+    ROUND_CONSTANTS,
+    SPONGES,
+    STATE_BYTES,
+)
+from cryptodse.primitives.keccak.core import KeccakCore
+from cryptodse.primitives.keccak.operations import SAVED_BYTES, START, operations_for
+from cryptodse.primitives.keccak.rotate import ROL_32, RotateUnit
+from cryptodse.resources import read_files
+
+_C = Path(__file__).parent / "c"
+_FAMILY = tuple(algorithm.name for algorithm in ALGORITHMS)
+
+
+class Keccak(Primitive):
+    name = "keccak"
+    algorithms = ALGORITHMS
+
+    def core_parameters(self, algorithm: Algorithm) -> tuple[Parameter, ...]:
+        return (
+            Parameter(
+                key="core.rounds_per_cycle",
+                help="rounds of the permutation in each cycle",
+                choices=(1, 2, 3, 4, 6),
+                default=1,
+            ),
+            Parameter(
+                key="core.offload",
+                help="whether the core keeps the state, or takes it in and out for each permutation",
+                choices=("sponge", "permutation"),
+                default="sponge",
+            ),
+            Parameter(
+                key="core.algorithms",
+                help="the algorithms built into the core",
+                kind="set",
+                choices=_FAMILY,
+                default=_FAMILY,
+            ),
+        )
+
+    def operations(self, params: Params) -> tuple[Operation, ...]:
+        return operations_for(_in_hardware(params))
+
+    def core(self, params: Params) -> Core:
+        rounds = params["core.rounds_per_cycle"]
+        return KeccakCore(algorithms=_in_hardware(params), rounds_per_cycle=rounds)
+
+    def state_bits(self, params: Params) -> int:
+        return 8 * STATE_BYTES
+
+    def driver(self, params: Params) -> Sources:
+        built_in = params["core.algorithms"]
+        if _in_hardware(params) == (PERMUTATION,):
+            layout = header(
+                defines({"interleaved": 0, "complemented": 0, "offloaded": 1}, "LANES_")
+            )
+            return _software_sponge(built_in) | {"layout.h": layout}
+        starts = {name: start.code for name, start in START.items()}
+        return {
+            **_algorithms(built_in, starts),
+            **read_files(_C, "driver.c"),
+            **read_files(SHARED_C, "engine_hash.h"),
+        }
+
+    def software(self, params: Params, *, isa: str, instructions: bool) -> Sources:
+        if params["firmware"] == "tuned":
+            rounds = tuned.sources(tuned.Target(zbb="zbb" in isa, rol_32=instructions))
+        else:
+            rounds = _portable(instructions)
+        return _software_sponge(_FAMILY) | rounds
+
+    def instruction_unit(self, params: Params) -> Attachment:
+        return RotateUnit()
+
+
+def _in_hardware(params: Params) -> tuple[str, ...]:
+    return params["core.algorithms"] if params["core.offload"] == "sponge" else (PERMUTATION,)
+
+
+def _software_sponge(algorithms: Collection[str]) -> Sources:
+    suffixes = {sponge.name: sponge.suffix for sponge in SPONGES}
+    return _algorithms(algorithms, suffixes) | read_files(_C, "sponge.c", "lanes.h")
+
+
+def _algorithms(built_in: Collection[str], variants: dict[str, int]) -> Sources:
+    """The descriptors. An algorithm that is not built in fails to link."""
+    descriptors = [
+        f"const cdse_hash_algorithm cdse_{c_name(sponge.name)} = "
+        f"{{&methods, {sponge.digest_bytes or 0}, {sponge.rate}, {variants[sponge.name]}}};\n"
+        for sponge in SPONGES
+        if sponge.name in built_in
+    ]
+    return {
+        "algorithms.h": header("".join(descriptors)),
+        "sizes.h": header(defines({"state_bytes": STATE_BYTES, "saved_bytes": SAVED_BYTES})),
+        **read_files(_C, "cdse_keccak.h"),
+    }
+
+
+def _portable(instructions: bool) -> Sources:
+    tables = {
+        "round_constants": "{" + ", ".join(f"{c:#x}u" for c in ROUND_CONSTANTS) + "}",
+        "rotations": "{" + ", ".join(map(str, ROTATIONS)) + "}",
+    }
+    if instructions:
+        tables["insn_rol_32"] = f'"{ROL_32.assembly}"'
+    layout = header(defines({"interleaved": 0, "complemented": 0}, "LANES_"), defines(tables))
+    return {"layout.h": layout, **read_files(_C, "rounds.c")}

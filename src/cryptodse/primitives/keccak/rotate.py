@@ -1,0 +1,27 @@
+"""`rol_32`: half of a 64-bit rotation, in one stateless instruction."""
+
+from amaranth import Cat, Module, Mux, Signal
+
+from cryptodse.interfaces.attachment import CUSTOM_1, Attachment, Instruction
+
+ROL_32 = Instruction(name="rol_32", opcode=CUSTOM_1, funct3=0, funct7_mask=0x60)
+
+
+class RotateUnit(Attachment):
+    """rd = the high word of {rs1, rs2} << n, where n is the low five bits of funct7."""
+
+    def __init__(self) -> None:
+        super().__init__(instructions=[ROL_32])
+
+    def elaborate(self, platform: object) -> Module:
+        m = Module()
+        amount = self.execute.instr[25:30]
+        window = Cat(self.execute.rs2[1:], self.execute.rs1)
+        # The largest step comes first, as each step leaves fewer bits that can still matter.
+        for bit in reversed(range(5)):
+            step = 1 << bit
+            narrower = Signal(len(window) - step, name=f"shifted_by_{step}")
+            m.d.comb += narrower.eq(Mux(amount[bit], window[:-step], window[step:]))
+            window = narrower
+        m.d.comb += [self.execute.ready.eq(1), self.execute.result.eq(window)]
+        return m

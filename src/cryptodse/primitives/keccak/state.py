@@ -1,0 +1,83 @@
+"""The Keccak state: a ring of words that can also run the permutation."""
+
+from collections.abc import Sequence
+
+from amaranth import Array, Cat, Const, Module, Mux, Signal, Value
+from amaranth.lib import wiring
+from amaranth.lib.wiring import In, Out
+
+from cryptodse.primitives.keccak.constants import ROUND_CONSTANTS, ROUNDS
+from cryptodse.primitives.keccak.round import add_round
+
+WORDS = 50
+
+
+class RingState(wiring.Component):
+    """The first words of the state shift as a ring, which costs far less than addressing them.
+
+    `ring` picks, one-hot, which of `ring_words` is its length. At each `shift`, word 0 leaves
+    through `head` and re-enters at the far end XORed with `data`; after a whole turn, every word
+    is back in place. `permute` starts the rounds with the next cycle, and `busy` covers them.
+    """
+
+    ring: Signal
+    clear: Signal
+    shift: Signal
+    data: Signal
+    head: Signal
+    permute: Signal
+    busy: Signal
+
+    def __init__(self, *, ring_words: Sequence[int], rounds_per_cycle: int) -> None:
+        self._ring_words = ring_words
+        self._rounds_per_cycle = rounds_per_cycle
+        super().__init__(
+            {
+                "ring": In(len(ring_words)),
+                "clear": In(1),
+                "shift": In(1),
+                "data": In(32),
+                "head": Out(32),
+                "permute": In(1),
+                "busy": Out(1),
+            }
+        )
+
+    def elaborate(self, platform: object) -> Module:
+        m = Module()
+        words = [Signal(32, name=f"word{n}") for n in range(WORDS)]
+        permuted = self._add_rounds(m, [Cat(words[n : n + 2]) for n in range(0, WORDS, 2)])
+
+        feed = Signal(32)
+        m.d.comb += [self.head.eq(words[0]), feed.eq(words[0] ^ self.data)]
+        first = 0
+        for index, end in enumerate(self._ring_words):
+            moves = Signal(name=f"moves_below{end}")
+            m.d.comb += moves.eq(self.busy | self.shift & self.ring[index:].any())
+            beyond = Mux(self.ring[index], feed, words[end]) if end < WORDS else feed
+            for n in range(first, end):
+                shifted = words[n + 1] if n + 1 < end else beyond
+                with m.If(self.clear):
+                    m.d.sync += words[n].eq(0)
+                with m.Elif(moves):
+                    lane = permuted[n // 2]
+                    m.d.sync += words[n].eq(Mux(self.busy, lane.word_select(n % 2, 32), shifted))
+            first = end
+        return m
+
+    def _add_rounds(self, m: Module, lanes: list[Value]) -> list[Value]:
+        unrolled = self._rounds_per_cycle
+        step = Signal(range(ROUNDS // unrolled))
+        with m.If(~self.busy):
+            m.d.sync += self.busy.eq(self.permute)
+        with m.Elif(step == ROUNDS // unrolled - 1):
+            m.d.sync += [self.busy.eq(0), step.eq(0)]
+        with m.Else():
+            m.d.sync += step.eq(step + 1)
+
+        for offset in range(unrolled):
+            constant = Signal(64, name=f"constant{offset}")
+            table = Array(Const(value, 64) for value in ROUND_CONSTANTS[offset::unrolled])
+            m.d.comb += constant.eq(table[step])
+            lanes = add_round(m, f"round{offset}", lanes, constant)
+        return lanes

@@ -1,0 +1,1 @@
+"""Render results as a terminal table, CSV and HTML."""

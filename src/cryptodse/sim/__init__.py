@@ -1,0 +1,1 @@
+"""Build Verilator models and run cocotb on them."""

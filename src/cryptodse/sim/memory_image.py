@@ -1,0 +1,92 @@
+"""Lay a program out in memory for `firmware/c/start.S`, and read it back afterwards."""
+
+import struct
+from array import array
+from collections.abc import Mapping
+from enum import IntEnum
+
+from cryptodse.errors import StageError
+from cryptodse.interfaces.calls import Argument, Buffer, Program, Symbol
+from cryptodse.interfaces.memory_map import CALLS_BASE, RAM_END
+
+_HEADER = struct.Struct("<3I")  # the outcome, and a trap's cause and address
+_CALL = struct.Struct("<9Ii")  # the function, its arguments, and what it returned
+_GUARD_BYTES = 32
+_POISON = 0xA5
+
+
+class Ending(IntEnum):
+    OUT_OF_CYCLES = 0
+    FINISHED = 1
+    TRAPPED = 2
+
+
+def swap_words(data: bytes) -> bytes:
+    """Between memory's byte order and that of the RAM model's files."""
+    words = array("I", data + bytes(-len(data) % 4))
+    words.byteswap()
+    return words.tobytes()
+
+
+class MemoryImage:
+    """`before` is memory from `CALLS_BASE` on: the table of calls, then the guarded buffers."""
+
+    def __init__(self, program: Program, symbols: Mapping[str, int]) -> None:
+        self._program = program
+        self._symbols = symbols
+        self._table_bytes = _HEADER.size + _CALL.size * (len(program.calls) + 1)
+        self._offsets: dict[Buffer, int] = {}
+        end = self._table_bytes
+        for buffer in program.buffers:
+            self._offsets[buffer] = (end + _GUARD_BYTES + 15) // 16 * 16 + buffer.misalign
+            end = self._offsets[buffer] + buffer.size
+        end = (end + _GUARD_BYTES + 3) // 4 * 4
+        if CALLS_BASE + end > RAM_END:
+            raise StageError(f"the buffers need {end} bytes, which is more than the RAM holds")
+
+        memory = bytearray(self._table_bytes).ljust(end, bytes([_POISON]))
+        for index, call in enumerate(program.calls):
+            arguments = [self._value(argument) for argument in call.arguments]
+            arguments += [0] * (8 - len(arguments))
+            offset = _HEADER.size + _CALL.size * index
+            _CALL.pack_into(memory, offset, symbols[call.function], *arguments, 0)
+        for buffer, offset in self._offsets.items():
+            memory[offset : offset + len(buffer.data)] = buffer.data
+        self.before = bytes(memory)
+
+    def _value(self, argument: Argument) -> int:
+        if isinstance(argument, Buffer):
+            return CALLS_BASE + self._offsets[argument]
+        return self._symbols[argument.name] if isinstance(argument, Symbol) else argument
+
+    def ending(self, after: bytes) -> tuple[Ending, int, int]:
+        """How the program ended, with a trap's cause and address."""
+        outcome, cause, address = _HEADER.unpack_from(after)
+        if outcome not in list(Ending):
+            raise StageError("the firmware overwrote the table of calls")
+        return Ending(outcome), cause, address
+
+    def returned(self, after: bytes) -> list[int]:
+        table = after[_HEADER.size : self._table_bytes - _CALL.size]
+        return [record[-1] for record in _CALL.iter_unpack(table)]
+
+    def contents(self, after: bytes, buffer: Buffer) -> bytes:
+        return after[self._offsets[buffer] :][: buffer.size]
+
+    def check_untouched(self, after: bytes) -> None:
+        """Raise if anything but a writable buffer has changed."""
+        expected = bytearray(self.before)
+        expected[: self._table_bytes] = after[: self._table_bytes]
+        for buffer, offset in self._offsets.items():
+            if buffer.writable:
+                expected[offset : offset + buffer.size] = self.contents(after, buffer)
+        if expected != after:
+            changed = next(n for n, byte in enumerate(after) if byte != expected[n])
+            buffer, offset = min(
+                self._offsets.items(),
+                key=lambda item: max(item[1] - changed, changed - item[1] - item[0].size),
+            )
+            raise StageError(
+                f"memory was overwritten at byte {changed - offset} of '{buffer.name}' "
+                f"({buffer.size} bytes{'' if buffer.writable else ', read-only'})"
+            )

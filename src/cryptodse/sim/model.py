@@ -1,0 +1,109 @@
+"""Build a Verilator model for cocotb.
+
+The C++ compiler is called directly: make cannot cope with a space in a path, and one translation
+unit with a prebuilt runtime is several times faster than Verilator's makefile.
+"""
+
+import os
+import shutil
+from collections.abc import Sequence
+from dataclasses import dataclass
+from importlib import metadata
+from pathlib import Path
+
+from cocotb_tools import config as cocotb_config
+
+from cryptodse.errors import StageError
+from cryptodse.stages.stage import Artifact, Facts, Stage
+from cryptodse.toolchain.process import LOG_NAME, run_tool
+from cryptodse.toolchain.tools import Toolchain
+
+EXECUTABLE = "model"
+VERILATOR_FLAGS = ("-O3", "--timing", "--x-initial", "fast", "--x-assign", "fast")
+_CXX_FLAGS = ("-std=gnu++20", "-O1", "-w", "-DVM_TIMING=1", "-DVM_VPI=1")
+_RUNTIME = ("", "_dpi", "_vpi", "_timing", "_threads", "_vcd_c", "_cov")
+
+
+@dataclass(frozen=True)
+class BuildRuntime(Stage):
+    """Verilator's own library, which is the same for every model."""
+
+    kind = "runtime"
+    outputs = ("runtime.o",)
+    typical_seconds = 15
+
+    def key(self, tools: Toolchain) -> object:
+        return [tools.verilator.banner, tools.cxx.banner]
+
+    def run(self, tools: Toolchain, inputs: Sequence[Artifact], folder: Path) -> Facts:
+        _include_all(folder, [f"verilated{part}.cpp" for part in _RUNTIME])
+        _compile(tools, folder, "-c", "all.cpp", "-o", "runtime.o")
+        return {}
+
+    def __str__(self) -> str:
+        return "build Verilator's runtime"
+
+
+def model_key(tools: Toolchain) -> object:
+    return [tools.verilator.banner, tools.cxx.banner, metadata.version("cocotb")]
+
+
+def build_model(
+    tools: Toolchain,
+    folder: Path,
+    runtime: Artifact,
+    *,
+    top: str,
+    sources: Sequence[Path],
+    flags: Sequence[str] = (),
+    waves: bool = False,
+    coverage: bool = False,
+) -> None:
+    """Leave `EXECUTABLE` in `folder`."""
+    for source in sources:
+        shutil.copyfile(source, folder / source.name)
+    command = [
+        tools.verilator.path,
+        *("--cc", "--vpi", "--prefix", "Vtop", "--Mdir", "cpp", "--top-module", top),
+        *("--timescale", "1ns/1ns", "--output-split", "0", "--quiet-stats"),
+        *("-Wno-fatal", "-Wno-lint", "-Wno-style"),
+        *VERILATOR_FLAGS,
+        *flags,
+        *(["--trace-vcd"] if waves else []),
+        *(["--coverage-line", "--coverage-toggle"] if coverage else []),
+        *(source.name for source in sources),
+    ]
+    run_tool("Verilator", command, folder)
+
+    shutil.copyfile(cocotb_config.share_dir / "lib/verilator/verilator.cpp", folder / "main.cpp")
+    generated = sorted(f"cpp/{path.name}" for path in (folder / "cpp").glob("*.cpp"))
+    _include_all(folder, [*generated, "main.cpp"])
+    _compile(
+        tools,
+        folder,
+        *(f"-DVM_TRACE={waves:d}", f"-DVM_COVERAGE={coverage:d}", "-Icpp", "all.cpp"),
+        runtime.folder / "runtime.o",
+        *(f"-L{cocotb_config.libs_dir}", "-lcocotbvpi_verilator", "-Wl,--allow-shlib-undefined"),
+        # The cache may outlive the compiler whose C++ library the model would otherwise need.
+        *("-static-libstdc++", "-static-libgcc", "-pthread", "-s", "-o", EXECUTABLE),
+    )
+
+
+def _include_all(folder: Path, names: Sequence[str]) -> None:
+    (folder / "all.cpp").write_text("".join(f'#include "{name}"\n' for name in names))
+
+
+def _compile(tools: Toolchain, folder: Path, *arguments: str | Path) -> None:
+    include = _verilator_root(tools, folder) / "include"
+    command = [tools.cxx.path, *_CXX_FLAGS, f"-I{include}", f"-I{include / 'vltstd'}", *arguments]
+    # The compiler finds its assembler and linker beside itself.
+    path = f"{tools.cxx.path.parent}{os.pathsep}{os.environ.get('PATH', '')}"
+    run_tool("the C++ compiler", command, folder, env={**os.environ, "PATH": path})
+
+
+def _verilator_root(tools: Toolchain, folder: Path) -> Path:
+    run_tool("Verilator", [tools.verilator.path, "--getenv", "VERILATOR_ROOT"], folder)
+    root = Path((folder / LOG_NAME).read_text(errors="replace").splitlines()[-1])
+    if not (root / "include" / "verilated.h").exists():
+        raise StageError(f"Verilator's root, {root}, has no include/verilated.h")
+    return root

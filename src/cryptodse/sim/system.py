@@ -1,0 +1,181 @@
+"""Run programs on the whole chip: CPU, RAM and a design's subsystem."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from cryptodse.errors import StageError
+from cryptodse.firmware.image import describe_address
+from cryptodse.interfaces import memory_map
+from cryptodse.interfaces.calls import Program, Status
+from cryptodse.interfaces.design import Design
+from cryptodse.resources import RTL, read_files
+from cryptodse.sim.cocotb_run import run_cocotb
+from cryptodse.sim.memory_image import Ending, MemoryImage, swap_words
+from cryptodse.sim.model import EXECUTABLE, BuildRuntime, build_model, model_key
+from cryptodse.soc.cpu import Cpu, PrepareCpu
+from cryptodse.soc.verilog import GenerateSubsystem
+from cryptodse.stages.stage import Artifact, Facts, Stage
+from cryptodse.toolchain.tools import Toolchain
+
+_RTL_FILES = ("cdse_ram.sv", "cdse_system.sv")
+_TOP = "cdse_system"
+_SLOWEST_CYCLES_PER_SECOND = 5_000
+_TRAPS = {
+    1: "instruction access fault",
+    2: "illegal instruction",
+    3: "breakpoint",
+    24: "instruction bus error",
+    0x8000_0400: "bus error on a load",
+    0x8000_0401: "bus error on a store",
+}
+
+
+@dataclass(frozen=True)
+class BuildSystem(Stage):
+    """Firmware, payload and wait states are run-time inputs of this model."""
+
+    kind = "model"
+    outputs = (EXECUTABLE,)
+    typical_seconds = 15
+
+    design: Design
+    waves: bool = False
+    cpu_fixed: bool = True
+
+    @property
+    def _parameters(self) -> dict[str, int]:
+        memory = {name: getattr(memory_map, name) for name in ("RAM_BASE", "RAM_END", "CALLS_BASE")}
+        return Cpu.of(self.design).parameters | memory
+
+    def needs(self) -> Sequence[Stage]:
+        return BuildRuntime(), PrepareCpu(self.cpu_fixed), GenerateSubsystem(self.design)
+
+    def key(self, tools: Toolchain) -> object:
+        return [model_key(tools), self._parameters, self.waves, read_files(RTL, *_RTL_FILES)]
+
+    def run(self, tools: Toolchain, inputs: Sequence[Artifact], folder: Path) -> Facts:
+        runtime, cpu, subsystem = inputs
+        sources = [cpu.folder / "cpu.sv", subsystem.folder / "design.v"]
+        build_model(
+            tools,
+            folder,
+            runtime,
+            top=_TOP,
+            sources=[*sources, *(RTL / name for name in _RTL_FILES)],
+            flags=["-Wno-BLKANDNBLK", *(f"-G{k}={v}" for k, v in self._parameters.items())],
+            waves=self.waves,
+        )
+        return {"top": _TOP}
+
+    def __str__(self) -> str:
+        return f"build {self.design}"
+
+
+@dataclass(frozen=True)
+class Job:
+    """A program run from reset. A seed of 0 turns its disturbance off."""
+
+    program: Program
+    wait_states: int = 0
+    stall_seed: int = 0
+    interrupt_seed: int = 0
+    cycle_budget: int | None = None
+
+    @property
+    def cycles_allowed(self) -> int:
+        """By default, several times what the slowest software needs."""
+        touched = sum(buffer.size for buffer in self.program.buffers)
+        generous = 100_000 + 100_000 * len(self.program.calls) + 2_000 * touched
+        return self.cycle_budget or generous * (1 + self.wait_states)
+
+
+@dataclass(frozen=True)
+class Completed:
+    """A job whose calls all returned what they should, writing only where they may."""
+
+    outputs: tuple[bytes, ...]
+    call_cycles: tuple[int, ...]
+    stack_bytes: int
+    stray_interrupts: int
+
+    @property
+    def output(self) -> bytes:
+        return b"".join(self.outputs)
+
+    @property
+    def cycles(self) -> int:
+        return sum(self.call_cycles)
+
+
+def run_jobs(
+    model: Artifact,
+    firmware: Artifact,
+    jobs: Sequence[Job],
+    folder: Path,
+    *,
+    seconds: float | None = None,
+    waves: Path | None = None,
+) -> list[Completed | StageError]:
+    """Run all the jobs in one simulator process."""
+    code = swap_words((firmware.folder / "firmware.bin").read_bytes())
+    images = [MemoryImage(job.program, firmware.facts["symbols"]) for job in jobs]
+    folders = [folder / f"job{index}" for index in range(len(jobs))]
+    settings = []
+    for job, image, place in zip(jobs, images, folders, strict=True):
+        place.mkdir()
+        (place / "firmware.bin").write_bytes(code)
+        (place / "calls.bin").write_bytes(swap_words(image.before))
+        settings.append(
+            {
+                "wait_states": job.wait_states,
+                "stall_seed": job.stall_seed,
+                "interrupt_seed": job.interrupt_seed,
+                "cycle_budget": job.cycles_allowed,
+                "dump_words": len(image.before) // 4,
+            }
+        )
+    (folder / "jobs.json").write_text(json.dumps(settings))
+    seconds = seconds or 120 + sum(j.cycles_allowed for j in jobs) // _SLOWEST_CYCLES_PER_SECOND
+    run_cocotb(model, "cryptodse.sim.system_bench", folder, seconds=seconds, waves=waves)
+
+    outcomes: list[Completed | StageError] = []
+    for job, image, place in zip(jobs, images, folders, strict=True):
+        try:
+            outcomes.append(_read_job(job, image, firmware.facts, place))
+        except StageError as error:
+            outcomes.append(error)
+    return outcomes
+
+
+def _read_job(job: Job, image: MemoryImage, firmware: Facts, folder: Path) -> Completed:
+    after = swap_words(bytes.fromhex((folder / "memory.hex").read_text()))
+    probes = json.loads((folder / "probes.json").read_text())
+    ending, cause, address = image.ending(after)
+    if ending == Ending.TRAPPED:
+        what = _TRAPS.get(cause, f"mcause {cause:#x}")
+        raise StageError(f"the CPU trapped: {what} at {describe_address(firmware, address)}")
+    if ending == Ending.OUT_OF_CYCLES:
+        raise StageError(
+            f"no end within the budget of {job.cycles_allowed:,} cycles; "
+            f"the CPU was at {describe_address(firmware, probes['last_pc'])}"
+        )
+    calls = job.program.calls
+    for number, (call, value) in enumerate(zip(calls, image.returned(after), strict=True), 1):
+        if value != call.returns:
+            which = f"{call.function} (call {number})" if len(calls) > 1 else call.function
+            raise StageError(f"{which} returned {_status(value)}, not {_status(call.returns)}")
+    image.check_untouched(after)
+
+    counts = [int(number) for number in (folder / "calls.txt").read_text().split()]
+    if len(counts) != 2 * len(calls):
+        raise StageError(f"{len(counts) // 2} calls were timed, but {len(calls)} were made")
+    if (stack_bytes := max(counts[1::2])) > memory_map.STACK_BYTES:
+        raise StageError(f"the stack overflowed: {stack_bytes} bytes of {memory_map.STACK_BYTES}")
+    outputs = tuple(image.contents(after, buffer) for buffer in job.program.outputs)
+    return Completed(outputs, tuple(counts[::2]), stack_bytes, probes["stray_interrupts"])
+
+
+def _status(value: int) -> str:
+    return f"CDSE_{Status(value).name}" if value in list(Status) else str(value)

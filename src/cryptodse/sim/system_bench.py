@@ -1,0 +1,28 @@
+"""The cocotb test that runs jobs on `cdse_system`. It imports nothing of ours, to start fast."""
+
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+import cocotb
+from cocotb.triggers import FallingEdge, RisingEdge, Timer
+
+
+@cocotb.test()
+async def run_jobs(dut: Any) -> None:
+    """Each job has a folder, where the HDL finds its memory images and leaves its own."""
+    home = Path.cwd()
+    await Timer(30, "ns")
+    for index, settings in enumerate(json.loads(Path("jobs.json").read_text())):
+        os.chdir(home / f"job{index}")
+        for name, value in settings.items():
+            getattr(dut, name).value = value
+        dut.run.value = 1
+        await RisingEdge(dut.halted)
+        probes = {name: int(getattr(dut, name).value) for name in ("last_pc", "stray_interrupts")}
+        Path("probes.json").write_text(json.dumps(probes))
+        cocotb.log.info("job %d halted after %d cycles", index, int(dut.cycle.value))
+        dut.run.value = 0
+        await FallingEdge(dut.halted)
+    os.chdir(home)

@@ -1,0 +1,1 @@
+"""The CPU, the interconnect, and the assembly of a design's hardware."""

@@ -1,0 +1,55 @@
+"""Several bus masters on one OBI port."""
+
+from amaranth import Array, Cat, Module, Mux, Signal
+from amaranth.lib import wiring
+from amaranth.lib.fifo import SyncFIFO
+from amaranth.lib.wiring import In, Out
+
+from cryptodse.interfaces import obi
+
+
+class Arbiter(wiring.Component):
+    """Round robin, one transfer a cycle, with no added latency. Responses may take any time."""
+
+    masters: list[obi.Port]
+    shared: obi.Port
+
+    def __init__(self, *, masters: int) -> None:
+        super().__init__(
+            {"masters": In(obi.SIGNATURE).array(masters), "shared": Out(obi.SIGNATURE)}
+        )
+
+    def elaborate(self, platform: object) -> Module:
+        m = Module()
+        count, shared = len(self.masters), self.shared
+        favoured = Signal(range(count))
+        chosen = Signal(range(count))
+        m.submodules.owners = owners = SyncFIFO(width=len(chosen), depth=4)
+
+        for first in range(count):
+            with m.If(favoured == first):
+                for index in reversed(range(first, first + count)):
+                    with m.If(self.masters[index % count].req):
+                        m.d.comb += chosen.eq(index % count)
+        with m.If(shared.req):
+            # A stalled request stays favoured, since OBI forbids changing it.
+            following = Mux(chosen == count - 1, 0, chosen + 1)
+            m.d.sync += favoured.eq(Mux(shared.gnt, following, chosen))
+
+        for field in obi.REQUEST_FIELDS:
+            offered = Array(getattr(master, field) for master in self.masters)
+            m.d.comb += getattr(shared, field).eq(offered[chosen])
+        m.d.comb += [
+            shared.req.eq(Cat(master.req for master in self.masters).any() & owners.w_rdy),
+            owners.w_en.eq(shared.req & shared.gnt),
+            owners.w_data.eq(chosen),
+            owners.r_en.eq(shared.rvalid),
+        ]
+        for index, master in enumerate(self.masters):
+            m.d.comb += [
+                master.gnt.eq(owners.w_en & (chosen == index)),
+                master.rvalid.eq(shared.rvalid & (owners.r_data == index)),
+                master.rdata.eq(shared.rdata),
+                master.err.eq(shared.err),
+            ]
+        return m

@@ -1,0 +1,93 @@
+"""OpenHW's CV32E40X: its sources, its configuration, and the one fix that it needs."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from importlib import metadata
+from pathlib import Path
+
+import pythondata_cpu_cv32e40x
+
+from cryptodse.errors import StageError
+from cryptodse.interfaces.design import Design
+from cryptodse.interfaces.memory_map import BOOT_ADDRESS
+from cryptodse.resources import RTL, read_files
+from cryptodse.stages.stage import Artifact, Facts, Stage
+from cryptodse.toolchain.tools import Toolchain
+
+# Each ISA's B_EXT. The CPU has no Zbb without Zba, so Zbb's area includes Zba's.
+ISAS = {"rv32imc": 0, "rv32imc_zbb": 1}
+
+FIX = "write-back flag of an offloaded instruction held until it leaves decode"
+
+_PACKAGE = "pythondata-cpu-cv32e40x"
+_DECODE_STAGE = "cv32e40x_id_stage.sv"
+_DECODE_STAGE_SHA256 = "c009dfa63e944fc7192ead2da4179c7bd4ae18dfeba02dd661efca7a5f89ece4"
+_FAULTY_LINE = 768
+# The original drives xif_we only in the cycle of the offer, so a stall after it loses the write.
+_FIXED_LINES = """\
+      // Modified by cryptodse: remember the writeback flag until the instruction leaves ID.
+      logic xif_we_q;
+      always_ff @(posedge clk, negedge rst_n) begin
+        if (!rst_n) xif_we_q <= 1'b0;
+        else        xif_we_q <= xif_we;
+      end
+      assign xif_we = xif_accepted_q ? xif_we_q
+                                     : xif_issue_if.issue_valid && xif_issue_if.issue_resp.writeback;
+"""
+_OWN_FILES = ("cdse_clock_gate.sv", "cdse_cpu.sv")
+
+
+@dataclass(frozen=True)
+class Cpu:
+    isa: str
+    x_ext: bool
+
+    @staticmethod
+    def of(design: Design) -> "Cpu":
+        return Cpu(design.isa, design.offloads_instructions)
+
+    @property
+    def parameters(self) -> dict[str, int]:
+        return {"X_EXT": int(self.x_ext), "B_EXT": ISAS[self.isa], "BOOT_ADDRESS": BOOT_ADDRESS}
+
+    def __str__(self) -> str:
+        return f"CPU {self.isa}{' with CV-X-IF' if self.x_ext else ''}"
+
+
+@dataclass(frozen=True)
+class PrepareCpu(Stage):
+    """Writes `cpu.sv`: a copy of the CPU with the fix, and our wrapper."""
+
+    kind = "cpu"
+    outputs = ("cpu.sv",)
+    typical_seconds = 0.1
+
+    fixed: bool = True  # off only to show the fault
+
+    def key(self, tools: Toolchain) -> object:
+        return [self.fixed, metadata.version(_PACKAGE), read_files(RTL, *_OWN_FILES)]
+
+    def run(self, tools: Toolchain, inputs: Sequence[Artifact], folder: Path) -> Facts:
+        rtl = Path(pythondata_cpu_cv32e40x.data_location) / "rtl"
+        paths = [rtl / "include" / "cv32e40x_pkg.sv", *sorted(rtl.glob("*.sv"))]
+        texts = {path.name: path.read_bytes() for path in paths}
+        if self.fixed:
+            texts[_DECODE_STAGE] = fix_write_back(texts[_DECODE_STAGE])
+        own = [(RTL / name).read_bytes() for name in _OWN_FILES]
+        (folder / "cpu.sv").write_bytes(b"\n".join([*texts.values(), *own]))
+        return {}
+
+    def __str__(self) -> str:
+        return "prepare the CPU"
+
+
+def fix_write_back(source: bytes) -> bytes:
+    if hashlib.sha256(source).hexdigest() != _DECODE_STAGE_SHA256:
+        raise StageError(
+            f"{_DECODE_STAGE} in {_PACKAGE} is not the file that the write-back fix was made for. "
+            "Reinstall cryptodse to get the pinned version."
+        )
+    lines = source.splitlines(keepends=True)
+    lines[_FAULTY_LINE - 1] = _FIXED_LINES.encode()
+    return b"".join(lines)

@@ -1,0 +1,99 @@
+"""Everything that a design adds to the CPU and its RAM."""
+
+from amaranth import Module, Signal
+from amaranth.lib import wiring
+from amaranth.lib.wiring import In, Out
+
+from cryptodse.interfaces import obi, xif
+from cryptodse.interfaces.attachment import Attachment
+from cryptodse.interfaces.design import Design
+from cryptodse.interfaces.memory_map import FIRST_ENGINE_IRQ, registers_of
+from cryptodse.soc.adapter import CPU_XIF, CpuXifPort, Cv32e40xAdapter
+from cryptodse.soc.arbiter import Arbiter
+from cryptodse.soc.decoder import Decoder
+from cryptodse.soc.dispatcher import Dispatcher
+
+
+def _ports(offload: wiring.Signature) -> dict[str, wiring.Member]:
+    return {
+        "data": In(obi.SIGNATURE),
+        "ram": Out(obi.SIGNATURE),
+        "xif": In(offload),
+        "irq": Out(32),
+    }
+
+
+class Engines(wiring.Component):
+    """A design's engines behind standard ports. A shared part exists only if one needs it.
+
+    The decoder comes before the arbiter, so polling a register takes no slot from a DMA.
+    """
+
+    data: obi.Port
+    ram: obi.Port
+    xif: xif.Port
+    irq: Signal
+
+    def __init__(self, design: Design) -> None:
+        self._design = design
+        super().__init__(_ports(xif.SIGNATURE))
+
+    def elaborate(self, platform: object) -> Module:
+        m = Module()
+        attached: dict[int, Attachment] = {}
+        for slot, engine in enumerate(self._design.engines):
+            if (attachment := engine.coupling.hardware(engine, slot)) is not None:
+                m.submodules[f"{engine.primitive.name}_{engine.coupling.name}"] = attachment
+                attached[slot] = attachment
+                if attachment.has("irq"):
+                    m.d.comb += self.irq[FIRST_ENGINE_IRQ + slot].eq(attachment.irq)
+
+        to_ram = wiring.flipped(self.data)
+        if blocks := {slot: a.registers for slot, a in attached.items() if a.has("registers")}:
+            m.submodules.decoder = decoder = Decoder(bases=list(map(registers_of, blocks)))
+            wiring.connect(m, to_ram, decoder.cpu)
+            for port, block in zip(decoder.blocks, blocks.values(), strict=True):
+                wiring.connect(m, port, block)
+            to_ram = decoder.memory
+
+        if masters := [port for a in attached.values() if a.has("masters") for port in a.masters]:
+            m.submodules.arbiter = arbiter = Arbiter(masters=1 + len(masters))
+            for master, port in zip([to_ram, *masters], arbiter.masters, strict=True):
+                wiring.connect(m, master, port)
+            to_ram = arbiter.shared
+        wiring.connect(m, to_ram, wiring.flipped(self.ram))
+
+        if units := [a for a in attached.values() if a.has("execute")]:
+            dispatcher = Dispatcher(units=[unit.instructions for unit in units])
+            m.submodules.dispatcher = dispatcher
+            wiring.connect(m, wiring.flipped(self.xif), dispatcher.cpu)
+            for port, unit in zip(dispatcher.units, units, strict=True):
+                wiring.connect(m, port, unit.execute)
+        return m
+
+
+class Subsystem(wiring.Component):
+    """`Engines` fitted to CV32E40X: the module that is simulated and synthesised."""
+
+    data: obi.Port
+    ram: obi.Port
+    xif: CpuXifPort
+    irq: Signal
+
+    def __init__(self, design: Design) -> None:
+        self._design = design
+        super().__init__(_ports(CPU_XIF))
+
+    def elaborate(self, platform: object) -> Module:
+        m = Module()
+        m.submodules.engines = engines = Engines(self._design)
+        wiring.connect(m, wiring.flipped(self.data), engines.data)
+        wiring.connect(m, engines.ram, wiring.flipped(self.ram))
+        m.d.comb += self.irq.eq(engines.irq)
+        if self._design.offloads_instructions:
+            m.submodules.adapter = adapter = Cv32e40xAdapter()
+            wiring.connect(m, wiring.flipped(self.xif), adapter.cpu)
+            wiring.connect(m, adapter.coprocessor, engines.xif)
+        # Keeps `clk` and `rst` among the ports of a design that has no hardware.
+        m.d.sync += Signal(name="clocked").eq(1)
+        return m

@@ -1,0 +1,1 @@
+"""Cached units of work, and the scheduler that runs them."""

@@ -1,0 +1,1 @@
+"""Run Yosys and read its cell counts."""

@@ -1,0 +1,1 @@
+"""Check hardware and firmware against reference models."""
