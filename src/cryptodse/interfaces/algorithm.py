@@ -56,3 +56,8 @@ class Algorithm(ABC):
     @abstractmethod
     def program(self, request: Request) -> Program:
         """The C calls that are timed."""
+
+    def symbols(self, workload: Params) -> frozenset[str]:
+        """What the firmware must hold for this workload, whatever its size."""
+        empty = Params({**workload, "workload.bytes": 0})
+        return self.program(self.request(empty, random.Random(0))).symbols

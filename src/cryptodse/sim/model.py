@@ -14,7 +14,7 @@ from pathlib import Path
 from cocotb_tools import config as cocotb_config
 
 from cryptodse.errors import StageError
-from cryptodse.stages.stage import Artifact, Facts, Stage
+from cryptodse.stages.stage import Artifact, Facts, Stage, class_digest
 from cryptodse.toolchain.process import LOG_NAME, run_tool
 from cryptodse.toolchain.tools import Toolchain
 
@@ -45,7 +45,9 @@ class BuildRuntime(Stage):
 
 
 def model_key(tools: Toolchain) -> object:
-    return [tools.verilator.banner, tools.cxx.banner, metadata.version("cocotb")]
+    """What every model depends on, this file's flags included."""
+    versions = [tools.verilator.banner, tools.cxx.banner, metadata.version("cocotb")]
+    return [versions, class_digest(BuildRuntime)]
 
 
 def build_model(

@@ -32,8 +32,8 @@ _FIXED_LINES = """\
         if (!rst_n) xif_we_q <= 1'b0;
         else        xif_we_q <= xif_we;
       end
-      assign xif_we = xif_accepted_q ? xif_we_q
-                                     : xif_issue_if.issue_valid && xif_issue_if.issue_resp.writeback;
+      assign xif_we = xif_accepted_q ? xif_we_q :
+                      xif_issue_if.issue_valid && xif_issue_if.issue_resp.writeback;
 """
 _OWN_FILES = ("cdse_clock_gate.sv", "cdse_cpu.sv")
 

@@ -31,7 +31,7 @@ class Dispatcher(wiring.Component):
         super().__init__({"cpu": In(xif.SIGNATURE), "units": Out(EXECUTE).array(len(units))})
 
     def _verdict_on(self, instruction_id: Value) -> tuple[Value, Value]:
-        """Whether this cycle commits, or kills, the id. A commit covers older ids, a kill younger."""
+        """Whether this cycle commits or kills the id. Commits cover older ids, kills younger."""
         cpu, top = self.cpu, xif.ID_BITS - 1
         commits = cpu.commit_valid & ~cpu.commit_kill & ~(cpu.commit_id - instruction_id)[top]
         kills = cpu.commit_valid & cpu.commit_kill & ~(instruction_id - cpu.commit_id)[top]

@@ -3,7 +3,7 @@
 import heapq
 import itertools
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from graphlib import TopologicalSorter
 from pathlib import Path
@@ -98,6 +98,21 @@ class Scheduler:
         self.outcomes[stage] = outcome
         self._order.done(stage)
         self._observer.finished(stage, outcome, ran=ran)
+
+
+def obtain(
+    cache: Cache, goals: Sequence[Stage], observer: Observer | None = None
+) -> list[Artifact]:
+    """The goals' artifacts, or the first failure among them."""
+    scheduler = Scheduler(cache, goals, observer or Observer())
+    scheduler.run(default_jobs())
+    artifacts = []
+    for goal in goals:
+        outcome = scheduler.outcomes[goal]
+        if isinstance(outcome, StageError):
+            raise outcome
+        artifacts.append(outcome)
+    return artifacts
 
 
 def _graph(goals: Iterable[Stage]) -> dict[Stage, list[Stage]]:

@@ -10,8 +10,8 @@ from cryptodse.errors import StageError
 from cryptodse.interfaces.design import Design
 from cryptodse.soc.cpu import Cpu, PrepareCpu
 from cryptodse.soc.verilog import GenerateSubsystem
-from cryptodse.stages.stage import Artifact, Facts, Stage
-from cryptodse.synth.cells import TARGETS
+from cryptodse.stages.stage import Artifact, Facts, Stage, class_digest
+from cryptodse.synth.cells import TARGETS, Target
 from cryptodse.toolchain.process import run_tool
 from cryptodse.toolchain.tools import Toolchain
 
@@ -37,7 +37,7 @@ class SynthesiseSubsystem(Stage):
         return (GenerateSubsystem(self.design),)
 
     def key(self, tools: Toolchain) -> object:
-        return [repr(TARGETS[self.target]), self._state_bits, tools.yosys.banner]
+        return [self.target, class_digest(Target), self._state_bits, tools.yosys.banner]
 
     def run(self, tools: Toolchain, inputs: Sequence[Artifact], folder: Path) -> Facts:
         shutil.copy(inputs[0].folder / "design.v", folder)
@@ -60,7 +60,7 @@ class SynthesiseCpu(Stage):
         return (PrepareCpu(),)
 
     def key(self, tools: Toolchain) -> object:
-        return [repr(TARGETS[self.target]), self.cpu.parameters, tools.yosys.banner]
+        return [self.target, class_digest(Target), self.cpu.parameters, tools.yosys.banner]
 
     def run(self, tools: Toolchain, inputs: Sequence[Artifact], folder: Path) -> Facts:
         shutil.copy(inputs[0].folder / "cpu.sv", folder)

@@ -42,7 +42,7 @@ class Keccak(Primitive):
             ),
             Parameter(
                 key="core.offload",
-                help="whether the core keeps the state, or takes it in and out for each permutation",
+                help="whether the state stays in the core, or goes in and out each time",
                 choices=("sponge", "permutation"),
                 default="sponge",
             ),

@@ -1,0 +1,60 @@
+"""`init` and `list`: what there is to start from."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cryptodse import registry
+from cryptodse.config import keys
+from cryptodse.errors import UsageError, suggest
+from cryptodse.interfaces.params import Parameter
+from cryptodse.report.files import write_file
+from cryptodse.resources import CONFIGS
+from cryptodse.results.groups import value_text
+
+
+def _examples() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(CONFIGS.glob("*.yaml"))}
+
+
+def init(example: Annotated[str, typer.Argument(help="See `cryptodse list`.")]) -> None:
+    """Write an example config into the current folder."""
+    source = _examples().get(example.lower().removesuffix(".yaml"))
+    if source is None:
+        raise UsageError(f"there is no example '{example}'. {suggest(example, _examples())}")
+    target, text = Path(source.name), source.read_bytes()
+    if target.exists() and not (target.is_file() and target.read_bytes() == text):
+        raise UsageError(f"{target} exists and differs from the example; move it away first")
+    write_file(target, text.decode())
+    print(f"Wrote {target}. Next: cryptodse sweep {target}")
+
+
+def list_choices() -> None:
+    """Show the algorithms, couplings, config keys and examples."""
+    known = registry.built_in()
+    print("Couplings")
+    for coupling in known.couplings.values():
+        print(f"  {coupling.name:<24}{coupling.summary}")
+    for primitive in known.primitives:
+        print(f"\n{primitive.name}: {', '.join(each.name for each in primitive.algorithms)}")
+        parameters: dict[str, Parameter] = {}
+        for algorithm in reversed(primitive.algorithms):
+            for coupling in known.couplings.values():
+                parameters |= {p.key: p for p in coupling.parameters(primitive, algorithm)}
+            parameters |= {p.key: p for p in algorithm.parameters}
+        _print_parameters(list(parameters.values()))
+    print("\nEvery design")
+    _print_parameters([keys.BYTES, *keys.SYSTEM, *keys.LIMITS])
+    print(f"\nExamples for `cryptodse init`: {', '.join(_examples())}")
+
+
+def _print_parameters(parameters: list[Parameter]) -> None:
+    for parameter in parameters:
+        values = ", ".join(map(value_text, parameter.choices))
+        values = values or f"{parameter.minimum:,} to {parameter.maximum:,}"
+        if parameter.kind == "set":
+            values = "any of the algorithms above"
+        elif parameter.default is not None:
+            values += f" (default {value_text(parameter.default)})"
+        print(f"  {parameter.key:<24}{parameter.help}\n  {'':<24}  {values}")

@@ -1,0 +1,58 @@
+"""Options that several commands share, and the single point that they describe."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cryptodse.config.document import Section, from_option, from_set_options
+from cryptodse.errors import UsageError, suggest
+from cryptodse.results.groups import value_text
+from cryptodse.results.model import load_results
+
+Algorithm = Annotated[str | None, typer.Argument(metavar="ALGORITHM", help="See `cryptodse list`.")]
+Coupling = Annotated[
+    str | None, typer.Option("--coupling", metavar="C", help="See `cryptodse list`.")
+]
+Assignments = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="KEY=VALUE", help="Override a key wherever it applies."),
+]
+FromResults = Annotated[
+    Path | None, typer.Option("--from", metavar="DIR", help="Take a design from these results.")
+]
+PointId = Annotated[str | None, typer.Option("--point", metavar="ID", help="That design's id.")]
+
+
+def point_settings(
+    algorithm: str | None,
+    coupling: str | None,
+    assignments: list[str] | None,
+    results: Path | None,
+    point_id: str | None,
+) -> Section:
+    settings = _stored_settings(results, point_id)
+    if algorithm is not None:
+        settings["workload.algorithm"] = from_option("workload.algorithm", algorithm, "ALGORITHM")
+    if coupling is not None:
+        settings["coupling"] = from_option("coupling", coupling, "--coupling")
+    settings |= from_set_options(assignments or [])
+    if "workload.algorithm" not in settings:
+        raise UsageError("ALGORITHM is missing; `cryptodse list` shows the choices")
+    return settings
+
+
+def _stored_settings(results: Path | None, point_id: str | None) -> Section:
+    if results is None and point_id is None:
+        return {}
+    if results is None or point_id is None:
+        raise UsageError("--from DIR and --point ID go together")
+    points = {point.id: point for point in load_results(results).points}
+    if point_id not in points:
+        raise UsageError(f"{results} has no point {point_id}. {suggest(point_id, points)[:400]}")
+    return {
+        key: from_option(
+            key, ",".join(value) if isinstance(value, list) else value_text(value), str(results)
+        )
+        for key, value in points[point_id].params.items()
+    }

@@ -1,0 +1,154 @@
+"""Read YAML as text values by dotted key, each with the place where it was written."""
+
+import codecs
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from ruamel.yaml import YAML
+from ruamel.yaml.error import MarkedYAMLError, YAMLError
+from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
+
+from cryptodse.errors import UsageError
+
+MAX_FILE_BYTES = 1 << 20
+_MAX_DEPTH = 8
+
+
+@dataclass(frozen=True)
+class Text:
+    """A scalar as typed. Its key decides how it is read, so quoting never matters."""
+
+    text: str
+    place: str
+
+
+@dataclass(frozen=True, eq=False)
+class Given:
+    key: str
+    place: str
+    values: tuple[Text, ...]
+
+    def error(self, message: str, value: Text | None = None) -> UsageError:
+        return UsageError(f"{(value or self).place}: {self.key}: {message}")
+
+
+Section = dict[str, Given]
+
+
+class Document:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        text = _decode(path)
+        try:
+            root = YAML(typ="safe", pure=True).compose(text)
+        except MarkedYAMLError as error:
+            raise self._syntax_error(error, text) from None
+        except YAMLError as error:
+            raise UsageError(f"{path}: not YAML: {str(error).splitlines()[0]}") from None
+        except RecursionError:
+            raise UsageError(f"{path}: nested too deeply") from None
+        if root is None:
+            raise UsageError(
+                f"{path}: the file is empty; `cryptodse init keccak` writes an example"
+            )
+        self.root: Node = root
+
+    def place(self, node: Node) -> str:
+        return f"{self.path}:{node.start_mark.line + 1}"
+
+    def items(self, node: Node, what: str, depth: int = 0) -> Iterator[tuple[str, Node, Node]]:
+        """A mapping's names, key nodes and value nodes, with `<<` merges applied."""
+        if not isinstance(node, MappingNode):
+            raise UsageError(f"{self.place(node)}: {what} must be `key: value` lines")
+        if depth > _MAX_DEPTH:
+            raise UsageError(f"{self.place(node)}: {what} is nested too deeply")
+        own: dict[str, tuple[str, Node, Node]] = {}
+        merged: dict[str, tuple[str, Node, Node]] = {}
+        for key, value in node.value:
+            if not isinstance(key, ScalarNode):
+                raise UsageError(f"{self.place(key)}: a key must be a plain word")
+            if key.value == "<<":
+                for source in value.value if isinstance(value, SequenceNode) else [value]:
+                    merged = {
+                        item[0]: item for item in self.items(source, what, depth + 1)
+                    } | merged
+            elif key.value in own:
+                first = self.place(own[key.value][1])
+                raise UsageError(f"{self.place(key)}: {key.value}: already given at {first}")
+            else:
+                own[key.value] = (key.value, key, value)
+        return iter((merged | own).values())
+
+    def section(self, node: Node, what: str) -> Section:
+        section: Section = {}
+        for name, key, value in self.items(node, what):
+            self.add(section, name, key, value)
+        return section
+
+    def add(self, section: Section, name: str, key: Node, value: Node) -> None:
+        place = self.place(key)
+        if isinstance(value, MappingNode):
+            if name.count(".") > 1:
+                raise UsageError(f"{place}: {name}: needs a value, not more keys")
+            for inner, inner_key, inner_value in self.items(value, name):
+                self.add(section, f"{name}.{inner}", inner_key, inner_value)
+            return
+        if name in section:
+            raise UsageError(f"{place}: {name}: already given at {section[name].place}")
+        nodes = value.value if isinstance(value, SequenceNode) else [value]
+        if not nodes:
+            raise UsageError(f"{place}: {name}: the list is empty")
+        for node in nodes:
+            if not isinstance(node, ScalarNode):
+                raise UsageError(f"{self.place(node)}: {name}: a list holds plain values only")
+            if not node.value.strip():
+                raise UsageError(f"{place}: {name}: the value is missing")
+        texts = tuple(Text(node.value.strip(), self.place(node)) for node in nodes)
+        section[name] = Given(name, place, texts)
+
+    def _syntax_error(self, error: MarkedYAMLError, text: str) -> UsageError:
+        mark = error.problem_mark or error.context_mark
+        line = mark.line if mark else 0
+        problem = error.problem
+        if "\t" in "".join(text.split("\n")[line : line + 1]):
+            problem = "YAML does not allow a tab here; use spaces"
+        elif error.context and error.context_mark and error.context_mark.line != line:
+            problem = f"{problem} ({error.context} from line {error.context_mark.line + 1})"
+        return UsageError(f"{self.path}:{line + 1}: {problem}")
+
+
+def from_option(key: str, text: str, option: str) -> Given:
+    """A setting from the command line. Commas make a list, with or without brackets."""
+    parts = [
+        part.strip(" '\"") for part in text.strip().removeprefix("[").removesuffix("]").split(",")
+    ]
+    if not all(parts):
+        raise UsageError(f"{option}: {key}: a value is missing")
+    return Given(key, option, tuple(Text(part, option) for part in parts))
+
+
+def from_set_options(assignments: list[str]) -> Section:
+    section: Section = {}
+    for assignment in assignments:
+        key, equals, text = assignment.partition("=")
+        if not equals:
+            raise UsageError(f"--set {assignment}: write KEY=VALUE, such as system.wait_states=1")
+        section[key.strip()] = from_option(key.strip(), text, "--set")
+    return section
+
+
+def _decode(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            raw = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise UsageError(f"cannot read {path}: {error.strerror}") from None
+    if len(raw) > MAX_FILE_BYTES:
+        raise UsageError(f"{path}: a config may hold at most {MAX_FILE_BYTES >> 20} MiB")
+    wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        return raw.decode("utf-16" if wide else "utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = raw.count(b"\n", 0, error.start) + 1
+        raise UsageError(f"{path}:{line}: not UTF-8 text; save the file as UTF-8") from None

@@ -1,0 +1,55 @@
+"""A design point: one value for every key that applies."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from cryptodse.config.keys import BYTES, NO_SYNTHESIS, SYSTEM
+from cryptodse.interfaces.algorithm import Algorithm
+from cryptodse.interfaces.design import Coupling, Design, Engine, Primitive
+from cryptodse.interfaces.params import Parameter, Params
+from cryptodse.stages.stage import digest
+
+
+def parameters_of(
+    primitive: Primitive, algorithm: Algorithm, coupling: Coupling
+) -> tuple[Parameter, ...]:
+    """Every key that applies, besides the algorithm and the coupling themselves."""
+    return (BYTES, *algorithm.parameters, *coupling.parameters(primitive, algorithm), *SYSTEM)
+
+
+@dataclass(frozen=True)
+class Point:
+    params: Params
+    primitive: Primitive
+    algorithm: Algorithm
+    coupling: Coupling
+
+    @cached_property
+    def id(self) -> str:
+        """Leaves the defaults out, so that a key added later does not change it."""
+        declared = parameters_of(self.primitive, self.algorithm, self.coupling)
+        defaults = {parameter.key: parameter.default for parameter in declared}
+        return digest({k: v for k, v in self.params.items() if v != defaults.get(k)})[:12]
+
+    @cached_property
+    def workload(self) -> Params:
+        return self._under("workload.")
+
+    @cached_property
+    def conditions(self) -> Params:
+        """What a point shares with its baseline."""
+        return self._under("workload.", "system.", "synthesis.")
+
+    @cached_property
+    def design(self) -> Design:
+        declared = self.coupling.parameters(self.primitive, self.algorithm)
+        own = Params({parameter.key: self.params[parameter.key] for parameter in declared})
+        return Design((Engine(self.primitive, self.coupling, own),), self.params["system.isa"])
+
+    @property
+    def target(self) -> str | None:
+        target = self.params["synthesis.target"]
+        return None if target == NO_SYNTHESIS else target
+
+    def _under(self, *prefixes: str) -> Params:
+        return Params({k: v for k, v in self.params.items() if k.startswith(prefixes)})

@@ -1,0 +1,76 @@
+"""The stages behind one point's figures."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from cryptodse.config.load import Limits
+from cryptodse.config.point import Point
+from cryptodse.firmware.compile import Compile
+from cryptodse.interfaces.algorithm import Algorithm
+from cryptodse.interfaces.design import Design
+from cryptodse.interfaces.params import Params
+from cryptodse.resources import source_digest
+from cryptodse.sim.system import BuildSystem
+from cryptodse.soc.cpu import Cpu
+from cryptodse.stages.stage import Artifact, Facts, Stage, class_digest
+from cryptodse.synth.yosys import SynthesiseCpu, SynthesiseSubsystem
+from cryptodse.toolchain.tools import Toolchain
+from cryptodse.verify.checked_run import run_checked
+
+
+@dataclass(frozen=True)
+class Measure(Stage):
+    """Times one workload on one design. Every design gets the same seeded inputs."""
+
+    kind = "simulation"
+    typical_seconds = 1.5
+
+    design: Design
+    algorithm: Algorithm
+    workload: Params
+    wait_states: int
+    limits: Limits
+
+    def needs(self) -> Sequence[Stage]:
+        return BuildSystem(self.design), Compile(self.design, self.algorithm.symbols(self.workload))
+
+    def key(self, tools: Toolchain) -> object:
+        code = [source_digest(), class_digest(type(self.algorithm))]
+        # The time limit can stop a run, but cannot change a finished one.
+        return [repr(self.workload), self.wait_states, self.limits.cycles, code]
+
+    def run(self, tools: Toolchain, inputs: Sequence[Artifact], folder: Path) -> Facts:
+        model, firmware = inputs
+        completed = run_checked(
+            model,
+            firmware,
+            self.algorithm,
+            self.algorithm.request(self.workload, random.Random(0)),
+            folder,
+            wait_states=self.wait_states,
+            cycle_budget=self.limits.cycles,
+            seconds=self.limits.seconds,
+        )
+        return {
+            "cycles": completed.cycles,
+            "code_bytes": firmware.facts["code_bytes"],
+            "ram_bytes": firmware.facts["static_bytes"] + completed.stack_bytes,
+        }
+
+    def __str__(self) -> str:
+        return f"simulate {self.design}"
+
+
+def stages_of(point: Point, limits: Limits) -> dict[str, Stage]:
+    """By role: always `run`, and `added` and `cpu` where there is something to synthesise."""
+    design, wait_states = point.design, point.params["system.wait_states"]
+    stages: dict[str, Stage] = {
+        "run": Measure(design, point.algorithm, point.workload, wait_states, limits)
+    }
+    if point.target:
+        if design.has_hardware:
+            stages["added"] = SynthesiseSubsystem(design, point.target)
+        stages["cpu"] = SynthesiseCpu(Cpu.of(design), point.target)
+    return stages

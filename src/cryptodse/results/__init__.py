@@ -1,0 +1,1 @@
+"""The results of a sweep: their file format, and what is derived from them."""
