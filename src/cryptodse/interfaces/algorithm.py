@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
 from cryptodse.errors import UsageError
-from cryptodse.interfaces.calls import Program
+from cryptodse.interfaces.calls import Exercise, Program
 from cryptodse.interfaces.params import Parameter, Params
 
 MAX_PAYLOAD = 16 << 20
@@ -56,6 +56,10 @@ class Algorithm(ABC):
     @abstractmethod
     def program(self, request: Request) -> Program:
         """The C calls that are timed."""
+
+    @abstractmethod
+    def exercises(self, rng: random.Random) -> list[Exercise]:
+        """Programs that try the awkward lengths, alignments and call orders."""
 
     def symbols(self, workload: Params) -> frozenset[str]:
         """What the firmware must hold for this workload, whatever its size."""

@@ -1,9 +1,10 @@
 """What a coupling offers the system: registers, bus masters, instructions and an interrupt."""
 
+from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from amaranth import Signal, Value
+from amaranth import Module, Signal, Value
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
@@ -100,6 +101,9 @@ class Attachment(wiring.Component):
         if irq:
             members["irq"] = Out(1)
         super().__init__(members)
+
+    @abstractmethod
+    def elaborate(self, platform: object) -> Module: ...
 
     def has(self, port: str) -> bool:
         return port in self.signature.members

@@ -64,3 +64,12 @@ class Program:
     def symbols(self) -> frozenset[str]:
         named = (arg for call in self.calls for arg in call.arguments if isinstance(arg, Symbol))
         return frozenset(arg.name for arg in named) | {call.function for call in self.calls}
+
+
+@dataclass(frozen=True)
+class Exercise:
+    """A program that tests the C API, with its right output."""
+
+    name: str
+    program: Program
+    expected: bytes

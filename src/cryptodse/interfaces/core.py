@@ -1,8 +1,10 @@
 """The stream contract that every core meets. `docs/core-contract.md` is its specification."""
 
-from dataclasses import dataclass
+from abc import abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
-from amaranth import Signal
+from amaranth import Module, Signal
 from amaranth.lib import data, stream, wiring
 from amaranth.lib.wiring import In, Out
 
@@ -38,15 +40,28 @@ class Operation:
 
 @dataclass(frozen=True)
 class Command:
-    """A command with its input, as a test bench or a model sees it."""
+    """A command with its input, as a test bench or a model sees it.
+
+    With `replays`, its input is the output of the command that many places before it, such as a
+    saved state, and `data` only gives the length.
+    """
 
     operation: Operation
     data: bytes = b""
     out_bytes: int = 0
     last: bool = False
+    replays: int = 0
+
+    def resolved(self, earlier_outputs: Sequence[bytes]) -> "Command":
+        return replace(self, data=earlier_outputs[-self.replays]) if self.replays else self
+
+    def __str__(self) -> str:
+        shown = self.data[:16].hex() + "..." * (len(self.data) > 16)
+        given = f"{len(self.data)} bytes in{f' ({shown})' if shown else ''}"
+        return f"{self.operation.name}: {given}, {self.out_bytes} out{', last' * self.last}"
 
     def encode(self) -> int:
-        fields = {
+        fields: dict[int | str, int] = {
             "in_bytes": len(self.data),
             "last": self.last,
             "operation": self.operation.code,
@@ -78,6 +93,9 @@ class Core(wiring.Component):
                 "o": Out(stream.Signature(width)),
             }
         )
+
+    @abstractmethod
+    def elaborate(self, platform: object) -> Module: ...
 
 
 BOUNDARY_ATTRIBUTE = "cdse_boundary"

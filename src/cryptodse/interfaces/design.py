@@ -4,9 +4,11 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import ClassVar
 
+from cryptodse.errors import UsageError
 from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.interfaces.attachment import Attachment
 from cryptodse.interfaces.core import Core, Operation
+from cryptodse.interfaces.core_model import CoreModel
 from cryptodse.interfaces.params import Parameter, Params
 
 Sources = dict[str, str]
@@ -31,6 +33,9 @@ class Primitive(ABC):
     def core(self, params: Params) -> Core: ...
 
     @abstractmethod
+    def model(self, params: Params) -> CoreModel: ...
+
+    @abstractmethod
     def state_bits(self, params: Params) -> int:
         """Bits that the core must store. A netlist with fewer has lost logic."""
 
@@ -38,12 +43,12 @@ class Primitive(ABC):
     def driver(self, params: Params) -> Sources:
         """The C API on top of `engine.h`, which the coupling supplies."""
 
-    @abstractmethod
     def software(self, params: Params, *, isa: str, instructions: bool) -> Sources:
         """The C API with no core: plain software, or software using `instruction_unit`."""
+        raise UsageError(f"{self.name} has no software implementation")
 
-    @abstractmethod
-    def instruction_unit(self, params: Params) -> Attachment: ...
+    def instruction_unit(self, params: Params) -> Attachment:
+        raise UsageError(f"{self.name} has no instructions for the tight coupling")
 
 
 @dataclass(frozen=True)

@@ -95,7 +95,7 @@ class Allocator:
                 self._uses[source].append(index)
         for value in outputs:
             self._uses[value].append(len(block.ops))
-        self._wishes = {**(hints or {}), **outputs}
+        self._wishes: dict[Operand, str] = dict([*(hints or {}).items(), *outputs.items()])
         self._reserved = set(self._wishes.values())
         self._place: dict[Operand, str] = dict(inputs.items())
         self._free = [r for r in self._registers if r not in inputs.values()]

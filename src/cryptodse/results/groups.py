@@ -19,7 +19,7 @@ class Group:
         costs = [
             ((getattr(p.metrics, area), p.metrics.cycles), p)
             for p in self.points
-            if p.status == "ok" and None not in (getattr(p.metrics, area), p.metrics.cycles)
+            if p.metrics.cycles and p.metrics.system_luts is not None
         ]
         front, best = [], (math.inf, math.inf)
         for cost, point in sorted(costs, key=lambda item: item[0]):

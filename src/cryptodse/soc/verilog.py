@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar
 
-from amaranth.back import rtlil
+from amaranth.back import rtlil  # pyright: ignore[reportAttributeAccessIssue]
 from amaranth.lib import wiring
 
-from cryptodse.interfaces.core import BOUNDARY_ATTRIBUTE
+from cryptodse.interfaces.core import BOUNDARY_ATTRIBUTE, Core
 from cryptodse.interfaces.design import Design
-from cryptodse.soc.subsystem import Subsystem
+from cryptodse.soc.subsystem import Engines, Subsystem
 from cryptodse.stages.stage import Artifact, Facts, Stage, design_key
 from cryptodse.toolchain.process import run_tool
 from cryptodse.toolchain.tools import Toolchain
@@ -46,10 +46,13 @@ class Generate(Stage):
 
     def run(self, tools: Toolchain, inputs: Sequence[Artifact], folder: Path) -> Facts:
         with _elaborating:
-            netlist = rtlil.convert(self.component(), name=self.top, emit_src=False)
+            component = self.component()
+            netlist = rtlil.convert(component, name=self.top, emit_src=False)
         (folder / "design.il").write_text(netlist)
         run_tool("Yosys", [tools.yosys.path, "-q", "-p", _SCRIPT], folder)
-        return {}
+        return {"top": self.top} | (
+            {"latency": component.latency} if isinstance(component, Core) else {}
+        )
 
     def __str__(self) -> str:
         return f"generate {self.design}"
@@ -60,3 +63,20 @@ class GenerateSubsystem(Generate):
 
     def component(self) -> wiring.Component:
         return Subsystem(self.design)
+
+
+class GenerateEngines(Generate):
+    top = "cdse_engines"
+
+    def component(self) -> wiring.Component:
+        return Engines(self.design)
+
+
+class GenerateCore(Generate):
+    """The core of the design's only engine, without its coupling."""
+
+    top = "cdse_core"
+
+    def component(self) -> wiring.Component:
+        (engine,) = self.design.engines
+        return engine.primitive.core(engine.params)

@@ -94,7 +94,7 @@ class Reader(_Channel):
         m = Module()
         m.submodules.fifo = fifo = SyncFIFO(width=32, depth=IN_FLIGHT)
         # A response cannot be refused, so each request reserves its place in the FIFO.
-        self._add_requests(m, fifo.level + self._in_flight < IN_FLIGHT)
+        self._add_requests(m, fifo.r_level + self._in_flight < IN_FLIGHT)
 
         previous = Signal(24)
         priming = Signal()  # an unaligned buffer's first word makes no beat yet

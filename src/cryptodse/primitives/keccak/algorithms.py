@@ -1,14 +1,15 @@
 """Keccak's algorithms, with PyCryptodome as their reference."""
 
 import importlib
+import random
 from dataclasses import dataclass
 
 from Crypto.Hash import SHAKE128, SHAKE256
 
 from cryptodse.interfaces.algorithm import Algorithm, InputError, Request
-from cryptodse.interfaces.calls import Buffer, Call, Program
+from cryptodse.interfaces.calls import Buffer, Call, Exercise, Program
 from cryptodse.interfaces.params import Params
-from cryptodse.primitives.hashing import Hash
+from cryptodse.primitives.hashing.algorithm import Hash
 from cryptodse.primitives.keccak.constants import PERMUTATION, SPONGES, STATE_BYTES
 from cryptodse.primitives.keccak.reference import permute
 
@@ -39,8 +40,23 @@ class Permutation(Algorithm):
         return permute(request.data)
 
     def program(self, request: Request) -> Program:
-        state = Buffer("state", STATE_BYTES, request.data)
-        return Program((Call("cdse_keccak_f1600", (state,)),), (state,))
+        return _permute_in_place(request.data, misalign=0)
+
+    def exercises(self, rng: random.Random) -> list[Exercise]:
+        states = {misalign: rng.randbytes(STATE_BYTES) for misalign in (0, 1, 2, 3, 4)}
+        return [
+            Exercise(
+                f"in place, {misalign} past alignment",
+                _permute_in_place(state, misalign),
+                permute(state),
+            )
+            for misalign, state in states.items()
+        ]
+
+
+def _permute_in_place(data: bytes, misalign: int) -> Program:
+    state = Buffer("state", STATE_BYTES, data, misalign=misalign)
+    return Program((Call("cdse_keccak_f1600", (state,)),), (state,))
 
 
 ALGORITHMS = (

@@ -7,9 +7,10 @@ from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.interfaces.attachment import Attachment
 from cryptodse.interfaces.c_source import c_name, defines, header
 from cryptodse.interfaces.core import Core, Operation
+from cryptodse.interfaces.core_model import CoreModel
 from cryptodse.interfaces.design import Primitive, Sources
 from cryptodse.interfaces.params import Parameter, Params
-from cryptodse.primitives.hashing import SHARED_C
+from cryptodse.primitives.hashing.algorithm import SHARED_C
 from cryptodse.primitives.keccak import tuned
 from cryptodse.primitives.keccak.algorithms import ALGORITHMS
 from cryptodse.primitives.keccak.constants import (
@@ -20,6 +21,7 @@ from cryptodse.primitives.keccak.constants import (
     STATE_BYTES,
 )
 from cryptodse.primitives.keccak.core import KeccakCore
+from cryptodse.primitives.keccak.model import KeccakModel
 from cryptodse.primitives.keccak.operations import SAVED_BYTES, START, operations_for
 from cryptodse.primitives.keccak.rotate import ROL_32, RotateUnit
 from cryptodse.resources import read_files
@@ -61,6 +63,9 @@ class Keccak(Primitive):
     def core(self, params: Params) -> Core:
         rounds = params["core.rounds_per_cycle"]
         return KeccakCore(algorithms=_in_hardware(params), rounds_per_cycle=rounds)
+
+    def model(self, params: Params) -> CoreModel:
+        return KeccakModel(_in_hardware(params))
 
     def state_bits(self, params: Params) -> int:
         return 8 * STATE_BYTES

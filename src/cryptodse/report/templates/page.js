@@ -15,7 +15,7 @@ function plot(parent, title, traces, layout) {
     title: { text: title, x: 0, xref: "paper", font: { size: 15 } },
     font: { family: "system-ui, sans-serif", size: 12, color: "#1c2430" },
     height: 440,
-    margin: { l: 70, r: 16, t: 40, b: 50 },
+    margin: { l: 70, r: 16, t: 40, b: 90 },
     legend: { orientation: "h", x: 0, y: 0, yref: "container", yanchor: "bottom" },
     ...layout,
   }, {

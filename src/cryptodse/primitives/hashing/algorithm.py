@@ -1,14 +1,16 @@
-"""What all hashes share: their workload rules, their C call and their C drivers."""
+"""An algorithm behind the hash API."""
 
+import random
 from dataclasses import dataclass
 from pathlib import Path
 
 from cryptodse.interfaces.algorithm import MAX_PAYLOAD, Algorithm, InputError, Request
 from cryptodse.interfaces.c_source import c_name
-from cryptodse.interfaces.calls import Buffer, Call, Program, Symbol
+from cryptodse.interfaces.calls import Buffer, Call, Exercise, Program, Symbol
 from cryptodse.interfaces.params import Parameter, Params
+from cryptodse.primitives.hashing.exercises import Exercises
 
-SHARED_C = Path(__file__).parent / "c"
+SHARED_C = Path(__file__).parent
 
 OUTPUT_BYTES = Parameter(
     key="workload.output_bytes",
@@ -22,7 +24,7 @@ OUTPUT_BYTES = Parameter(
 
 @dataclass(frozen=True)
 class Hash(Algorithm):
-    """An algorithm behind `cdse_hash`. It is an XOF if it has no `digest_bytes`."""
+    """It is an XOF if it has no `digest_bytes`."""
 
     block_bytes: int
     digest_bytes: int | None
@@ -47,3 +49,14 @@ class Hash(Algorithm):
         digest = Buffer("digest", self.output_bytes(request))
         call = Call("cdse_hash", (self.symbol, message, message.size, digest, digest.size))
         return Program((call,), (digest,))
+
+    def digest(self, data: bytes, out_bytes: int) -> bytes:
+        return self.reference(Request(data, output_bytes=out_bytes))[:out_bytes]
+
+    @property
+    def boundary_lengths(self) -> list[int]:
+        block = self.block_bytes
+        return [0, 1, 2, 3, 4, 5, block - 4, block - 1, block, block + 1, 2 * block, 2 * block + 1]
+
+    def exercises(self, rng: random.Random) -> list[Exercise]:
+        return Exercises(self, rng).all()

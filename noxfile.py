@@ -1,0 +1,35 @@
+"""`nox` runs every check. The sessions use the environment that nox itself is installed in."""
+
+import sys
+
+import nox
+
+nox.options.default_venv_backend = "none"
+nox.options.sessions = ["lint", "tests"]
+
+LINT_IMPORTS = "from importlinter.cli import lint_imports_command as main; main()"
+
+
+def python(session: nox.Session, *arguments: str) -> None:
+    session.run(sys.executable, *arguments)
+
+
+@nox.session
+def lint(session: nox.Session) -> None:
+    """Style on all code, types on the source, and the layering."""
+    python(session, "-m", "ruff", "check", ".")
+    python(session, "-m", "ruff", "format", "--check", ".")
+    python(session, "-m", "pyright", "--pythonpath", sys.executable)
+    python(session, "-c", LINT_IMPORTS)
+
+
+@nox.session
+def tests(session: nox.Session) -> None:
+    """The tests and benches. Arguments after `--` go to pytest."""
+    python(session, "-m", "pytest", "-n", "auto", "--dist", "worksteal", *session.posargs)
+
+
+@nox.session
+def synth(session: nox.Session) -> None:
+    """Print the area of every design in the shipped configs."""
+    python(session, "scripts/area.py", *session.posargs)

@@ -1,0 +1,41 @@
+"""What a core declares in order to be verified: a reference model, and how to exercise it."""
+
+import random
+from abc import ABC, abstractmethod
+
+from cryptodse.interfaces.algorithm import Algorithm, Request
+from cryptodse.interfaces.core import Command
+
+Shape = tuple[str, str]  # an operation's name and a class of lengths
+
+
+class CoreModel(ABC):
+    """Follows a core command by command, from reset."""
+
+    @property
+    @abstractmethod
+    def shapes(self) -> list[Shape]:
+        """Every kind of command that must be tried."""
+
+    @abstractmethod
+    def job(self, shape: Shape, rng: random.Random) -> list[Command]:
+        """Commands that are legal after any other job, among them one of this shape.
+
+        Take every decision from `rng`, so that a failing job can be shrunk.
+        """
+
+    @abstractmethod
+    def commands(self, algorithm: Algorithm, request: Request) -> list[Command] | None:
+        """Commands whose outputs, joined, answer the request; None if firmware has to help."""
+
+    @abstractmethod
+    def predict(self, command: Command) -> tuple[Shape, bytes | None]:
+        """The command's shape and output. An output in the core's own format is None."""
+
+    def learn(self, output: bytes) -> None:  # noqa: B027
+        """Hear the output that `predict` has just left open, to recognise it when it returns."""
+
+
+def random_bytes(rng: random.Random, size: int) -> bytes:
+    """Costs `rng` one decision, however long the data is."""
+    return random.Random(rng.getrandbits(32)).randbytes(size)

@@ -1,0 +1,1 @@
+"""What all hashes share: their workload rules, their driver, and their tests."""

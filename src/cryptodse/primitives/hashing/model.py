@@ -1,0 +1,144 @@
+"""The reference model of a core that `engine_hash.h` can drive."""
+
+import random
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from cryptodse.interfaces.algorithm import Algorithm, Request
+from cryptodse.interfaces.core import Command, Operation
+from cryptodse.interfaces.core_model import CoreModel, Shape, random_bytes
+from cryptodse.primitives.hashing.algorithm import Hash
+
+WHOLE_STATE = "whole state"
+
+
+@dataclass(frozen=True)
+class HashOperations:
+    starts: Mapping[Hash, Operation]
+    absorb: Operation
+    squeeze: Operation
+    save: Operation
+    restore: Operation
+    saved_bytes: int
+
+
+@dataclass(frozen=True)
+class _Message:
+    algorithm: Hash
+    absorbed: bytes = b""
+    squeezed: int = 0
+
+
+def length_classes(block: int) -> dict[str, range]:
+    return {
+        "empty": range(1),
+        "part of a word": range(1, 4),
+        "under a block": range(4, block - 1),
+        "a block less a byte": range(block - 1, block),
+        "one block": range(block, block + 1),
+        "over a block": range(block + 1, 2 * block),
+        "two blocks or more": range(2 * block, 2 * block + 9),
+    }
+
+
+class HashModel(CoreModel):
+    """Keeps the message so far, and asks the algorithm's reference for every output."""
+
+    def __init__(self, operations: HashOperations) -> None:
+        self._ops = operations
+        self._started_by = {start: algorithm for algorithm, start in operations.starts.items()}
+        self._xofs = [algorithm for algorithm in operations.starts if not algorithm.digest_bytes]
+        self._message: _Message | None = None
+        self._saved: dict[bytes, _Message | None] = {}
+
+    @property
+    def shapes(self) -> list[Shape]:
+        ops = self._ops
+        if not ops.starts:
+            return []
+        sized = [*ops.starts.values(), ops.absorb, *([ops.squeeze] if self._xofs else [])]
+        whole = [(ops.save.name, WHOLE_STATE), (ops.restore.name, WHOLE_STATE)]
+        return [(op.name, length) for op in sized for length in length_classes(8)] + whole
+
+    def commands(self, algorithm: Algorithm, request: Request) -> list[Command] | None:
+        if not isinstance(algorithm, Hash) or algorithm not in self._ops.starts:
+            return None
+        start = self._ops.starts[algorithm]
+        return [Command(start, request.data, algorithm.output_bytes(request), last=True)]
+
+    def predict(self, command: Command) -> tuple[Shape, bytes | None]:
+        operation = command.operation
+        if operation == self._ops.save:
+            return (operation.name, WHOLE_STATE), None
+        if operation == self._ops.restore:
+            self._message = self._saved.get(command.data)
+            return (operation.name, WHOLE_STATE), b""
+        if operation in self._started_by:
+            self._message = _Message(self._started_by[operation])
+        if (message := self._message) is None:
+            raise ValueError(f"{operation.name} with no message begun")
+        absorbed, end = message.absorbed + command.data, message.squeezed + command.out_bytes
+        self._message = replace(message, absorbed=absorbed, squeezed=end)
+        size = command.out_bytes if operation == self._ops.squeeze else len(command.data)
+        classes = length_classes(message.algorithm.block_bytes)
+        length = [name for name, sizes in classes.items() if size >= sizes.start][-1]
+        output = message.algorithm.digest(absorbed, end)[message.squeezed :]
+        return (operation.name, length), output
+
+    def learn(self, output: bytes) -> None:
+        self._saved[output] = self._message
+
+    def job(self, shape: Shape, rng: random.Random) -> list[Command]:
+        (name, length), ops = shape, self._ops
+        if length == WHOLE_STATE:
+            return self._context_switch(rng)
+        named = [algorithm for algorithm, start in ops.starts.items() if start.name == name]
+        algorithm = rng.choice(named or (self._xofs if name == ops.squeeze.name else [*ops.starts]))
+        size = rng.choice(length_classes(algorithm.block_bytes)[length])
+        if name == ops.squeeze.name:
+            more = [] if size % 4 else [Command(ops.squeeze, out_bytes=rng.randrange(9))]
+            return [self._begin_output(algorithm, rng), Command(ops.squeeze, b"", size), *more]
+        before = [] if named else [self._begin_input(algorithm, rng)]
+        operation = ops.starts[algorithm] if named else ops.absorb
+        if size % 4 or rng.randrange(2) == 0:
+            return [*before, self._finish(algorithm, operation, size, rng)]
+        ending = self._finish(algorithm, ops.absorb, rng.randrange(9), rng)
+        return [*before, Command(operation, random_bytes(rng, size)), ending]
+
+    def _context_switch(self, rng: random.Random) -> list[Command]:
+        """Save; carry on, to see that saving harms nothing; hash another message; restore."""
+        ops = self._ops
+        algorithm, other = rng.choice([*ops.starts]), rng.choice([*ops.starts])
+        if algorithm.digest_bytes or rng.randrange(2) == 0:
+            begin = self._begin_input(algorithm, rng)
+            rest = self._finish(algorithm, ops.absorb, rng.randrange(9), rng)
+        else:
+            begin = self._begin_output(algorithm, rng)
+            rest = Command(ops.squeeze, out_bytes=algorithm.block_bytes + rng.randrange(9))
+        return [
+            begin,
+            Command(ops.save, out_bytes=ops.saved_bytes),
+            rest,
+            self._finish(other, ops.starts[other], rng.randrange(9), rng),
+            Command(ops.restore, bytes(ops.saved_bytes), replays=3),
+            rest,
+        ]
+
+    def _begin_input(self, algorithm: Hash, rng: random.Random) -> Command:
+        return Command(self._ops.starts[algorithm], random_bytes(rng, _words(algorithm, rng)))
+
+    def _begin_output(self, algorithm: Hash, rng: random.Random) -> Command:
+        data = random_bytes(rng, rng.randrange(9))
+        return Command(self._ops.starts[algorithm], data, _words(algorithm, rng), last=True)
+
+    def _finish(
+        self, algorithm: Hash, operation: Operation, size: int, rng: random.Random
+    ) -> Command:
+        out_bytes = algorithm.digest_bytes or rng.randrange(8, algorithm.block_bytes + 9)
+        return Command(operation, random_bytes(rng, size), out_bytes, last=True)
+
+
+def _words(algorithm: Hash, rng: random.Random) -> int:
+    """Whole words up to a little over a block, and often exactly a block."""
+    block = algorithm.block_bytes
+    return rng.choice([4 * rng.randrange(block // 4 + 3), block])

@@ -1,0 +1,48 @@
+"""The Keccak core's reference model."""
+
+import random
+from collections.abc import Collection
+
+from cryptodse.interfaces.algorithm import Algorithm, Request
+from cryptodse.interfaces.core import Command
+from cryptodse.interfaces.core_model import Shape, random_bytes
+from cryptodse.primitives.hashing.algorithm import Hash
+from cryptodse.primitives.hashing.model import WHOLE_STATE, HashModel, HashOperations
+from cryptodse.primitives.keccak import operations as ops
+from cryptodse.primitives.keccak.algorithms import ALGORITHMS
+from cryptodse.primitives.keccak.constants import PERMUTATION, STATE_BYTES
+from cryptodse.primitives.keccak.reference import permute
+
+_PERMUTATION_SHAPE = (ops.PERMUTE.name, WHOLE_STATE)
+
+
+class KeccakModel(HashModel):
+    def __init__(self, built_in: Collection[str]) -> None:
+        starts = {
+            algorithm: ops.START[algorithm.name]
+            for algorithm in ALGORITHMS
+            if isinstance(algorithm, Hash) and algorithm.name in built_in
+        }
+        super().__init__(
+            HashOperations(starts, ops.ABSORB, ops.SQUEEZE, ops.SAVE, ops.RESTORE, ops.SAVED_BYTES)
+        )
+        self._permutes = PERMUTATION in built_in
+
+    @property
+    def shapes(self) -> list[Shape]:
+        return super().shapes + [_PERMUTATION_SHAPE] * self._permutes
+
+    def job(self, shape: Shape, rng: random.Random) -> list[Command]:
+        if shape == _PERMUTATION_SHAPE:
+            return [Command(ops.PERMUTE, random_bytes(rng, STATE_BYTES), STATE_BYTES)]
+        return super().job(shape, rng)
+
+    def commands(self, algorithm: Algorithm, request: Request) -> list[Command] | None:
+        if algorithm.name == PERMUTATION:
+            return [Command(ops.PERMUTE, request.data, STATE_BYTES)]
+        return super().commands(algorithm, request)
+
+    def predict(self, command: Command) -> tuple[Shape, bytes | None]:
+        if command.operation == ops.PERMUTE:
+            return _PERMUTATION_SHAPE, permute(command.data)
+        return super().predict(command)

@@ -1,0 +1,43 @@
+"""Talk to a bare core over streams that never stall: the fast way, for vectors and timing."""
+
+import pickle
+from abc import ABC, abstractmethod
+from collections.abc import Generator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from cryptodse.interfaces.core import Command
+from cryptodse.sim.cocotb_run import run_cocotb
+from cryptodse.stages.stage import Artifact
+from cryptodse.toolchain.process import TOOL_SECONDS
+
+ORDERS, ANSWERS = "orders.pickle", "answers.pickle"
+
+
+class Dialogue(ABC):
+    @abstractmethod
+    def talk(self) -> Generator[Sequence[Command], bytes, bytes]:
+        """Yield commands, receive their outputs joined, and in the end return an answer."""
+
+
+@dataclass(frozen=True)
+class Commands(Dialogue):
+    commands: Sequence[Command]
+
+    def talk(self) -> Generator[Sequence[Command], bytes, bytes]:
+        return (yield self.commands)
+
+
+@dataclass(frozen=True)
+class Answer:
+    """`cycles` runs from the first command to the core's readiness for another."""
+
+    output: bytes
+    cycles: int
+    stuck: bool = False
+
+
+def converse(model: Artifact, dialogues: Sequence[Dialogue], folder: Path) -> list[Answer]:
+    (folder / ORDERS).write_bytes(pickle.dumps((dialogues, model.facts["latency"])))
+    run_cocotb(model, "cryptodse.verify.benches.dialogue", folder, seconds=4 * TOOL_SECONDS)
+    return pickle.loads((folder / ANSWERS).read_bytes())

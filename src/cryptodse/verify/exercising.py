@@ -1,0 +1,50 @@
+"""Run exercises on the whole chip."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from cryptodse.errors import StageError
+from cryptodse.firmware.compile import Compile
+from cryptodse.interfaces.calls import Exercise, Program
+from cryptodse.sim.system import BuildSystem, Completed, Job, run_jobs
+from cryptodse.stages.cache import Cache
+from cryptodse.stages.scheduler import obtain
+from cryptodse.verify.checked_run import mismatch
+
+# The settings of a job, for `run_exercises` to fill with each program.
+CALM = Job(Program(()))
+
+
+def run_exercises(
+    cache: Cache,
+    system: BuildSystem,
+    exercises: Sequence[Exercise],
+    folder: Path,
+    *,
+    conditions: Job = CALM,
+    waves: Path | None = None,
+) -> list[Completed | StageError]:
+    """A wrong output is an error like any other. Each job gets its own seeds."""
+    symbols = frozenset().union(*(exercise.program.symbols for exercise in exercises))
+    model, firmware = obtain(cache, [system, Compile(system.design, symbols)])
+    jobs = [
+        replace(
+            conditions,
+            program=exercise.program,
+            stall_seed=_varied(conditions.stall_seed, index),
+            interrupt_seed=_varied(conditions.interrupt_seed, index),
+        )
+        for index, exercise in enumerate(exercises)
+    ]
+    outcomes = run_jobs(model, firmware, jobs, folder, waves=waves)
+    for index, (exercise, outcome) in enumerate(zip(exercises, outcomes, strict=True)):
+        if isinstance(outcome, StageError):
+            outcomes[index] = StageError(f"{exercise.name}: {outcome}")
+        elif problem := mismatch(outcome.output, exercise.expected):
+            outcomes[index] = StageError(f"{exercise.name}: {problem}")
+    return outcomes
+
+
+def _varied(seed: int, index: int) -> int:
+    return ((seed + index) * 0x9E37_79B1 & 0xFFFF_FFFF or 1) if seed else 0

@@ -1,0 +1,175 @@
+"""A toy primitive for testing couplings: its core interleaves input and output word by word.
+
+Its output depends on every bit of the command and the input, so nothing that a coupling garbles
+goes unseen, and it is far quicker to build than a real core.
+"""
+
+import random
+from dataclasses import dataclass
+
+from amaranth import Cat, Module, Mux, Signal
+
+from cryptodse.interfaces.algorithm import Algorithm, Request
+from cryptodse.interfaces.beats import BeatCounter
+from cryptodse.interfaces.calls import Buffer, Call, Exercise, Program
+from cryptodse.interfaces.core import OPERATION_BITS, Command, Core, Operation
+from cryptodse.interfaces.core_model import CoreModel, Shape, random_bytes
+from cryptodse.interfaces.design import Primitive, Sources
+from cryptodse.interfaces.params import Parameter, Params
+
+MIX = Operation(name="mix", code=0b010101, window=4, step=4)
+# With the opposite code, so that each bit of the field is seen both ways.
+REMIX = Operation(name="remix", code=MIX.code ^ (1 << OPERATION_BITS) - 1, window=4, step=4)
+
+_DELAY = Parameter(
+    key="core.delay", help="cycles of work per word", kind="integer", default=0, maximum=255
+)
+_LENGTHS = {"empty": range(1), "part of a word": range(1, 4), "words": range(4, 72)}
+_C = """\
+#include "engine.h"
+int cdse_probe(const void *in, size_t in_bytes, void *out, size_t out_bytes)
+{
+    return engine_run(OP_MIX, 1, in, in_bytes, out, out_bytes);
+}
+"""
+
+
+class ProbeCore(Core):
+    """For each word: rotate the sum, XOR in the input if any is left, and give the sum out."""
+
+    def __init__(self, delay: int) -> None:
+        self._delay = delay
+        super().__init__(latency=delay + 2)
+
+    def extra_delay(self, word: Signal) -> Signal | int:
+        return 0
+
+    def elaborate(self, platform: object) -> Module:
+        m = Module()
+        m.submodules.inputs = inputs = BeatCounter()
+        m.submodules.outputs = outputs = BeatCounter()
+        total, word = Signal(32), Signal(32)
+        owed = Signal()
+        resting = Signal(range(self.latency + 1))
+        command = self.cmd.payload
+        starts = self.cmd.valid & self.cmd.ready
+        taken = self.o.valid & self.o.ready
+        may_step = (resting == 0) & (~owed | taken)
+        still_owing = ~outputs.empty
+        steps = may_step & Mux(inputs.empty, still_owing, self.i.valid)
+        masks = Cat(lane.replicate(8) for lane in inputs.lanes)
+        m.d.comb += [
+            self.cmd.ready.eq(inputs.empty & outputs.empty & ~owed),
+            inputs.load.eq(starts),
+            inputs.length.eq(command.in_bytes),
+            inputs.step.eq(steps),
+            outputs.load.eq(starts),
+            outputs.length.eq(command.out_bytes),
+            outputs.step.eq(steps),
+            word.eq(self.i.payload & masks),
+            self.i.ready.eq(may_step & ~inputs.empty),
+            self.o.valid.eq(owed & (resting == 0)),
+            self.o.payload.eq(total),
+        ]
+        with m.If(resting != 0):
+            m.d.sync += resting.eq(resting - 1)
+        with m.If(taken):
+            m.d.sync += owed.eq(0)
+        with m.If(steps):
+            m.d.sync += [
+                total.eq(total.rotate_left(1) ^ word),
+                owed.eq(still_owing),
+                resting.eq(self._delay + self.extra_delay(word)),
+            ]
+        with m.If(starts):
+            bits = command.as_value()
+            m.d.sync += total.eq(bits[:32] ^ bits[32:] << 3)
+        return m
+
+
+def mix(command: Command) -> bytes:
+    bits = command.encode()
+    total = (bits ^ bits >> 32 << 3) & 0xFFFF_FFFF
+    output = bytearray()
+    for start in range(0, command.out_bytes, 4):
+        word = int.from_bytes(command.data[start : start + 4], "little")
+        total = (total << 1 & 0xFFFF_FFFF | total >> 31) ^ word
+        output += total.to_bytes(4, "little")
+    return bytes(output[: command.out_bytes])
+
+
+class ProbeModel(CoreModel):
+    @property
+    def shapes(self) -> list[Shape]:
+        lengths = [f"{given} in, {taken} out" for given in _LENGTHS for taken in _LENGTHS]
+        return [(operation.name, length) for operation in (MIX, REMIX) for length in lengths]
+
+    def job(self, shape: Shape, rng: random.Random) -> list[Command]:
+        given, taken = shape[1].removesuffix(" out").split(" in, ")
+        data = random_bytes(rng, rng.choice(_LENGTHS[given]))
+        operation = MIX if shape[0] == MIX.name else REMIX
+        return [Command(operation, data, rng.choice(_LENGTHS[taken]), bool(rng.randrange(2)))]
+
+    def commands(self, algorithm: Algorithm, request: Request) -> list[Command]:
+        return [Command(MIX, request.data, len(request.data), last=True)]
+
+    def predict(self, command: Command) -> tuple[Shape, bytes]:
+        given, taken = (
+            [name for name, sizes in _LENGTHS.items() if size >= sizes.start][-1]
+            for size in (len(command.data), command.out_bytes)
+        )
+        return (command.operation.name, f"{given} in, {taken} out"), mix(command)
+
+
+@dataclass(frozen=True)
+class Mix(Algorithm):
+    def check(self, workload: Params) -> None:
+        """Any length will do."""
+
+    def reference(self, request: Request) -> bytes:
+        return mix(Command(MIX, request.data, len(request.data), last=True))
+
+    def program(self, request: Request) -> Program:
+        source = Buffer.holding("input", request.data)
+        return _call(source, Buffer("output", source.size))
+
+    def exercises(self, rng: random.Random) -> list[Exercise]:
+        sizes = [(n, n) for n in (*range(10), 63, 64, 65, 200)] + [(0, 9), (9, 0), (70, 6), (6, 70)]
+        exercises = []
+        for given, taken in sizes:
+            data = rng.randbytes(given)
+            expected = mix(Command(MIX, data, taken, last=True))
+            source = Buffer.holding("input", data, rng.randrange(4))
+            target = Buffer("output", taken, misalign=rng.randrange(4))
+            exercises.append(Exercise(f"{given} in, {taken} out", _call(source, target), expected))
+            if given == taken:
+                both = Buffer("data", given, data, misalign=rng.randrange(4))
+                exercises.append(Exercise(f"{given} in place", _call(both, both), expected))
+        return exercises
+
+
+def _call(source: Buffer, target: Buffer) -> Program:
+    return Program((Call("cdse_probe", (source, source.size, target, target.size)),), (target,))
+
+
+class Probe(Primitive):
+    name = "probe"
+    algorithms = (Mix("mix"),)
+
+    def core_parameters(self, algorithm: Algorithm) -> tuple[Parameter, ...]:
+        return (_DELAY,)
+
+    def operations(self, params: Params) -> tuple[Operation, ...]:
+        return MIX, REMIX
+
+    def core(self, params: Params) -> Core:
+        return ProbeCore(params[_DELAY.key])
+
+    def model(self, params: Params) -> CoreModel:
+        return ProbeModel()
+
+    def state_bits(self, params: Params) -> int:
+        return 32
+
+    def driver(self, params: Params) -> Sources:
+        return {"probe.c": _C}

@@ -1,0 +1,46 @@
+"""Cores with known faults, to show that the checks can fail."""
+
+from amaranth import Module, Signal
+from amaranth.lib import wiring
+
+from cryptodse.interfaces.core import Core
+from cryptodse.primitives.keccak.primitive import Keccak
+from cryptodse.verify.probe import Probe
+
+
+class Tampered(Core):
+    """Wraps a core; `tamper(m, self, inner)` overrides some of the connections."""
+
+    def __init__(self, inner, tamper):
+        self._inner, self._tamper = inner, tamper
+        super().__init__(latency=inner.latency)
+
+    def elaborate(self, platform):
+        m = Module()
+        m.submodules.inner = self._inner
+        wiring.connect(m, wiring.flipped(self), self._inner)
+        self._tamper(m, self, self._inner)
+        return m
+
+
+class WrongBitKeccak(Keccak):
+    """With two rounds per cycle, one bit of the fourth output word is wrong."""
+
+    def core(self, params):
+        def tamper(m, outer, inner):
+            beats = Signal(8)
+            m.d.sync += beats.eq(beats + (inner.o.valid & inner.o.ready))
+            m.d.comb += outer.o.payload[9].eq(inner.o.payload[9] ^ (beats == 3))
+
+        core = super().core(params)
+        return Tampered(core, tamper) if params["core.rounds_per_cycle"] == 2 else core
+
+
+class MuteProbe(Probe):
+    """Never gives output."""
+
+    def core(self, params):
+        def tamper(m, outer, inner):
+            m.d.comb += [outer.o.valid.eq(0), inner.o.ready.eq(0)]
+
+        return Tampered(super().core(params), tamper)

@@ -1,0 +1,27 @@
+import signal
+from dataclasses import dataclass
+
+import pytest
+
+from cryptodse.cli.main import main
+
+
+@dataclass
+class Finished:
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def cli(capsys, tmp_path, monkeypatch):
+    """Run a command in this process, from an empty folder."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(signal, "signal", lambda *_: None)
+
+    def run(*arguments):
+        with pytest.raises(SystemExit) as end:
+            main([str(argument) for argument in arguments])
+        return Finished(end.value.code or 0, *capsys.readouterr())
+
+    return run

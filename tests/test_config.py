@@ -1,0 +1,162 @@
+import pytest
+
+from cryptodse import registry
+from cryptodse.config.document import from_set_options
+from cryptodse.config.load import load_config
+from cryptodse.errors import UsageError
+
+CONFIG = """\
+workload:
+  algorithm: sha3-256
+  bytes: 4096
+designs:
+  - coupling: dma
+    core: {rounds_per_cycle: 2}
+"""
+
+
+@pytest.fixture
+def load(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def load(text, *assignments):
+        path = tmp_path / "c.yaml"
+        path.write_bytes(text if isinstance(text, bytes) else text.encode())
+        overrides = from_set_options(list(assignments))
+        return load_config(path.relative_to(tmp_path), registry.built_in(), overrides)
+
+    return load
+
+
+def column(points, key):
+    return [point.params.get(key) for point in points]
+
+
+def test_defaults_and_the_added_baseline(load):
+    config = load(CONFIG)
+    baseline, listed = config.points
+    assert config.name == "c"
+    assert config.listed == (listed,)
+    assert dict(baseline.params) == {
+        "workload.algorithm": "sha3-256",
+        "workload.bytes": 4096,
+        "coupling": "software",
+        "firmware": "tuned",
+        "system.isa": "rv32imc",
+        "system.wait_states": 0,
+        "system.clock_mhz": 50,
+        "synthesis.target": "xcup",
+    }
+    assert listed.params["dma.completion"] == "poll"
+    assert listed.params["core.offload"] == "sponge"
+    assert len(listed.params["core.algorithms"]) == 7
+    assert "firmware" not in listed.params
+
+
+def test_keys_that_do_not_apply_drop_out_and_equal_points_merge(load):
+    text = CONFIG.replace("dma", "[software, mmio]").replace("2}", "[1, 2, 2]}")
+    points = load(text + "  - coupling: mmio\n").points
+    assert column(points, "coupling") == ["software", "mmio", "mmio"]
+    assert column(points, "core.rounds_per_cycle") == [None, 1, 2]
+
+
+def test_a_set_is_no_axis(load):
+    (point,) = load(CONFIG, "core.algorithms=[shake128, sha3-256]").listed
+    assert point.params["core.algorithms"] == ("sha3-256", "shake128")
+
+
+def test_an_entry_overrides_system_and_gets_its_own_baseline(load):
+    text = CONFIG + "    system: {wait_states: 3}\n  - coupling: mmio\nsystem: {wait_states: 1}\n"
+    assert column(load(text).points, "system.wait_states") == [3, 1, 3, 1]
+
+
+def test_set_overrides_wherever_it_applies(load):
+    points = load(CONFIG + "  - coupling: tight\n", "core.rounds_per_cycle=3,4").listed
+    assert column(points, "core.rounds_per_cycle") == [3, 4, None]
+    assert column(load(CONFIG, "coupling=tight").listed, "coupling") == ["tight"]
+
+
+def test_an_id_ignores_defaults_and_never_changes(load):
+    (plain,) = load(CONFIG).listed
+    (spelt_out,) = load(CONFIG + "system: {isa: rv32imc, clock_mhz: 50.0}\n").listed
+    (other,) = load(CONFIG, "system.wait_states=1").listed
+    assert plain.id == spelt_out.id == "ba850ca54a50" != other.id
+
+
+@pytest.mark.parametrize("line", ["baseline: portable", "baseline: {firmware: portable}"])
+def test_a_named_baseline(load, line):
+    assert column(load(CONFIG + line).points, "firmware") == ["portable", None]
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        CONFIG.replace("4096", "4k"),
+        CONFIG.replace("4096", "4 KiB"),
+        CONFIG.replace("4096", "4_096"),
+        CONFIG.replace("4096", "0x1000"),
+        CONFIG.replace("4096", "'4096'").replace("2}", '"2"}'),
+        CONFIG.replace("sha3-256", "SHA3_256").replace("dma", "DMA"),
+        CONFIG.replace("core: {rounds_per_cycle: 2}", "core.rounds_per_cycle: 2"),
+        CONFIG.replace("- coupling: dma", "- <<: &shared {coupling: dma}"),
+        CONFIG.replace("\n", "\r\n").encode("utf-8-sig"),
+        CONFIG.encode("utf-16"),
+    ],
+)
+def test_other_spellings_give_the_same_points(load, typed):
+    assert load(typed).points == load(CONFIG).points
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (CONFIG.replace("dma", "dmma"), "c.yaml:5: coupling: 'dmma' is not valid. Did you mean 'dma'?"),
+        (CONFIG.replace("256", "257"), "c.yaml:2: workload.algorithm: 'sha3-257' is not valid. Did"),
+        (CONFIG.replace("2}", "7}"), "c.yaml:6: core.rounds_per_cycle: '7' is not valid. Did you mean '6'?"),
+        (CONFIG.replace("rounds", "round"), "c.yaml:6: core.round_per_cycle: unknown key. Did you mean 'core.rounds_per_cycle'?"),
+        (CONFIG.replace("designs", "desings"), "c.yaml:4: desings: unknown key. Did you mean 'designs'?"),
+        (CONFIG + "    wait_states: 1", "c.yaml:7: wait_states: unknown key. Did you mean 'system.wait_states'?"),
+        (CONFIG.replace("dma", "tight"), "c.yaml:6: core.rounds_per_cycle: applies to none"),
+        (CONFIG.replace("4096", "4096\n  output_bytes: 8"), "c.yaml:4: workload.output_bytes: applies to none of these designs. It is for shake128"),
+        (CONFIG.replace("4096", "-1"), "c.yaml:3: workload.bytes: '-1' is out of range"),
+        (CONFIG.replace("4096", "17 MiB"), "c.yaml:3: workload.bytes: '17 MiB' is out of range"),
+        (CONFIG.replace("4096", "1.5"), "c.yaml:3: workload.bytes: '1.5' is not a whole number"),
+        (CONFIG.replace("4096", "many"), "c.yaml:3: workload.bytes: 'many' is not a size"),
+        (CONFIG.replace("4096", "[]"), "c.yaml:3: workload.bytes: the list is empty"),
+        (CONFIG.replace("4096", ""), "c.yaml:3: workload.bytes: the value is missing"),
+        (CONFIG.replace("4096", "1\n  bytes: 2"), "c.yaml:4: bytes: already given at c.yaml:3"),
+        (CONFIG.replace("  bytes", "\tbytes"), "c.yaml:3: YAML does not allow a tab"),
+        (CONFIG.replace("  bytes: 4096\n", ""), "c.yaml:2: workload.bytes is missing"),
+        (CONFIG.replace("sha3-256", "keccak-f1600"), "c.yaml:3: workload.bytes: keccak-f1600 takes exactly 200"),
+        (CONFIG.replace("2}", "2, algorithms: [shake128]}"), "c.yaml:6: core.algorithms: must include"),
+        (CONFIG + "  - core: {offload: sponge}", "c.yaml:7: coupling is missing"),
+        (CONFIG + "    workload: {bytes: 1}", "c.yaml:7: workload.bytes: belongs at the top level"),
+        (CONFIG + "system: {clock_mhz: 0}", "c.yaml:7: system.clock_mhz: '0' is out of range"),
+        (CONFIG + "system: &loop {a: *loop}", "c.yaml:7: system.a.a: needs a value"),
+        (CONFIG + "name: ../up", "c.yaml:7: name: must be short text"),
+        (CONFIG + "limits: {cycles: [1, 2]}", "c.yaml:7: limits.cycles: takes one value"),
+        (CONFIG.replace("4096", f"{[*range(400)]}") + f"system: {{wait_states: {[*range(256)]}}}", "more than 100,000 points"),
+        ("", "c.yaml: the file is empty"),
+        ("- 1", "c.yaml:1: a config must be `key: value` lines"),
+        (b"a: 1\nb: \xff", "c.yaml:2: not UTF-8"),
+    ],
+    ids=lambda value: value[:40] if isinstance(value, str) and "\n" not in value else "",
+)  # fmt: skip
+def test_a_bad_config_is_refused_with_its_place(load, text, message):
+    with pytest.raises(UsageError) as refusal:
+        load(text)
+    assert message in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    ("assignment", "message"),
+    [
+        ("wait_states", "write KEY=VALUE"),
+        ("system.wait_state=1", "Did you mean 'system.wait_states'?"),
+        ("firmware=tuned", "--set: firmware: applies to none"),
+    ],
+)
+def test_a_bad_override_is_refused(load, assignment, message):
+    with pytest.raises(UsageError) as refusal:
+        load(CONFIG, assignment)
+    assert message in str(refusal.value)

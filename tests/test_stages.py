@@ -1,0 +1,158 @@
+import os
+import threading
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+from cryptodse.errors import StageError
+from cryptodse.sim.cocotb_run import RESULTS_NAME, check_results
+from cryptodse.stages.cache import Cache
+from cryptodse.stages.scheduler import Observer, Scheduler
+from cryptodse.stages.stage import Stage
+from cryptodse.synth.cells import TARGETS, Area
+from cryptodse.toolchain.process import run_tool
+
+
+@dataclass(frozen=True)
+class Shell(Stage):
+    """Runs a script, and notes each run in `tally`. `label` is not part of the key."""
+
+    kind = "shell"
+    outputs = ("out",)
+
+    tally: Path
+    script: str
+    after: tuple = ()
+    label: str = ""
+
+    def needs(self):
+        return self.after
+
+    def key(self, tools):
+        return self.script
+
+    def run(self, tools, inputs, folder):
+        with self.tally.open("a") as tally:
+            print(self.script, file=tally)
+        run_tool("sh", ["sh", "-c", self.script], folder)
+        return {}
+
+
+@pytest.fixture
+def tally(tmp_path, monkeypatch):
+    monkeypatch.setenv("CRYPTODSE_CACHE", str(tmp_path / "cache"))
+    return tmp_path / "tally"
+
+
+def schedule(*goals):
+    scheduler = Scheduler(Cache(tools=None), goals, Observer())
+    scheduler.run(2)
+    return [scheduler.outcomes[goal] for goal in goals]
+
+
+def runs(tally):
+    return sorted(tally.read_text().splitlines())
+
+
+def test_a_stage_runs_once_however_it_is_reached(tally):
+    same = [Shell(tally, "echo 1 > out", label=label) for label in "ab"]
+    schedule(*same)
+    first, second = schedule(*same)
+    assert runs(tally) == ["echo 1 > out"]
+    assert first == second
+    assert (first.folder / "out").read_text() == "1\n"
+
+
+def test_a_stage_reruns_only_if_what_it_reads_has_changed(tally):
+    for script in ("echo 1 > out", "echo  1 > out", "echo 2 > out"):
+        schedule(Shell(tally, "true", after=(Shell(tally, script),)))
+    assert runs(tally).count("true") == 2
+
+
+def test_a_failure_stops_only_what_depends_on_it_and_is_not_cached(tally):
+    bad = Shell(tally, "echo error: no luck; exit 3")
+    goals = Shell(tally, "echo never", after=(bad,)), Shell(tally, "true")
+    schedule(*goals)
+    failure, success = schedule(*goals)
+    assert str(failure) == "sh failed: error: no luck"
+    assert "no luck" in failure.log.read_text()
+    assert success.facts == {}
+    assert runs(tally) == [bad.script, bad.script, "true"]
+
+
+@pytest.mark.parametrize("name", ["out", "record.json"])
+def test_a_truncated_entry_is_made_again(tally, name):
+    stage = Shell(tally, "echo 123 > out")
+    (artifact,) = schedule(stage)
+    os.truncate(artifact.folder / name, 2)
+    assert schedule(stage) == [artifact]
+    assert (artifact.folder / "out").read_text() == "123\n"
+
+
+def test_two_sweeps_share_one_run_of_a_stage(tally):
+    stage = Shell(tally, "sleep 0.5")
+    threads = [threading.Thread(target=schedule, args=(stage,)) for _ in range(2)]
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join()
+    assert runs(tally) == ["sleep 0.5"]
+
+
+def is_running(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().split()[2] != "Z"
+    except (FileNotFoundError, ProcessLookupError):
+        return False
+
+
+def test_an_interrupt_kills_the_tools_and_keeps_finished_work(tally, tmp_path):
+    pid_file = tmp_path / "pid"
+    quick = Shell(tally, "true")
+    slow = Shell(tally, f"sleep 600 & echo $! > {pid_file}; wait", after=(quick,))
+
+    class Interrupter(Observer):
+        def started(self, stage):
+            if stage.label:
+                while not pid_file.exists() or not pid_file.read_text():
+                    time.sleep(0.01)
+                raise KeyboardInterrupt
+
+    scheduler = Scheduler(Cache(None), [slow, Shell(tally, ":", (quick,), "last")], Interrupter())
+    with pytest.raises(KeyboardInterrupt):
+        scheduler.run(2)
+    deadline = time.monotonic() + 30
+    while is_running(int(pid_file.read_text())):
+        assert time.monotonic() < deadline, "the tool's child is still running"
+    schedule(quick)
+    assert runs(tally).count("true") == 1
+
+
+def test_a_time_limit_stops_a_tool(tmp_path):
+    with pytest.raises(StageError, match=r"exceeded its time limit of 0\.1 s"):
+        run_tool("sleep", ["sleep", "600"], tmp_path, seconds=0.1)
+
+
+@pytest.mark.parametrize(
+    ("cases", "message"),
+    [
+        ("", "ran no test"),
+        ("<testcase><skipped/></testcase>", "ran no test"),
+        ('<testcase name="t"><failure message="bad"/></testcase>', "t failed: bad"),
+        ("<testcase", "ended without results"),
+    ],
+)
+def test_a_simulation_passes_only_if_a_test_did(tmp_path, cases, message):
+    (tmp_path / RESULTS_NAME).write_text(f"<testsuites>{cases}</testsuites>")
+    with pytest.raises(StageError, match=message):
+        check_results(tmp_path)
+
+
+def test_memories_count_as_the_luts_they_occupy_and_unknown_cells_fail():
+    counts = {"LUT6": 10, "LUT2": 1, "RAM32M16": 2, "SRL16E": 3, "INV": 4, "FDRE": 5, "MUXF7": 6}
+    area = Area(luts=30, ffs=5, inverters=4, memory_bits=1072)
+    assert TARGETS["xcup"].area(counts) == area
+    with pytest.raises(StageError, match="unknown area: LDCE"):
+        TARGETS["xcup"].area({"LDCE": 1})
