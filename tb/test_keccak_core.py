@@ -25,7 +25,8 @@ RATES = {
 def run(cache, folder, commands, *settings):
     design = point("sha3-256", "dma", *settings).design
     dialogues = [Commands([command]) for command in commands]
-    return converse(cache.get(BuildUnit(GenerateCore(design))), dialogues, folder)
+    model = cache.get(BuildUnit(GenerateCore(design)))
+    return converse(model, dialogues, folder, design.engines[0].latency)
 
 
 def hashlib_digest(name, message):

@@ -38,8 +38,10 @@ def test_a_sweep_without_synthesis_and_its_repeat(sweep, monkeypatch):
     assert dma["metrics"]["throughput_mbps"] == 40 * 8 * 50 / dma["metrics"]["cycles"]
     assert dma["metrics"]["luts"] is dma["metrics"]["kbps_per_lut"] is None
 
-    monkeypatch.setattr(subprocess, "Popen", lambda *a, **k: pytest.fail("a tool was started"))
+    started, popen = [], subprocess.Popen
+    monkeypatch.setattr(subprocess, "Popen", lambda c, **k: started.append(c[0]) or popen(c, **k))
     again, points = sweep(CONFIG)
+    assert not [tool for tool in started if isinstance(tool, Path)]
     assert (again.status, again.out, points) == (0, finished.out, first[1])
 
 

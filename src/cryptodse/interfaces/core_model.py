@@ -33,7 +33,11 @@ class CoreModel(ABC):
         """The command's shape and output. An output in the core's own format is None."""
 
     def learn(self, output: bytes) -> None:  # noqa: B027
-        """Hear the output that `predict` has just left open, to recognise it when it returns."""
+        """Hear the oldest output that `predict` left open, to recognise it when it returns."""
+
+    def unfinishable(self) -> Command | None:
+        """A command that the core leaves incomplete, if there is one."""
+        return None
 
 
 def random_bytes(rng: random.Random, size: int) -> bytes:

@@ -1,17 +1,20 @@
 """What primitives and couplings declare, and the designs made of them."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import ClassVar
 
 from cryptodse.errors import UsageError
 from cryptodse.interfaces.algorithm import Algorithm
-from cryptodse.interfaces.attachment import Attachment
+from cryptodse.interfaces.attachment import Attachment, Instruction
 from cryptodse.interfaces.core import Core, Operation
 from cryptodse.interfaces.core_model import CoreModel
 from cryptodse.interfaces.params import Parameter, Params
 
 Sources = dict[str, str]
+# For each instruction, rd from the instruction word, rs1 and rs2.
+InstructionModels = Mapping[Instruction, Callable[[int, int, int], int]]
 
 
 @dataclass(frozen=True)
@@ -50,6 +53,10 @@ class Primitive(ABC):
     def instruction_unit(self, params: Params) -> Attachment:
         raise UsageError(f"{self.name} has no instructions for the tight coupling")
 
+    def instruction_models(self, params: Params) -> InstructionModels:
+        """The reference for each instruction of `instruction_unit`."""
+        return {}
+
 
 @dataclass(frozen=True)
 class Coupling(ABC):
@@ -76,6 +83,15 @@ class Engine:
     primitive: Primitive
     coupling: Coupling
     params: Params
+
+    @property
+    def latency(self) -> int:
+        """The core's, or 0 without one."""
+        if not self.coupling.has_core:
+            return 0
+        core = self.primitive.core(self.params)
+        core._MustUse__silence = True  # pyright: ignore  # built only to be asked
+        return core.latency
 
     def __str__(self) -> str:
         return f"{self.primitive.name} {self.coupling.name}"

@@ -10,7 +10,7 @@ from typing import ClassVar
 from amaranth.back import rtlil  # pyright: ignore[reportAttributeAccessIssue]
 from amaranth.lib import wiring
 
-from cryptodse.interfaces.core import BOUNDARY_ATTRIBUTE, Core
+from cryptodse.interfaces.core import BOUNDARY_ATTRIBUTE
 from cryptodse.interfaces.design import Design
 from cryptodse.soc.subsystem import Engines, Subsystem
 from cryptodse.stages.stage import Artifact, Facts, Stage, design_key
@@ -46,13 +46,10 @@ class Generate(Stage):
 
     def run(self, tools: Toolchain, inputs: Sequence[Artifact], folder: Path) -> Facts:
         with _elaborating:
-            component = self.component()
-            netlist = rtlil.convert(component, name=self.top, emit_src=False)
+            netlist = rtlil.convert(self.component(), name=self.top, emit_src=False)
         (folder / "design.il").write_text(netlist)
         run_tool("Yosys", [tools.yosys.path, "-q", "-p", _SCRIPT], folder)
-        return {"top": self.top} | (
-            {"latency": component.latency} if isinstance(component, Core) else {}
-        )
+        return {"top": self.top}
 
     def __str__(self) -> str:
         return f"generate {self.design}"

@@ -37,7 +37,9 @@ class Answer:
     stuck: bool = False
 
 
-def converse(model: Artifact, dialogues: Sequence[Dialogue], folder: Path) -> list[Answer]:
-    (folder / ORDERS).write_bytes(pickle.dumps((dialogues, model.facts["latency"])))
+def converse(
+    model: Artifact, dialogues: Sequence[Dialogue], folder: Path, latency: int
+) -> list[Answer]:
+    (folder / ORDERS).write_bytes(pickle.dumps((dialogues, latency)))
     run_cocotb(model, "cryptodse.verify.benches.dialogue", folder, seconds=4 * TOOL_SECONDS)
     return pickle.loads((folder / ANSWERS).read_bytes())

@@ -21,6 +21,10 @@ MIX = Operation(name="mix", code=0b010101, window=4, step=4)
 # With the opposite code, so that each bit of the field is seen both ways.
 REMIX = Operation(name="remix", code=MIX.code ^ (1 << OPERATION_BITS) - 1, window=4, step=4)
 
+# The core takes this one and does nothing, which a coupling must notice.
+IGNORE = Operation(name="ignore", code=0)
+_REMIX_PAUSE = 13
+
 _DELAY = Parameter(
     key="core.delay", help="cycles of work per word", kind="integer", default=0, maximum=255
 )
@@ -35,11 +39,14 @@ int cdse_probe(const void *in, size_t in_bytes, void *out, size_t out_bytes)
 
 
 class ProbeCore(Core):
-    """For each word: rotate the sum, XOR in the input if any is left, and give the sum out."""
+    """For each word: rotate the sum, XOR in the input if any is left, and give the sum out.
+
+    `remix` first pauses for as long as the latency allows, to catch an impatient coupling.
+    """
 
     def __init__(self, delay: int) -> None:
         self._delay = delay
-        super().__init__(latency=delay + 2)
+        super().__init__(latency=delay + _REMIX_PAUSE + 1)
 
     def extra_delay(self, word: Signal) -> Signal | int:
         return 0
@@ -52,7 +59,7 @@ class ProbeCore(Core):
         owed = Signal()
         resting = Signal(range(self.latency + 1))
         command = self.cmd.payload
-        starts = self.cmd.valid & self.cmd.ready
+        starts = self.cmd.valid & self.cmd.ready & (command.operation != IGNORE.code)
         taken = self.o.valid & self.o.ready
         may_step = (resting == 0) & (~owed | taken)
         still_owing = ~outputs.empty
@@ -84,6 +91,8 @@ class ProbeCore(Core):
         with m.If(starts):
             bits = command.as_value()
             m.d.sync += total.eq(bits[:32] ^ bits[32:] << 3)
+            with m.If(command.operation == REMIX.code):
+                m.d.sync += resting.eq(_REMIX_PAUSE)
         return m
 
 
@@ -112,6 +121,9 @@ class ProbeModel(CoreModel):
 
     def commands(self, algorithm: Algorithm, request: Request) -> list[Command]:
         return [Command(MIX, request.data, len(request.data), last=True)]
+
+    def unfinishable(self) -> Command:
+        return Command(IGNORE, bytes(40), 8)
 
     def predict(self, command: Command) -> tuple[Shape, bytes]:
         given, taken = (

@@ -49,6 +49,7 @@ class HashModel(CoreModel):
         self._started_by = {start: algorithm for algorithm, start in operations.starts.items()}
         self._xofs = [algorithm for algorithm in operations.starts if not algorithm.digest_bytes]
         self._message: _Message | None = None
+        self._saving: list[_Message | None] = []
         self._saved: dict[bytes, _Message | None] = {}
 
     @property
@@ -69,6 +70,7 @@ class HashModel(CoreModel):
     def predict(self, command: Command) -> tuple[Shape, bytes | None]:
         operation = command.operation
         if operation == self._ops.save:
+            self._saving.append(self._message)
             return (operation.name, WHOLE_STATE), None
         if operation == self._ops.restore:
             self._message = self._saved.get(command.data)
@@ -86,7 +88,7 @@ class HashModel(CoreModel):
         return (operation.name, length), output
 
     def learn(self, output: bytes) -> None:
-        self._saved[output] = self._message
+        self._saved[output] = self._saving.pop(0)
 
     def job(self, shape: Shape, rng: random.Random) -> list[Command]:
         (name, length), ops = shape, self._ops

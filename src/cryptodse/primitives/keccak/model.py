@@ -4,7 +4,7 @@ import random
 from collections.abc import Collection
 
 from cryptodse.interfaces.algorithm import Algorithm, Request
-from cryptodse.interfaces.core import Command
+from cryptodse.interfaces.core import Command, Operation
 from cryptodse.interfaces.core_model import Shape, random_bytes
 from cryptodse.primitives.hashing.algorithm import Hash
 from cryptodse.primitives.hashing.model import WHOLE_STATE, HashModel, HashOperations
@@ -18,7 +18,7 @@ _PERMUTATION_SHAPE = (ops.PERMUTE.name, WHOLE_STATE)
 
 class KeccakModel(HashModel):
     def __init__(self, built_in: Collection[str]) -> None:
-        starts = {
+        starts: dict[Hash, Operation] = {
             algorithm: ops.START[algorithm.name]
             for algorithm in ALGORITHMS
             if isinstance(algorithm, Hash) and algorithm.name in built_in
@@ -41,6 +41,9 @@ class KeccakModel(HashModel):
         if algorithm.name == PERMUTATION:
             return [Command(ops.PERMUTE, request.data, STATE_BYTES)]
         return super().commands(algorithm, request)
+
+    def unfinishable(self) -> Command:
+        return Command(ops.ABSORB, b"odd")
 
     def predict(self, command: Command) -> tuple[Shape, bytes | None]:
         if command.operation == ops.PERMUTE:

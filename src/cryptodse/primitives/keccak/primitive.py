@@ -8,10 +8,10 @@ from cryptodse.interfaces.attachment import Attachment
 from cryptodse.interfaces.c_source import c_name, defines, header
 from cryptodse.interfaces.core import Core, Operation
 from cryptodse.interfaces.core_model import CoreModel
-from cryptodse.interfaces.design import Primitive, Sources
+from cryptodse.interfaces.design import InstructionModels, Primitive, Sources
 from cryptodse.interfaces.params import Parameter, Params
 from cryptodse.primitives.hashing.algorithm import SHARED_C
-from cryptodse.primitives.keccak import tuned
+from cryptodse.primitives.keccak import reference, tuned
 from cryptodse.primitives.keccak.algorithms import ALGORITHMS
 from cryptodse.primitives.keccak.constants import (
     PERMUTATION,
@@ -93,6 +93,9 @@ class Keccak(Primitive):
 
     def instruction_unit(self, params: Params) -> Attachment:
         return RotateUnit()
+
+    def instruction_models(self, params: Params) -> InstructionModels:
+        return {ROL_32: reference.rol_32}
 
 
 def _in_hardware(params: Params) -> tuple[str, ...]:

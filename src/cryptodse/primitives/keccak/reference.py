@@ -42,3 +42,7 @@ def permute(state: bytes) -> bytes:
         a = {(x, y): a[x, y] ^ (~a[(x + 1) % 5, y] & a[(x + 2) % 5, y]) for x, y in cells}
         a[0, 0] ^= constant
     return struct.pack("<25Q", *(a[cell] for cell in cells))
+
+
+def rol_32(word: int, rs1: int, rs2: int) -> int:
+    return _rotate(rs1 << 32 | rs2, word >> 25) >> 32

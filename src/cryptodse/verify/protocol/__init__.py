@@ -1,0 +1,1 @@
+"""Protocol checkers. Each takes one sample a cycle, and needs no simulator."""

@@ -1,0 +1,67 @@
+"""The orders that a pyuvm bench gets, and the report that it gives back."""
+
+import pickle
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from cryptodse.errors import StageError
+from cryptodse.interfaces.core_model import CoreModel
+from cryptodse.interfaces.design import Engine
+from cryptodse.sim.cocotb_run import run_cocotb
+from cryptodse.stages.stage import Artifact
+from cryptodse.toolchain.process import TOOL_SECONDS
+from cryptodse.verify.instruction_model import InstructionModel
+
+PLAN, REPORTS = "plan.pickle", "reports.pickle"
+UNIT_TESTS = ("directed", "back-to-back", "reset", "faults", "hypothesis")
+
+
+@dataclass(frozen=True)
+class UnitPlan:
+    """`bare` tests the engine's core without its coupling.
+
+    With `mutants`, each of those values of the `fault` port gets one report, for all the tests.
+    """
+
+    engine: Engine
+    bare: bool
+    latency: int
+    seed: int = 1
+    tests: tuple[str, ...] = UNIT_TESTS
+    mutants: tuple[int, ...] = ()
+
+    def model(self) -> CoreModel:
+        primitive, params = self.engine.primitive, self.engine.params
+        if self.engine.coupling.has_core:
+            return primitive.model(params)
+        return InstructionModel(primitive.instruction_models(params))
+
+
+@dataclass
+class UnitReport:
+    name: str
+    problem: str | None = None
+    comparisons: int = 0
+    cycles: int = 0
+    seconds: float = 0
+    bins: dict[tuple[str, str, str], int] = field(default_factory=dict)
+
+
+def run_unit(
+    model: Artifact, plan: UnitPlan, folder: Path, waves: Path | None = None
+) -> list[UnitReport]:
+    (folder / PLAN).write_bytes(pickle.dumps(plan))
+    try:
+        module = "cryptodse.verify.benches.unit"
+        run_cocotb(model, module, folder, seconds=4 * TOOL_SECONDS, waves=waves)
+    except StageError:
+        # A test's own failure is in its report; anything else is the bench's.
+        reports = _reports(folder)
+        if len(reports) < len(plan.mutants or plan.tests) or not any(r.problem for r in reports):
+            raise
+    return _reports(folder)
+
+
+def _reports(folder: Path) -> list[UnitReport]:
+    path = folder / REPORTS
+    return pickle.loads(path.read_bytes()) if path.exists() else []

@@ -1,0 +1,124 @@
+"""The environment, and the driver that takes items from its sequencer."""
+
+import random
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Any
+
+from cocotb.triggers import ClockCycles, Timer, select
+from pyuvm import uvm_driver, uvm_env, uvm_sequence_item, uvm_sequencer
+
+from cryptodse.errors import UsageError
+from cryptodse.interfaces.core import Command
+from cryptodse.verify.unit_plan import UnitPlan
+from cryptodse.verify.uvm.context import PERIOD_NS, Context
+from cryptodse.verify.uvm.core_host import CoreHost
+from cryptodse.verify.uvm.dma_host import DmaHost
+from cryptodse.verify.uvm.host import Host
+from cryptodse.verify.uvm.push_pop_hosts import CoprocessorHost, MmioHost, TightHost
+from cryptodse.verify.uvm.scoreboard import Coverage, Predictor, Scoreboard
+
+_HOSTS: dict[str, type[Host]] = {"mmio": MmioHost, "coprocessor": CoprocessorHost, "dma": DmaHost}
+
+
+class Job(uvm_sequence_item):
+    """Commands under one stall pattern. `seed` decides all of their timing and placement.
+
+    With `reset_after`, reset strikes that many cycles in. With `fault`, that misuse gets the
+    first command instead.
+    """
+
+    def __init__(
+        self,
+        commands: Sequence[Command],
+        pattern: str,
+        seed: int,
+        *,
+        reset_after: int | None = None,
+        fault: Callable[[Command], Awaitable[None]] | None = None,
+    ) -> None:
+        super().__init__("job")
+        self.commands, self.pattern, self.seed = commands, pattern, seed
+        self.reset_after, self.fault = reset_after, fault
+
+    def __str__(self) -> str:
+        reset = "" if self.reset_after is None else f", reset after {self.reset_after} cycles"
+        return f"{'; '.join(map(str, self.commands))} [{self.pattern}{reset}]"
+
+
+class JobDriver(uvm_driver):
+    def __init__(self, name: str, parent: "Environment") -> None:
+        super().__init__(name, parent)
+        self._env = parent
+
+    async def run_phase(self) -> None:
+        while True:
+            job: Any = await self.seq_item_port.get_next_item()
+            await self._drive(job)
+            self.seq_item_port.item_done()
+
+    async def _drive(self, job: Job) -> None:
+        context, host = self._env.context, self._env.host
+        context.pattern, context.rng = job.pattern, random.Random(job.seed)
+        beats = sum(10 + (len(each.data) + each.out_bytes) // 4 for each in job.commands)
+        allowed = (beats + 100 * bool(job.fault)) * (context.latency + 40)
+        cycles = job.reset_after or allowed
+        work = job.fault(job.commands[0]) if job.fault else host.run(job.commands)
+        # The limit falls between two edges, so that it never races with the work.
+        limit = Timer(cycles * PERIOD_NS - PERIOD_NS // 2, "ns")
+        first, _ = await select(work, context.failed.wait(), limit)
+        if job.reset_after:
+            await self._env.reset(cycles=context.rng.randint(1, 2))
+        elif first == 2:
+            context.fail(f"hung: no end within {allowed} cycles")
+
+
+class Environment(uvm_env):
+    def __init__(self, name: str, parent: Any, dut: Any, plan: UnitPlan, label: str) -> None:
+        super().__init__(name, parent)
+        self.plan = plan
+        self.context = Context(dut, plan.latency)
+        self._label = label
+
+    def build_phase(self) -> None:
+        self.sequencer = uvm_sequencer("sequencer", self)
+        self.driver = JobDriver("driver", self)
+        self.host = self._build_host()
+        self.predictor = Predictor("predictor", self, self.plan)
+        coverage = Coverage(self._label, self.predictor.model.shapes)
+        self.scoreboard = Scoreboard("scoreboard", self, self.context, self.predictor, coverage)
+
+    def _build_host(self) -> Host:
+        engine = self.plan.engine
+        if self.plan.bare:
+            return CoreHost("host", self, self.context)
+        if not engine.coupling.has_core:
+            instructions = [*engine.primitive.instruction_models(engine.params)]
+            return TightHost("host", self, self.context, instructions)
+        if engine.coupling.name not in _HOSTS:
+            raise UsageError(f"no bench drives the {engine.coupling.name} coupling")
+        return _HOSTS[engine.coupling.name]("host", self, self.context)
+
+    def connect_phase(self) -> None:
+        self.driver.seq_item_port.connect(self.sequencer.seq_item_export)
+        self.host.commands.connect(self.predictor.analysis_export)
+        self.host.outputs.connect(self.scoreboard.observed)
+        self.predictor.predictions.connect(self.scoreboard.predicted)
+
+    async def reset(self, cycles: int = 2) -> None:
+        """Reset the design, and forget whatever was under way."""
+        context = self.context
+        await Timer(1, "ns")  # past the edge, so that every agent has had its turn
+        context.resets += 1
+        context.dut.rst.value = 1
+        self.host.reset()
+        self.predictor.reset()
+        self.scoreboard.ledger.pending.clear()
+        await ClockCycles(context.dut.clk, cycles)
+        context.dut.rst.value = 0
+        await context.edge
+
+    async def drain(self) -> None:
+        """Let the design idle, to see that it does, then close the protocol checkers."""
+        await ClockCycles(self.context.dut.clk, self.context.patience)
+        for agent in self.host.agents:
+            agent.monitor.checker.finish()

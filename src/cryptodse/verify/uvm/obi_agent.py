@@ -1,0 +1,140 @@
+"""Agents for OBI: a CPU's data port, and the memory behind the design."""
+
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from cocotb.triggers import Event
+from pyuvm import uvm_agent
+
+from cryptodse.interfaces import obi
+from cryptodse.verify.protocol.obi import ObiChecker
+from cryptodse.verify.uvm.context import Context
+from cryptodse.verify.uvm.ports import PortDriver, PortMonitor, Sample
+
+SIGNALS = tuple(obi.SIGNATURE.members)
+_CPU_IN_FLIGHT = 2
+
+
+@dataclass(eq=False)
+class Access:
+    """A read, unless it has `wdata`."""
+
+    addr: int
+    wdata: int | None = None
+    be: int = 0b1111
+    rdata: int = 0
+    err: int = 0
+    answered: Event = field(default_factory=Event)
+
+    async def result(self) -> int:
+        await self.answered.wait()
+        return self.rdata
+
+    def __str__(self) -> str:
+        return f"{'read' if self.wdata is None else 'write'} of {self.addr:#x} (be {self.be:04b})"
+
+
+class _Initiator(PortDriver):
+    def reset(self) -> None:
+        super().reset()
+        self.in_flight: deque[Access] = deque()
+        self.drive(req=0)
+
+    async def _driver_send(self, transaction: Any, sync: bool = True, **_: Any) -> None:
+        gap = self.context.gap()
+        while gap > 0 or len(self.in_flight) >= _CPU_IN_FLIGHT:
+            gap -= 1
+            if not await self.survives_edge():
+                return
+        writes = transaction.wdata is not None
+        self.drive(req=1, addr=transaction.addr, we=writes, be=transaction.be)
+        if writes:
+            self.drive(wdata=transaction.wdata)
+        while await self.survives_edge():
+            if self.pins.gnt.value:
+                self.in_flight.append(transaction)
+                self.drive(req=0)
+                self.drive_garbage("wdata", "we", "be", *["addr"] * self.context.rng.randrange(2))
+                return
+
+
+class ObiInitiatorAgent(uvm_agent):
+    def __init__(self, name: str, parent: Any, context: Context) -> None:
+        super().__init__(name, parent)
+        self.driver = _Initiator(context, name, SIGNALS)
+        self.monitor = PortMonitor(context, name, SIGNALS, ObiChecker)
+        self.monitor.add_callback(self._observe)
+
+    def reset(self) -> None:
+        self.driver.reset()
+
+    def post(self, addr: int, wdata: int | None = None, be: int = 0b1111) -> Access:
+        access = Access(addr, wdata, be)
+        self.driver.append(access)
+        return access
+
+    def _observe(self, now: Sample) -> None:
+        if now.rvalid and self.driver.in_flight:
+            access = self.driver.in_flight.popleft()
+            access.rdata, access.err = now.rdata, now.err
+            access.answered.set()
+
+
+class MemoryAgent(uvm_agent):
+    """Four GiB of sparse memory. `on_access` sees every request, and may set its `err`."""
+
+    def __init__(self, name: str, parent: Any, context: Context) -> None:
+        super().__init__(name, parent)
+        self._context = context
+        self.driver = PortDriver(context, name, SIGNALS)
+        self.monitor = PortMonitor(context, name, SIGNALS, ObiChecker)
+        self.monitor.add_callback(self._serve)
+        self.on_access: Callable[[Access], None] = lambda access: None
+        self.reset()
+
+    def reset(self) -> None:
+        self._bytes: dict[int, int] = {}
+        self.responses: deque[tuple[int, Access]] = deque()
+        self.frozen = False
+        self._cycle = self._idle = 0
+        self.driver.drive(gnt=0, rvalid=0)
+
+    def read(self, addr: int, size: int) -> bytes:
+        """What was never written reads as garbage."""
+        return bytes(
+            self._bytes.get(a, a * 167 + (a >> 8) & 0xFF) for a in range(addr, addr + size)
+        )
+
+    def write(self, addr: int, data: bytes) -> None:
+        self._bytes.update(enumerate(data, addr))
+
+    def _serve(self, now: Sample) -> None:
+        context = self._context
+        self._cycle += 1
+        self._idle = 0 if now.req else self._idle + 1
+        if now.rvalid and self.responses:
+            self.responses.popleft()
+        if now.req and now.gnt:
+            access = Access(now.addr, now.wdata if now.we else None, now.be)
+            self.on_access(access)
+            self._perform(access)
+            self.responses.append((self._cycle + context.delay(), access))
+        waiting = bool(now.req and not now.gnt)
+        ready = context.is_ready(seen_valid=waiting, waited=self._idle)
+        self.driver.drive(gnt=ready and not self.frozen)
+        if self.responses and self.responses[0][0] <= self._cycle:
+            access = self.responses[0][1]
+            self.driver.drive(rvalid=1, rdata=access.rdata, err=access.err)
+        elif now.rvalid:
+            self.driver.drive(rvalid=0)
+            self.driver.drive_garbage("rdata", "err")
+
+    def _perform(self, access: Access) -> None:
+        word = access.addr & ~3
+        access.rdata = int.from_bytes(self.read(word, 4), "little")
+        if access.wdata is not None and not access.err:
+            for lane in range(4):
+                if access.be >> lane & 1:
+                    self._bytes[word + lane] = access.wdata >> 8 * lane & 0xFF

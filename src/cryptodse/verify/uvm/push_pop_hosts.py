@@ -1,0 +1,150 @@
+"""The hosts of the couplings in which the CPU moves every word."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from cryptodse.couplings.coprocessor import Action, encode
+from cryptodse.couplings.mmio import Register
+from cryptodse.interfaces.attachment import Instruction
+from cryptodse.interfaces.core import LENGTH_BITS, Command
+from cryptodse.interfaces.core_model import CoreModel
+from cryptodse.verify.instruction_model import OPERANDS
+from cryptodse.verify.uvm.bus_host import BusHost
+from cryptodse.verify.uvm.context import Context
+from cryptodse.verify.uvm.host import Host, joined
+from cryptodse.verify.uvm.obi_agent import Access
+from cryptodse.verify.uvm.xif_agent import Offer, XifAgent
+
+
+class PushPopHost(Host):
+    @abstractmethod
+    def issue(self, command: Command) -> None: ...
+
+    @abstractmethod
+    def push(self, words: Sequence[int]) -> None: ...
+
+    @abstractmethod
+    def pop(self) -> Access | Offer: ...
+
+    @abstractmethod
+    def reset_core(self) -> None: ...
+
+    @abstractmethod
+    async def status(self) -> int: ...
+
+    def out_bytes_word(self, command: Command) -> int:
+        return command.out_bytes | self.context.rng.getrandbits(32 - LENGTH_BITS) << LENGTH_BITS
+
+    async def execute(self, command: Command) -> bytes:
+        self.issue(command)
+        pushes: list[int] = []
+        pops = []
+        for word in self.transfers(command):
+            if word is None:
+                self.push(pushes)
+                pushes = []
+                pops.append(self.pop())
+            else:
+                pushes.append(word)
+        self.push(pushes)
+        self.context.expect("the status", await self.status(), 0)
+        return joined([await pop.result() for pop in pops], command)
+
+    def faults(self, model: CoreModel) -> list[Callable[[Command], Any]]:
+        return [self._pop_of_nothing, self._push_of_too_much, self._command_while_busy]
+
+    async def _pop_of_nothing(self, command: Command) -> None:
+        self.issue(command)
+        self.context.expect("a pop that could not complete", await self.pop().result(), 0)
+        await self._error_until_reset()
+
+    async def _push_of_too_much(self, command: Command) -> None:
+        self.push(self.beats_of(command)[:2])
+        await self._error_until_reset()
+
+    async def _command_while_busy(self, command: Command) -> None:
+        self.issue(command)
+        self.issue(command)
+        await self._error_until_reset()
+
+    async def _error_until_reset(self) -> None:
+        for _ in range(2):
+            self.context.expect("the status after a misuse", await self.status(), 1)
+        self.reset_core()
+        self.context.expect("the status after a reset", await self.status(), 0)
+
+
+class MmioHost(BusHost, PushPopHost):
+    def issue(self, command: Command) -> None:
+        self.register(Register.OUT_BYTES, self.out_bytes_word(command))
+        self.register(Register.COMMAND, command.encode() & 0xFFFF_FFFF)
+
+    def push(self, words: Sequence[int]) -> None:
+        for word in words:
+            self.register(Register.DATA, word)
+
+    def pop(self) -> Access:
+        return self.register(Register.DATA)
+
+    def reset_core(self) -> None:
+        self.register(Register.STATUS, self.context.rng.getrandbits(32))
+
+    async def status(self) -> int:
+        access = self.register(Register.STATUS)
+        await self.settle()
+        return access.rdata
+
+    def faults(self, model: CoreModel) -> list[Callable[[Command], Any]]:
+        readable = [Register.DATA, Register.STATUS]
+        return [*super().faults(model), lambda _: self.illegal_accesses([*Register], [*readable])]
+
+
+class CoprocessorHost(PushPopHost):
+    def __init__(self, name: str, parent: Any, context: Context) -> None:
+        super().__init__(name, parent, context)
+        self._cpu = XifAgent("xif", self, context, [encode(action, 0) for action in Action])
+        self.agents = [self._cpu]
+
+    def _do(self, action: Action, *operands: int) -> Offer:
+        rng, instruction = self.context.rng, encode(action, 0)
+        rs1, rs2, *_ = *operands, rng.getrandbits(32), rng.getrandbits(32)
+        return self._cpu.post(rng.getrandbits(32) & ~instruction.mask | instruction.match, rs1, rs2)
+
+    def issue(self, command: Command) -> None:
+        self._do(Action.COMMAND, command.encode() & 0xFFFF_FFFF, self.out_bytes_word(command))
+
+    def push(self, words: Sequence[int]) -> None:
+        while words:
+            count = self.context.rng.randint(1, min(2, len(words)))
+            self._do(Action.PUSH_PAIR if count == 2 else Action.PUSH, *words[:count])
+            words = words[count:]
+
+    def pop(self) -> Offer:
+        return self._do(Action.POP)
+
+    def reset_core(self) -> None:
+        self._do(Action.RESET)
+
+    async def status(self) -> int:
+        return await self._do(Action.STATUS).result()
+
+
+class TightHost(Host):
+    """Its commands are those of an `InstructionModel`, offered back to back."""
+
+    def __init__(
+        self, name: str, parent: Any, context: Context, instructions: Sequence[Instruction]
+    ) -> None:
+        super().__init__(name, parent, context)
+        self._cpu = XifAgent("xif", self, context, instructions)
+        self.agents = [self._cpu]
+
+    async def run(self, job: Sequence[Command]) -> None:
+        offers = [self._cpu.post(*OPERANDS.unpack(command.data)) for command in job]
+        for command, offer in zip(job, offers, strict=True):
+            self.commands.write(command)
+            self.outputs.write(joined([await offer.result()], command))
+
+    async def execute(self, command: Command) -> bytes:
+        return joined([await self._cpu.post(*OPERANDS.unpack(command.data)).result()], command)

@@ -1,0 +1,146 @@
+"""The stimulus. Every sequence stops at the first problem."""
+
+import contextlib
+import random
+from collections.abc import Iterator, Sequence
+
+import hypothesis
+import hypothesis.errors
+from cocotb.task import bridge, resume
+from hypothesis import strategies
+from pyuvm import uvm_sequence
+
+from cryptodse.interfaces.core import Command
+from cryptodse.verify.uvm.context import STALL_PATTERNS
+from cryptodse.verify.uvm.env import Environment, Job
+
+
+class JobSequence(uvm_sequence):
+    def __init__(self, name: str, env: Environment) -> None:
+        super().__init__(name)
+        self.env = env
+        self.model = env.plan.model()
+        self.rng = random.Random(f"{env.plan.seed} {name}")
+
+    def jobs(self) -> Iterator[Job]:
+        return iter(())
+
+    async def body(self) -> None:
+        await self.play(self.jobs())
+
+    async def play(self, jobs: Iterator[Job] | Sequence[Job]) -> None:
+        context = self.env.context
+        await self.env.reset()
+        for job in jobs:
+            if context.problem:
+                return
+            await self.start_item(job)
+            await self.finish_item(job)
+            if context.problem:
+                context.problem += f"\n  in the job: {job}"
+        await self.env.drain()
+
+    def any_commands(self, rng: random.Random) -> list[Command]:
+        return self.model.job(rng.choice(self.model.shapes), rng)
+
+    def any_job(self, rng: random.Random, reset_after: int | None = None) -> Job:
+        pattern, seed = rng.choice(STALL_PATTERNS), rng.getrandbits(16)
+        return Job(self.any_commands(rng), pattern, seed, reset_after=reset_after)
+
+
+class Directed(JobSequence):
+    """Every operation at every class of length under every stall pattern."""
+
+    def jobs(self) -> Iterator[Job]:
+        bins = [(shape, pattern) for shape in self.model.shapes for pattern in STALL_PATTERNS]
+        bins *= -(-150 // len(bins))
+        self.rng.shuffle(bins)
+        for shape, pattern in bins:
+            yield Job(self.model.job(shape, self.rng), pattern, self.rng.getrandbits(32))
+
+
+class BackToBack(JobSequence):
+    """Jobs of different kinds with no pause, so that each command finds the design busy."""
+
+    def jobs(self) -> Iterator[Job]:
+        for pattern in STALL_PATTERNS * 2:
+            commands = [command for _ in range(4) for command in self.any_commands(self.rng)]
+            yield Job(commands, pattern, self.rng.getrandbits(32))
+
+
+class Reset(JobSequence):
+    """A reset in mid-job, after which the next job must be right."""
+
+    def jobs(self) -> Iterator[Job]:
+        for _ in range(24):
+            moment = 1 + self.rng.randrange(self.rng.choice((12, 40, 120)))
+            yield self.any_job(self.rng, reset_after=moment)
+            yield self.any_job(self.rng)
+
+
+class Faults(JobSequence):
+    """Each misuse that the host knows, then a job that must be right."""
+
+    def jobs(self) -> Iterator[Job]:
+        rng = self.rng
+        yield self.any_job(rng)
+        for pattern in STALL_PATTERNS:
+            for fault in self.env.host.faults(self.model):
+                while len((commands := self.any_commands(rng))[0].data) < 8:
+                    pass
+                yield Job(commands[:1], pattern, rng.getrandbits(32), fault=fault)
+                yield self.any_job(rng)
+
+
+class Shrinking(JobSequence):
+    """Hypothesis makes up the jobs, and shrinks a failure to a minimal one."""
+
+    async def body(self) -> None:
+        context = self.env.context
+        smallest: list[str] = []
+
+        @hypothesis.seed(self.env.plan.seed)
+        @hypothesis.settings(
+            max_examples=25,
+            deadline=None,
+            database=None,
+            report_multiple_bugs=False,
+            verbosity=hypothesis.Verbosity.quiet,
+            suppress_health_check=list(hypothesis.HealthCheck),
+            phases=[hypothesis.Phase.generate, *[hypothesis.Phase.shrink] * self.shrinks],
+        )
+        @hypothesis.given(strategies.lists(self._jobs(), min_size=1, max_size=3))
+        def all_jobs_pass(jobs: list[Job]) -> None:
+            context.forgive()
+            resume(self.play)(jobs)
+            if context.problem:
+                smallest[:] = [context.problem, *(f"  after: {job}" for job in jobs[:-1])]
+                raise _Failed
+
+        def search() -> None:
+            # Hypothesis replays its smallest failure last.
+            with contextlib.suppress(_Failed, hypothesis.errors.Flaky):
+                all_jobs_pass()
+
+        await bridge(search)()
+        context.problem = "\n".join(smallest) or None
+
+    @property
+    def shrinks(self) -> bool:
+        return not self.env.plan.mutants
+
+    def _jobs(self) -> strategies.SearchStrategy[Job]:
+        return strategies.randoms(use_true_random=False).map(self.any_job)
+
+
+class _Failed(Exception):
+    pass
+
+
+SEQUENCES: dict[str, type[JobSequence]] = {
+    "directed": Directed,
+    "back-to-back": BackToBack,
+    "reset": Reset,
+    "faults": Faults,
+    "hypothesis": Shrinking,
+}
