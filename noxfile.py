@@ -33,3 +33,15 @@ def tests(session: nox.Session) -> None:
 def synth(session: nox.Session) -> None:
     """Print the area of every design in the shipped configs."""
     python(session, "scripts/area.py", *session.posargs)
+
+
+@nox.session
+def mutate(session: nox.Session) -> None:
+    """Plant faults in each core and coupling, and report the share that the benches catch."""
+    python(session, "-m", "scripts.mutate", *session.posargs)
+
+
+@nox.session
+def full(session: nox.Session) -> None:
+    """The long tests: every NIST vector, the netlists, and the largest payloads."""
+    python(session, "-m", "pytest", "-n", "auto", "-m", "full", *session.posargs)

@@ -7,8 +7,8 @@ import pytest
 
 from cryptodse.errors import StageError
 from cryptodse.firmware.compile import Compile
-from cryptodse.interfaces.algorithm import Request
 from cryptodse.interfaces.calls import Buffer, Call, Exercise, Program, Status
+from cryptodse.interfaces.request import Request
 from cryptodse.primitives.hashing.exercises import Script, interleaved
 from cryptodse.primitives.keccak.algorithms import ALGORITHMS
 from cryptodse.sim.system import BuildSystem

@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from cryptodse.interfaces.algorithm import Request
+from cryptodse.interfaces.request import Request
 from cryptodse.primitives.keccak.algorithms import ALGORITHMS
 from cryptodse.primitives.keccak.reference import permute
 

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from cryptodse.cli import doctor, examples, run, sweep
+from cryptodse.cli import doctor, examples, run, sweep, verify
 from cryptodse.cli.output import say
 from cryptodse.errors import CryptodseError, StageError
 
@@ -23,6 +23,7 @@ app = typer.Typer(
 )
 app.command()(sweep.sweep)
 app.command()(run.run)
+app.command()(verify.verify)
 app.command()(sweep.report)
 app.command()(examples.init)
 app.command("list")(examples.list_choices)

@@ -9,6 +9,7 @@ from cryptodse.config.document import Section, from_option, from_set_options
 from cryptodse.errors import UsageError, suggest
 from cryptodse.results.groups import value_text
 from cryptodse.results.model import load_results
+from cryptodse.toolchain.folders import make_writable
 
 Algorithm = Annotated[str | None, typer.Argument(metavar="ALGORITHM", help="See `cryptodse list`.")]
 Coupling = Annotated[
@@ -21,6 +22,8 @@ Assignments = Annotated[
 FromResults = Annotated[
     Path | None, typer.Option("--from", metavar="DIR", help="Take a design from these results.")
 ]
+Waves = Annotated[Path | None, typer.Option("--waves", metavar="FILE", help="Write a VCD file.")]
+Jobs = Annotated[int | None, typer.Option("--jobs", "-j", min=1, help="Default: one per core.")]
 PointId = Annotated[str | None, typer.Option("--point", metavar="ID", help="That design's id.")]
 
 
@@ -56,3 +59,13 @@ def _stored_settings(results: Path | None, point_id: str | None) -> Section:
         )
         for key, value in points[point_id].params.items()
     }
+
+
+def check_waves(waves: Path, input_file: Path | None) -> None:
+    if waves.is_dir():
+        raise UsageError(f"--waves: {waves} is a folder; name a file, such as {waves / 'run.vcd'}")
+    if waves.suffix == ".fst":
+        raise UsageError(f"--waves: the format is VCD, so name it {waves.with_suffix('.vcd')}")
+    if input_file and waves.resolve() == input_file.resolve():
+        raise UsageError(f"--waves: {waves} is the input, which would be overwritten")
+    make_writable(waves.parent, "--waves")

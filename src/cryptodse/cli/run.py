@@ -12,12 +12,12 @@ from cryptodse.cli import options
 from cryptodse.cli.output import say
 from cryptodse.cli.progress import show_progress
 from cryptodse.config.document import from_option
-from cryptodse.config.load import load_point
+from cryptodse.config.load import load_points
 from cryptodse.errors import UsageError
 from cryptodse.explore.single import run_single
-from cryptodse.interfaces.algorithm import MAX_PAYLOAD, Request
+from cryptodse.interfaces.algorithm import MAX_PAYLOAD
+from cryptodse.interfaces.request import Request
 from cryptodse.stages.scheduler import default_jobs
-from cryptodse.toolchain.folders import make_writable
 from cryptodse.toolchain.tools import ensure_toolchain
 
 
@@ -33,7 +33,7 @@ def run(
     assignments: options.Assignments = None,
     results: options.FromResults = None,
     point_id: options.PointId = None,
-    waves: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a VCD file.")] = None,
+    waves: options.Waves = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
     """Run a file through one design, check the output, and print it with the cycles taken."""
@@ -47,9 +47,9 @@ def run(
     if output_bytes is not None:
         key = "workload.output_bytes"
         settings[key] = from_option(key, output_bytes, "--output-bytes")
-    point, limits = load_point(settings, registry.built_in())
+    (point,), limits = load_points(settings, registry.built_in())
     if waves:
-        _check_waves(waves, input_file)
+        options.check_waves(waves, input_file)
 
     request = Request(data, output_bytes=point.workload.get("workload.output_bytes"))
     tools = ensure_toolchain()
@@ -73,13 +73,3 @@ def _read_input(path: Path) -> bytes:
     if len(data) > MAX_PAYLOAD:
         raise UsageError(f"{path} is larger than the limit of {MAX_PAYLOAD >> 20} MiB")
     return data
-
-
-def _check_waves(waves: Path, input_file: Path) -> None:
-    if waves.is_dir():
-        raise UsageError(f"--waves: {waves} is a folder; name a file, such as {waves / 'run.vcd'}")
-    if waves.suffix == ".fst":
-        raise UsageError(f"--waves: the format is VCD, so name it {waves.with_suffix('.vcd')}")
-    if waves.resolve() == input_file.resolve():
-        raise UsageError(f"--waves: {waves} is the input, which would be overwritten")
-    make_writable(waves.parent, "--waves")

@@ -26,9 +26,7 @@ def sweep(
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Default: reports/<name>.")
     ] = None,
-    jobs: Annotated[
-        int | None, typer.Option("--jobs", "-j", min=1, help="Default: one per core.")
-    ] = None,
+    jobs: options.Jobs = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only list the points.")] = False,
     assignments: options.Assignments = None,
 ) -> None:

@@ -1,6 +1,5 @@
 """Read YAML as text values by dotted key, each with the place where it was written."""
 
-import codecs
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +9,7 @@ from ruamel.yaml.error import MarkedYAMLError, YAMLError
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
 from cryptodse.errors import UsageError
+from cryptodse.interfaces.text_file import read_text
 
 MAX_FILE_BYTES = 1 << 20
 _MAX_DEPTH = 8
@@ -39,7 +39,7 @@ Section = dict[str, Given]
 class Document:
     def __init__(self, path: Path) -> None:
         self.path = path
-        text = _decode(path)
+        text = read_text(path, MAX_FILE_BYTES)
         try:
             root = YAML(typ="safe", pure=True).compose(text)
         except MarkedYAMLError as error:
@@ -136,19 +136,3 @@ def from_set_options(assignments: list[str]) -> Section:
             raise UsageError(f"--set {assignment}: write KEY=VALUE, such as system.wait_states=1")
         section[key.strip()] = from_option(key.strip(), text, "--set")
     return section
-
-
-def _decode(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            raw = file.read(MAX_FILE_BYTES + 1)
-    except OSError as error:
-        raise UsageError(f"cannot read {path}: {error.strerror}") from None
-    if len(raw) > MAX_FILE_BYTES:
-        raise UsageError(f"{path}: a config may hold at most {MAX_FILE_BYTES >> 20} MiB")
-    wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        return raw.decode("utf-16" if wide else "utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = raw.count(b"\n", 0, error.start) + 1
-        raise UsageError(f"{path}:{line}: not UTF-8 text; save the file as UTF-8") from None

@@ -65,15 +65,18 @@ def load_config(path: Path, registry: Registry, overrides: Section | None = None
     return Config(_name(document, top.get("name")), listed, baselines, _limits(shared | overrides))
 
 
-def load_point(settings: Section, registry: Registry) -> tuple[Point, Limits]:
+def load_points(
+    settings: Section, registry: Registry, axes: tuple[str, ...] = ()
+) -> tuple[list[Point], Limits]:
+    """The points that a command's options describe. Only the keys in `axes` may be lists."""
     expander = Expander(registry)
     expander.check_known(settings.values())
-    point, *others = expander.expand(settings, "the command line")
-    if others:
-        key = next(key for key in point.params if others[0].params.get(key) != point.params[key])
-        raise settings[key].error("takes one value here; lists are for `cryptodse sweep`")
+    points = list(expander.expand(settings, "the command line"))
+    for key, given in settings.items():
+        if key not in axes and len({p.params[key] for p in points if key in p.params}) > 1:
+            raise given.error("takes one value here; lists are for `cryptodse sweep`")
     expander.check_used(given for given in settings.values() if not _is_limit(given))
-    return point, _limits(settings)
+    return points, _limits(settings)
 
 
 def _read_top_level(document: Document) -> tuple[dict[str, Node], Section]:

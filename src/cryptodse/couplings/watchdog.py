@@ -5,14 +5,19 @@ from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
 
+def timeout_cycles(latency: int) -> int:
+    """A power of two, which takes no comparator."""
+    return 1 << (latency + 1).bit_length()
+
+
 class Watchdog(wiring.Component):
-    """`expired` pulses once `waiting` has held for longer than the core's latency."""
+    """`expired` pulses once `waiting` has held for `timeout_cycles`."""
 
     waiting: Signal
     expired: Signal
 
     def __init__(self, *, latency: int) -> None:
-        self._bits = (latency + 1).bit_length() + 1
+        self._bits = timeout_cycles(latency).bit_length()
         super().__init__({"waiting": In(1), "expired": Out(1)})
 
     def elaborate(self, platform: object) -> Module:

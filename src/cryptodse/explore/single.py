@@ -8,7 +8,7 @@ from cryptodse.config.load import Limits
 from cryptodse.config.point import Point
 from cryptodse.errors import StageError
 from cryptodse.firmware.compile import Compile
-from cryptodse.interfaces.algorithm import Request
+from cryptodse.interfaces.request import Request
 from cryptodse.sim.system import BuildSystem, Completed
 from cryptodse.stages.cache import Cache
 from cryptodse.stages.scheduler import Observer, obtain

@@ -2,11 +2,14 @@
 
 import random
 from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from cryptodse.errors import UsageError
 from cryptodse.interfaces.calls import Exercise, Program
 from cryptodse.interfaces.params import Parameter, Params
+from cryptodse.interfaces.request import Request
+from cryptodse.interfaces.vectors import Case, Record, Skipped
 
 MAX_PAYLOAD = 16 << 20
 
@@ -20,14 +23,6 @@ class InputError(UsageError):
 
 
 @dataclass(frozen=True)
-class Request:
-    """The inputs of one use of an algorithm. `output_bytes` is an XOF's length."""
-
-    data: bytes
-    output_bytes: int | None = None
-
-
-@dataclass(frozen=True)
 class Algorithm(ABC):
     name: str
 
@@ -35,6 +30,11 @@ class Algorithm(ABC):
     def parameters(self) -> tuple[Parameter, ...]:
         """Workload keys beyond the algorithm and the payload size."""
         return ()
+
+    @property
+    def sample_sizes(self) -> tuple[int, ...]:
+        """Legal payload sizes at which to look for data-dependent timing."""
+        return (16, 37)
 
     @abstractmethod
     def check(self, workload: Params) -> None:
@@ -60,6 +60,10 @@ class Algorithm(ABC):
     @abstractmethod
     def exercises(self, rng: random.Random) -> list[Exercise]:
         """Programs that try the awkward lengths, alignments and call orders."""
+
+    def cases(self, records: Sequence[Record]) -> Iterable[Case]:
+        """What a CAVP file asks of this algorithm."""
+        return [Skipped(record, f"{self.name} has no vector format") for record in records]
 
     def symbols(self, workload: Params) -> frozenset[str]:
         """What the firmware must hold for this workload, whatever its size."""

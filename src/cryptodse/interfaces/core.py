@@ -43,7 +43,8 @@ class Command:
     """A command with its input, as a test bench or a model sees it.
 
     With `replays`, its input is the output of the command that many places before it, such as a
-    saved state, and `data` only gives the length.
+    saved state, and `data` only gives the length. `unsent` and `unread` lengthen the command beyond
+    what is transferred, to try lengths that are too long to finish; a reset must follow.
     """
 
     operation: Operation
@@ -51,6 +52,8 @@ class Command:
     out_bytes: int = 0
     last: bool = False
     replays: int = 0
+    unsent: int = 0
+    unread: int = 0
 
     def resolved(self, earlier_outputs: Sequence[bytes]) -> "Command":
         return replace(self, data=earlier_outputs[-self.replays]) if self.replays else self
@@ -58,14 +61,15 @@ class Command:
     def __str__(self) -> str:
         shown = self.data[:16].hex() + "..." * (len(self.data) > 16)
         given = f"{len(self.data)} bytes in{f' ({shown})' if shown else ''}"
-        return f"{self.operation.name}: {given}, {self.out_bytes} out{', last' * self.last}"
+        beyond = f", of {self.unsent} and {self.unread} more" * bool(self.unsent or self.unread)
+        return f"{self.operation.name}: {given}, {self.out_bytes} out{beyond}{', last' * self.last}"
 
     def encode(self) -> int:
         fields: dict[int | str, int] = {
-            "in_bytes": len(self.data),
+            "in_bytes": len(self.data) + self.unsent,
             "last": self.last,
             "operation": self.operation.code,
-            "out_bytes": self.out_bytes,
+            "out_bytes": self.out_bytes + self.unread,
         }
         return COMMAND.const(fields).as_bits()
 

@@ -3,8 +3,9 @@
 import random
 from abc import ABC, abstractmethod
 
-from cryptodse.interfaces.algorithm import Algorithm, Request
+from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.interfaces.core import Command
+from cryptodse.interfaces.request import Request
 
 Shape = tuple[str, str]  # an operation's name and a class of lengths
 
@@ -34,6 +35,15 @@ class CoreModel(ABC):
 
     def learn(self, output: bytes) -> None:  # noqa: B027
         """Hear the oldest output that `predict` left open, to recognise it when it returns."""
+
+    def long_job(self, size: int, rng: random.Random) -> list[Command]:
+        """A job that moves about `size` bytes in one command."""
+        return []
+
+    def overlong(self, size: int, rng: random.Random) -> Command | None:
+        """A command that declares exactly `size` bytes, a power of two from 256 up, of which it
+        moves only a few words."""
+        return None
 
     def unfinishable(self) -> Command | None:
         """A command that the core leaves incomplete, if there is one."""

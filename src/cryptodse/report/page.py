@@ -1,12 +1,20 @@
 """Results as one HTML page that needs no network."""
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from markupsafe import Markup
 from plotly.offline import get_plotlyjs
 
 from cryptodse.report.columns import COLUMNS, conditions_note
 from cryptodse.results.groups import design_labels, group_points, value_text
 from cryptodse.results.model import Results
+
+
+def template(name: str) -> Template:
+    environment = Environment(
+        loader=PackageLoader("cryptodse.report"), autoescape=True, undefined=StrictUndefined
+    )
+    environment.filters["value_text"] = value_text
+    return environment.get_template(name)
 
 
 def to_html(results: Results) -> str:
@@ -26,11 +34,7 @@ def to_html(results: Results) -> str:
         }
         for group in groups
     ]
-    environment = Environment(
-        loader=PackageLoader("cryptodse.report"), autoescape=True, undefined=StrictUndefined
-    )
-    environment.filters["value_text"] = value_text
-    return environment.get_template("page.html").render(
+    return template("page.html").render(
         results=results,
         groups=groups,
         labels=labels,

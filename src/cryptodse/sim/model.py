@@ -6,7 +6,7 @@ unit with a prebuilt runtime is several times faster than Verilator's makefile.
 
 import os
 import shutil
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from importlib import metadata
 from pathlib import Path
@@ -30,7 +30,7 @@ class BuildRuntime(Stage):
 
     kind = "runtime"
     outputs = ("runtime.o",)
-    typical_seconds = 15
+    typical_seconds = 30
 
     def key(self, tools: Toolchain) -> object:
         return [tools.verilator.banner, tools.cxx.banner]
@@ -57,11 +57,18 @@ def build_model(
     *,
     top: str,
     sources: Sequence[Path],
+    exposed: Mapping[str, Sequence[str]],
     flags: Sequence[str] = (),
     waves: bool = False,
     coverage: bool = False,
 ) -> None:
-    """Leave `EXECUTABLE` in `folder`."""
+    """Leave `EXECUTABLE` in `folder`. A bench can reach the `exposed` signals of each module."""
+    rules = [
+        f'public_flat_rw -module "{module}" -var "{name}"\n'
+        for module, names in exposed.items()
+        for name in names
+    ]
+    (folder / "exposed.vlt").write_text("".join(["`verilator_config\n", *rules]))
     for source in sources:
         shutil.copyfile(source, folder / source.name)
     command = [
@@ -73,6 +80,7 @@ def build_model(
         *flags,
         *(["--trace-vcd"] if waves else []),
         *(["--coverage-line", "--coverage-toggle"] if coverage else []),
+        "exposed.vlt",
         *(source.name for source in sources),
     ]
     run_tool("Verilator", command, folder)

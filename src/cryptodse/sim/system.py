@@ -1,6 +1,7 @@
 """Run programs on the whole chip: CPU, RAM and a design's subsystem."""
 
 import json
+import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,6 +19,8 @@ from cryptodse.soc.cpu import Cpu, PrepareCpu
 from cryptodse.soc.verilog import GenerateSubsystem
 from cryptodse.stages.stage import Artifact, Facts, Stage
 from cryptodse.toolchain.tools import Toolchain
+
+BENCH = "cryptodse.sim.system_bench"
 
 _RTL_FILES = ("cdse_ram.sv", "cdse_system.sv")
 _TOP = "cdse_system"
@@ -43,6 +46,8 @@ class BuildSystem(Stage):
     design: Design
     waves: bool = False
     cpu_fixed: bool = True
+    watched: bool = False  # lets a bench read the engines' ports, at some cost in speed
+    netlist: Stage | None = None  # writes a `design.v` to use in place of the generated one
 
     @property
     def _parameters(self) -> dict[str, int]:
@@ -50,14 +55,17 @@ class BuildSystem(Stage):
         return Cpu.of(self.design).parameters | memory
 
     def needs(self) -> Sequence[Stage]:
-        return BuildRuntime(), PrepareCpu(self.cpu_fixed), GenerateSubsystem(self.design)
+        subsystem = self.netlist or GenerateSubsystem(self.design)
+        return BuildRuntime(), PrepareCpu(self.cpu_fixed), subsystem
 
     def key(self, tools: Toolchain) -> object:
-        return [model_key(tools), self._parameters, self.waves, read_files(RTL, *_RTL_FILES)]
+        options = [self._parameters, self.waves, self.watched]
+        return [model_key(tools), options, read_files(RTL, *_RTL_FILES)]
 
     def run(self, tools: Toolchain, inputs: Sequence[Artifact], folder: Path) -> Facts:
         runtime, cpu, subsystem = inputs
         sources = [cpu.folder / "cpu.sv", subsystem.folder / "design.v"]
+        exposed = {_TOP: ("clk", "rst"), "*.engines": ("*__*",)} if self.watched else {}
         build_model(
             tools,
             folder,
@@ -65,6 +73,7 @@ class BuildSystem(Stage):
             top=_TOP,
             sources=[*sources, *(RTL / name for name in _RTL_FILES)],
             flags=["-Wno-BLKANDNBLK", *(f"-G{k}={v}" for k, v in self._parameters.items())],
+            exposed=exposed,
             waves=self.waves,
         )
         return {"top": _TOP}
@@ -117,6 +126,7 @@ def run_jobs(
     *,
     seconds: float | None = None,
     waves: Path | None = None,
+    bench: str = BENCH,
 ) -> list[Completed | StageError]:
     """Run all the jobs in one simulator process."""
     code = swap_words((firmware.folder / "firmware.bin").read_bytes())
@@ -124,6 +134,7 @@ def run_jobs(
     folders = [folder / f"job{index}" for index in range(len(jobs))]
     settings = []
     for job, image, place in zip(jobs, images, folders, strict=True):
+        shutil.rmtree(place, ignore_errors=True)  # what an earlier batch left
         place.mkdir()
         (place / "firmware.bin").write_bytes(code)
         (place / "calls.bin").write_bytes(swap_words(image.before))
@@ -138,7 +149,7 @@ def run_jobs(
         )
     (folder / "jobs.json").write_text(json.dumps(settings))
     seconds = seconds or 120 + sum(j.cycles_allowed for j in jobs) // _SLOWEST_CYCLES_PER_SECOND
-    run_cocotb(model, "cryptodse.sim.system_bench", folder, seconds=seconds, waves=waves)
+    run_cocotb(model, bench, folder, seconds=seconds, waves=waves)
 
     outcomes: list[Completed | StageError] = []
     for job, image, place in zip(jobs, images, folders, strict=True):

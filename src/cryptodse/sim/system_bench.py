@@ -9,7 +9,6 @@ import cocotb
 from cocotb.triggers import FallingEdge, RisingEdge, Timer
 
 
-@cocotb.test()
 async def run_jobs(dut: Any) -> None:
     """Each job has a folder, where the HDL finds its memory images and leaves its own."""
     home = Path.cwd()
@@ -26,3 +25,8 @@ async def run_jobs(dut: Any) -> None:
         dut.run.value = 0
         await FallingEdge(dut.halted)
     os.chdir(home)
+
+
+@cocotb.test()
+async def jobs(dut: Any) -> None:
+    await run_jobs(dut)

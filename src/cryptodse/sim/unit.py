@@ -30,16 +30,15 @@ class BuildUnit(Stage):
     def run(self, tools: Toolchain, inputs: Sequence[Artifact], folder: Path) -> Facts:
         runtime, verilog = inputs
         top = verilog.facts["top"]
-        exposed = ("clk", "rst", "irq", "fault", "*__*")
-        rules = "".join(f'public_flat_rw -module "{top}" -var "{name}"\n' for name in exposed)
-        (folder / "ports.vlt").write_text(f"`verilator_config\n{rules}")
         build_model(
             tools,
             folder,
             runtime,
             top=top,
             sources=[verilog.folder / "design.v"],
-            flags=["ports.vlt"],
+            exposed={top: ("clk", "rst", "irq", "fault", "*__*")},
+            # A planted fault may break what Yosys asserts of its own multiplexers.
+            flags=["--no-assert"] if "faults" in verilog.facts else [],
             waves=self.waves,
             coverage=self.coverage,
         )

@@ -14,7 +14,7 @@ class Decoder(wiring.Component):
     """Adds no latency. Whatever is not in a register block goes to `memory`.
 
     A block answers in one cycle, so responses stay in order if its request waits for memory's
-    last answer. The CPU has at most two transfers in flight.
+    last answer. The CPU may have three transfers in flight.
     """
 
     cpu: obi.Port

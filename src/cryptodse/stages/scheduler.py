@@ -3,10 +3,11 @@
 import heapq
 import itertools
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from graphlib import TopologicalSorter
 from pathlib import Path
+from typing import TypeVar
 
 from cryptodse.errors import StageError
 from cryptodse.stages.cache import Cache
@@ -14,6 +15,7 @@ from cryptodse.stages.stage import Artifact, Stage
 from cryptodse.toolchain.process import stopping_tools
 
 Outcome = Artifact | StageError
+T = TypeVar("T")
 
 
 class Observer:
@@ -113,6 +115,18 @@ def obtain(
             raise outcome
         artifacts.append(outcome)
     return artifacts
+
+
+def in_parallel(tasks: Sequence[Callable[[], T]], jobs: int) -> Iterator[T]:
+    """The results of work that is not cached, in order."""
+    pool = ThreadPoolExecutor(jobs)
+    try:
+        yield from pool.map(lambda task: task(), tasks)
+    except BaseException:
+        with stopping_tools():
+            pool.shutdown(cancel_futures=True)
+        raise
+    pool.shutdown()
 
 
 def _graph(goals: Iterable[Stage]) -> dict[Stage, list[Stage]]:

@@ -20,6 +20,7 @@ class Area:
 class Target:
     name: str
     command: str
+    cell_models: str
     cells: Mapping[str, Area]
 
     def area(self, counts: Mapping[str, int]) -> Area:
@@ -65,5 +66,10 @@ _XILINX = {
 }
 
 TARGETS = {
-    "xcup": Target("xcup", "synth_xilinx -family xcup -flatten -noiopad -noclkbuf", _XILINX),
+    "xcup": Target(
+        "xcup",
+        "synth_xilinx -family xcup -flatten -noiopad -noclkbuf",
+        "+/xilinx/cells_sim.v",
+        _XILINX,
+    ),
 }

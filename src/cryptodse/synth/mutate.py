@@ -3,11 +3,12 @@
 import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from cryptodse.errors import StageError
 from cryptodse.stages.stage import Artifact, Facts, Stage
-from cryptodse.toolchain.process import run_tool
+from cryptodse.toolchain.process import LOG_NAME, run_tool
 from cryptodse.toolchain.tools import Toolchain
 
 
@@ -15,11 +16,11 @@ from cryptodse.toolchain.tools import Toolchain
 class PlantFaults(Stage):
     """Writes a `design.v` with a `fault` port: 0 is the original, and n turns fault n on.
 
-    Modules named `core` are spared. Dead logic is removed first, as no test could see a fault there.
+    Submodules named `core` are spared, so that a coupling gets all the faults.
     """
 
     kind = "mutants"
-    outputs = ("design.v", "original.il")
+    outputs = ("design.v", "original.il", "original.v")
     typical_seconds = 10
 
     source: Stage
@@ -36,10 +37,7 @@ class PlantFaults(Stage):
         top = inputs[0].facts["top"]
         shutil.copy(inputs[0].folder / "design.v", folder / "original.v")
 
-        def yosys(*script: str) -> None:
-            (folder / "script.ys").write_text("\n".join(script))
-            run_tool("Yosys", [tools.yosys.path, "-q", "script.ys"], folder)
-
+        yosys = partial(_yosys, tools, folder)
         yosys(
             "read_verilog original.v",
             f"hierarchy -top {top}",
@@ -64,3 +62,28 @@ class PlantFaults(Stage):
 
     def __str__(self) -> str:
         return f"plant faults: {self.source}"
+
+
+def is_equivalent(tools: Toolchain, mutants: Artifact, number: int, folder: Path) -> bool:
+    """Whether ABC proves that no sequence of inputs tells this mutant from the original."""
+    top = mutants.facts["top"]
+    shutil.copy(mutants.folder / "original.il", folder)
+    _yosys(
+        tools,
+        folder,
+        "read_rtlil original.il; setattr -mod -unset keep_hierarchy; setundef -zero -init",
+        f"copy {top} original",
+        mutants.facts["faults"][number - 1],
+        f"miter -equiv original {top} miter; hierarchy -top miter; flatten",
+        "techmap; dffunmap; aigmap; opt_clean; setundef -undriven -zero",
+        "write_aiger -zinit miter.aig",
+    )
+    (folder / LOG_NAME).unlink()
+    abc = tools.yosys.path.with_name("yosys-abc")
+    run_tool("ABC", [abc, "-c", "read miter.aig; strash; scorr; dc2; pdr -T 10"], folder)
+    return "Property proved" in (folder / LOG_NAME).read_text()
+
+
+def _yosys(tools: Toolchain, folder: Path, *script: str) -> None:
+    (folder / "script.ys").write_text("\n".join(script))
+    run_tool("Yosys", [tools.yosys.path, "-q", "script.ys"], folder)

@@ -23,6 +23,7 @@ class SynthesiseSubsystem(Stage):
     """Reads the very Verilog that is simulated. Its facts are an `Area`."""
 
     kind = "synthesis"
+    outputs = ("netlist.v",)
     typical_seconds = 30
 
     design: Design
@@ -79,6 +80,7 @@ def _area(tools: Toolchain, folder: Path, read: str, top: str, target: str, bits
         "setattr -mod -unset keep_hierarchy",
         "flatten",
         "check -assert",
+        "write_verilog -noattr netlist.v",
         "tee -q -o stat.json stat -json",
     ]
     run_tool("Yosys", [tools.yosys.path, "-q", "-p", "; ".join(script)], folder)

@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from cryptodse.errors import StageError
-from cryptodse.interfaces.algorithm import Algorithm, Request
+from cryptodse.interfaces.algorithm import Algorithm
+from cryptodse.interfaces.request import Request
 from cryptodse.sim.system import Completed, Job, run_jobs
 from cryptodse.stages.stage import Artifact
 

@@ -38,8 +38,14 @@ class Answer:
 
 
 def converse(
-    model: Artifact, dialogues: Sequence[Dialogue], folder: Path, latency: int
+    model: Artifact,
+    dialogues: Sequence[Dialogue],
+    folder: Path,
+    latency: int,
+    waves: Path | None = None,
 ) -> list[Answer]:
     (folder / ORDERS).write_bytes(pickle.dumps((dialogues, latency)))
-    run_cocotb(model, "cryptodse.verify.benches.dialogue", folder, seconds=4 * TOOL_SECONDS)
+    run_cocotb(
+        model, "cryptodse.verify.benches.dialogue", folder, seconds=4 * TOOL_SECONDS, waves=waves
+    )
     return pickle.loads((folder / ANSWERS).read_bytes())

@@ -7,7 +7,7 @@ from pathlib import Path
 from cryptodse.errors import StageError
 from cryptodse.firmware.compile import Compile
 from cryptodse.interfaces.calls import Exercise, Program
-from cryptodse.sim.system import BuildSystem, Completed, Job, run_jobs
+from cryptodse.sim.system import BENCH, BuildSystem, Completed, Job, run_jobs
 from cryptodse.stages.cache import Cache
 from cryptodse.stages.scheduler import obtain
 from cryptodse.verify.checked_run import mismatch
@@ -37,7 +37,8 @@ def run_exercises(
         )
         for index, exercise in enumerate(exercises)
     ]
-    outcomes = run_jobs(model, firmware, jobs, folder, waves=waves)
+    bench = "cryptodse.verify.benches.watched_system" if system.watched else BENCH
+    outcomes = run_jobs(model, firmware, jobs, folder, waves=waves, bench=bench)
     for index, (exercise, outcome) in enumerate(zip(exercises, outcomes, strict=True)):
         if isinstance(outcome, StageError):
             outcomes[index] = StageError(f"{exercise.name}: {outcome}")

@@ -3,10 +3,11 @@
 import random
 import struct
 
-from cryptodse.interfaces.algorithm import Algorithm, Request
+from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.interfaces.core import Command, Operation
 from cryptodse.interfaces.core_model import CoreModel, Shape
 from cryptodse.interfaces.design import InstructionModels
+from cryptodse.interfaces.request import Request
 
 OPERANDS = struct.Struct("<3I")  # a command's data: the instruction word, rs1 and rs2
 _CORNERS = (0, 1, 0x8000_0000, 0xFFFF_FFFF)

@@ -9,13 +9,14 @@ from dataclasses import dataclass
 
 from amaranth import Cat, Module, Mux, Signal
 
-from cryptodse.interfaces.algorithm import Algorithm, Request
+from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.interfaces.beats import BeatCounter
 from cryptodse.interfaces.calls import Buffer, Call, Exercise, Program
-from cryptodse.interfaces.core import OPERATION_BITS, Command, Core, Operation
+from cryptodse.interfaces.core import LENGTH_BITS, OPERATION_BITS, Command, Core, Operation
 from cryptodse.interfaces.core_model import CoreModel, Shape, random_bytes
 from cryptodse.interfaces.design import Primitive, Sources
 from cryptodse.interfaces.params import Parameter, Params
+from cryptodse.interfaces.request import Request
 
 MIX = Operation(name="mix", code=0b010101, window=4, step=4)
 # With the opposite code, so that each bit of the field is seen both ways.
@@ -121,6 +122,14 @@ class ProbeModel(CoreModel):
 
     def commands(self, algorithm: Algorithm, request: Request) -> list[Command]:
         return [Command(MIX, request.data, len(request.data), last=True)]
+
+    def long_job(self, size: int, rng: random.Random) -> list[Command]:
+        return [Command(MIX, random_bytes(rng, size), size)]
+
+    def overlong(self, size: int, rng: random.Random) -> Command:
+        other = rng.randrange(256, 1 << LENGTH_BITS)
+        unsent, unread = (total - 24 for total in rng.choice([(size, other), (other, size)]))
+        return Command(MIX, random_bytes(rng, 24), 24, unsent=unsent, unread=unread)
 
     def unfinishable(self) -> Command:
         return Command(IGNORE, bytes(40), 8)

@@ -13,7 +13,7 @@ from cryptodse.toolchain.process import TOOL_SECONDS
 from cryptodse.verify.instruction_model import InstructionModel
 
 PLAN, REPORTS = "plan.pickle", "reports.pickle"
-UNIT_TESTS = ("directed", "back-to-back", "reset", "faults", "hypothesis")
+UNIT_TESTS = ("directed", "back-to-back", "long", "reset", "faults", "hypothesis")
 
 
 @dataclass(frozen=True)

@@ -1,14 +1,19 @@
 """An algorithm behind the hash API."""
 
 import random
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import ClassVar
 
-from cryptodse.interfaces.algorithm import MAX_PAYLOAD, Algorithm, InputError, Request
+from cryptodse.interfaces.algorithm import MAX_PAYLOAD, Algorithm, InputError
 from cryptodse.interfaces.c_source import c_name
 from cryptodse.interfaces.calls import Buffer, Call, Exercise, Program, Symbol
 from cryptodse.interfaces.params import Parameter, Params
+from cryptodse.interfaces.request import Request
+from cryptodse.interfaces.vectors import Case, Record
 from cryptodse.primitives.hashing.exercises import Exercises
+from cryptodse.primitives.hashing.vectors import hash_cases
 
 SHARED_C = Path(__file__).parent
 
@@ -28,6 +33,7 @@ class Hash(Algorithm):
 
     block_bytes: int
     digest_bytes: int | None
+    chain_window: ClassVar[int] = 1  # the digests in each message of its Monte Carlo test
 
     @property
     def symbol(self) -> Symbol:
@@ -60,3 +66,10 @@ class Hash(Algorithm):
 
     def exercises(self, rng: random.Random) -> list[Exercise]:
         return Exercises(self, rng).all()
+
+    @property
+    def sample_sizes(self) -> tuple[int, ...]:
+        return (13, self.block_bytes + 5)
+
+    def cases(self, records: Sequence[Record]) -> Iterable[Case]:
+        return hash_cases(records, self.digest_bytes, self.chain_window)

@@ -4,9 +4,10 @@ import random
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from cryptodse.interfaces.algorithm import Algorithm, Request
+from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.interfaces.core import Command, Operation
 from cryptodse.interfaces.core_model import CoreModel, Shape, random_bytes
+from cryptodse.interfaces.request import Request
 from cryptodse.primitives.hashing.algorithm import Hash
 
 WHOLE_STATE = "whole state"
@@ -73,7 +74,7 @@ class HashModel(CoreModel):
             self._saving.append(self._message)
             return (operation.name, WHOLE_STATE), None
         if operation == self._ops.restore:
-            self._message = self._saved.get(command.data)
+            self._message = self._saved[command.data]
             return (operation.name, WHOLE_STATE), b""
         if operation in self._started_by:
             self._message = _Message(self._started_by[operation])
@@ -106,6 +107,20 @@ class HashModel(CoreModel):
             return [*before, self._finish(algorithm, operation, size, rng)]
         ending = self._finish(algorithm, ops.absorb, rng.randrange(9), rng)
         return [*before, Command(operation, random_bytes(rng, size)), ending]
+
+    def long_job(self, size: int, rng: random.Random) -> list[Command]:
+        if not self._ops.starts:
+            return []
+        algorithm = rng.choice(self._xofs or [*self._ops.starts])
+        start, out_bytes = self._ops.starts[algorithm], algorithm.digest_bytes or size
+        return [Command(start, random_bytes(rng, size), out_bytes, last=True)]
+
+    def overlong(self, size: int, rng: random.Random) -> Command | None:
+        if self._xofs and rng.randrange(2):
+            start = self._ops.starts[rng.choice(self._xofs)]
+            return Command(start, random_bytes(rng, 3), 24, last=True, unread=size - 24)
+        starts = [*self._ops.starts.values()]
+        return Command(rng.choice(starts), bytes(24), unsent=size - 24) if starts else None
 
     def _context_switch(self, rng: random.Random) -> list[Command]:
         """Save; carry on, to see that saving harms nothing; hash another message; restore."""

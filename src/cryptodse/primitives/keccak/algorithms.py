@@ -6,9 +6,10 @@ from dataclasses import dataclass
 
 from Crypto.Hash import SHAKE128, SHAKE256
 
-from cryptodse.interfaces.algorithm import Algorithm, InputError, Request
+from cryptodse.interfaces.algorithm import Algorithm, InputError
 from cryptodse.interfaces.calls import Buffer, Call, Exercise, Program
 from cryptodse.interfaces.params import Params
+from cryptodse.interfaces.request import Request
 from cryptodse.primitives.hashing.algorithm import Hash
 from cryptodse.primitives.keccak.constants import PERMUTATION, SPONGES, STATE_BYTES
 from cryptodse.primitives.keccak.reference import permute
@@ -30,6 +31,10 @@ class Shake(Hash):
 
 @dataclass(frozen=True)
 class Permutation(Algorithm):
+    @property
+    def sample_sizes(self) -> tuple[int, ...]:
+        return (STATE_BYTES,)
+
     def check(self, workload: Params) -> None:
         if (size := workload["workload.bytes"]) != STATE_BYTES:
             raise InputError(

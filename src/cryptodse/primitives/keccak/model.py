@@ -3,9 +3,10 @@
 import random
 from collections.abc import Collection
 
-from cryptodse.interfaces.algorithm import Algorithm, Request
+from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.interfaces.core import Command, Operation
 from cryptodse.interfaces.core_model import Shape, random_bytes
+from cryptodse.interfaces.request import Request
 from cryptodse.primitives.hashing.algorithm import Hash
 from cryptodse.primitives.hashing.model import WHOLE_STATE, HashModel, HashOperations
 from cryptodse.primitives.keccak import operations as ops

@@ -43,8 +43,20 @@ class DmaHost(BusHost):
 
     async def execute(self, command: Command) -> bytes:
         transfer = await self._start(command)
+        if command.unsent or command.unread:
+            return await self._beginning(transfer, command)
         await self._finish(Status(0))
         return self._output(transfer, command)
+
+    async def _beginning(self, transfer: _Transfer, command: Command) -> bytes:
+        """The first bytes of a transfer that must then still be going."""
+        await self.settle()
+        read_end = transfer.source + len(command.data) + 8 * IN_FLIGHT * bool(command.unsent)
+        write_end = transfer.destination + command.out_bytes
+        while transfer.reads.start < read_end or transfer.written.start < write_end:
+            await self.context.edge
+        self.context.expect("the status", await self._status(), Status.BUSY)
+        return self.memory.read(transfer.destination, command.out_bytes)
 
     def _output(self, transfer: _Transfer, command: Command) -> bytes:
         left = (len(transfer.reads), len(transfer.written))
@@ -58,10 +70,9 @@ class DmaHost(BusHost):
         boundary = rng.getrandbits(32) >> bit + 1 << bit + 1 | 1 << bit
         return min(max(0, boundary - rng.randrange(min(size, 16) + 4)), (1 << 32) - size - 4)
 
-    async def _start(self, command: Command, extra: tuple[int, int] = (0, 0)) -> _Transfer:
-        """`extra` lengthens the input and the output beyond the data that `command` holds."""
+    async def _start(self, command: Command) -> _Transfer:
         rng = self.context.rng
-        in_bytes, out_bytes = len(command.data) + extra[0], command.out_bytes + extra[1]
+        in_bytes, out_bytes = len(command.data) + command.unsent, command.out_bytes + command.unread
         span = max(in_bytes, out_bytes) + 8
         source = destination = self._address(span)
         if rng.random() < 0.8:  # otherwise in place
@@ -81,7 +92,7 @@ class DmaHost(BusHost):
         rng.shuffle(settings)
         for register, value in settings:
             self.register(register, value)
-        self.register(Register.COMMAND, command.encode() + extra[0] & 0xFFFF_FFFF)
+        self.register(Register.COMMAND, command.encode() & 0xFFFF_FFFF)
         return transfer
 
     def is_engine_memory(self, addr: int) -> bool:

@@ -60,7 +60,7 @@ class JobDriver(uvm_driver):
         context, host = self._env.context, self._env.host
         context.pattern, context.rng = job.pattern, random.Random(job.seed)
         beats = sum(10 + (len(each.data) + each.out_bytes) // 4 for each in job.commands)
-        allowed = (beats + 100 * bool(job.fault)) * (context.latency + 40)
+        allowed = (10 + beats + 100 * bool(job.fault)) * (context.latency + 40)
         cycles = job.reset_after or allowed
         work = job.fault(job.commands[0]) if job.fault else host.run(job.commands)
         # The limit falls between two edges, so that it never races with the work.
@@ -70,6 +70,8 @@ class JobDriver(uvm_driver):
             await self._env.reset(cycles=context.rng.randint(1, 2))
         elif first == 2:
             context.fail(f"hung: no end within {allowed} cycles")
+        elif any(command.unsent or command.unread for command in job.commands):
+            await self._env.reset()
 
 
 class Environment(uvm_env):

@@ -14,7 +14,7 @@ from cryptodse.verify.uvm.context import Context
 from cryptodse.verify.uvm.ports import PortDriver, PortMonitor, Sample
 
 SIGNALS = tuple(obi.SIGNATURE.members)
-_CPU_IN_FLIGHT = 2
+_CPU_IN_FLIGHT = 3
 
 
 @dataclass(eq=False)

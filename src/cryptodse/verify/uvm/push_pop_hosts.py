@@ -2,22 +2,25 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, ClassVar
 
 from cryptodse.couplings.coprocessor import Action, encode
 from cryptodse.couplings.mmio import Register
+from cryptodse.couplings.watchdog import timeout_cycles
 from cryptodse.interfaces.attachment import Instruction
 from cryptodse.interfaces.core import LENGTH_BITS, Command
 from cryptodse.interfaces.core_model import CoreModel
 from cryptodse.verify.instruction_model import OPERANDS
 from cryptodse.verify.uvm.bus_host import BusHost
-from cryptodse.verify.uvm.context import Context
+from cryptodse.verify.uvm.context import SMOOTH, Context
 from cryptodse.verify.uvm.host import Host, joined
 from cryptodse.verify.uvm.obi_agent import Access
 from cryptodse.verify.uvm.xif_agent import Offer, XifAgent
 
 
 class PushPopHost(Host):
+    round_trip: ClassVar[int]  # the cycles of a pop that need not wait
+
     @abstractmethod
     def issue(self, command: Command) -> None: ...
 
@@ -34,7 +37,9 @@ class PushPopHost(Host):
     async def status(self) -> int: ...
 
     def out_bytes_word(self, command: Command) -> int:
-        return command.out_bytes | self.context.rng.getrandbits(32 - LENGTH_BITS) << LENGTH_BITS
+        return (
+            command.encode() >> 32 | self.context.rng.getrandbits(32 - LENGTH_BITS) << LENGTH_BITS
+        )
 
     async def execute(self, command: Command) -> bytes:
         self.issue(command)
@@ -55,8 +60,14 @@ class PushPopHost(Host):
         return [self._pop_of_nothing, self._push_of_too_much, self._command_while_busy]
 
     async def _pop_of_nothing(self, command: Command) -> None:
+        context = self.context
         self.issue(command)
-        self.context.expect("a pop that could not complete", await self.pop().result(), 0)
+        await self.status()
+        began = context.cycle
+        context.expect("a pop that could not complete", await self.pop().result(), 0)
+        if context.pattern == SMOOTH:
+            waited = context.cycle - began - self.round_trip
+            context.expect("the time-out", waited, timeout_cycles(context.latency))
         await self._error_until_reset()
 
     async def _push_of_too_much(self, command: Command) -> None:
@@ -76,6 +87,8 @@ class PushPopHost(Host):
 
 
 class MmioHost(BusHost, PushPopHost):
+    round_trip = 2
+
     def issue(self, command: Command) -> None:
         self.register(Register.OUT_BYTES, self.out_bytes_word(command))
         self.register(Register.COMMAND, command.encode() & 0xFFFF_FFFF)
@@ -101,6 +114,8 @@ class MmioHost(BusHost, PushPopHost):
 
 
 class CoprocessorHost(PushPopHost):
+    round_trip = 4
+
     def __init__(self, name: str, parent: Any, context: Context) -> None:
         super().__init__(name, parent, context)
         self._cpu = XifAgent("xif", self, context, [encode(action, 0) for action in Action])

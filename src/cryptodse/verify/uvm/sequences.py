@@ -10,8 +10,8 @@ from cocotb.task import bridge, resume
 from hypothesis import strategies
 from pyuvm import uvm_sequence
 
-from cryptodse.interfaces.core import Command
-from cryptodse.verify.uvm.context import STALL_PATTERNS
+from cryptodse.interfaces.core import LENGTH_BITS, Command
+from cryptodse.verify.uvm.context import SMOOTH, STALL_PATTERNS
 from cryptodse.verify.uvm.env import Environment, Job
 
 
@@ -66,6 +66,18 @@ class BackToBack(JobSequence):
         for pattern in STALL_PATTERNS * 2:
             commands = [command for _ in range(4) for command in self.any_commands(self.rng)]
             yield Job(commands, pattern, self.rng.getrandbits(32))
+
+
+class Long(JobSequence):
+    """One long job, and the start of commands that need each bit of the lengths."""
+
+    def jobs(self) -> Iterator[Job]:
+        rng = self.rng
+        yield self.any_job(rng)
+        yield Job(self.model.long_job(8191, rng), SMOOTH, rng.getrandbits(32))
+        for bit in [*range(8, LENGTH_BITS)] * 3:
+            if command := self.model.overlong(1 << bit, rng):
+                yield Job([command], rng.choice(STALL_PATTERNS), rng.getrandbits(32))
 
 
 class Reset(JobSequence):
@@ -140,6 +152,7 @@ class _Failed(Exception):
 SEQUENCES: dict[str, type[JobSequence]] = {
     "directed": Directed,
     "back-to-back": BackToBack,
+    "long": Long,
     "reset": Reset,
     "faults": Faults,
     "hypothesis": Shrinking,

@@ -1,0 +1,168 @@
+"""`verify`: the verification kit, on a core or on whole designs."""
+
+import shlex
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cryptodse import registry
+from cryptodse.cli import options
+from cryptodse.cli.output import say
+from cryptodse.cli.progress import show_progress
+from cryptodse.config.document import Section, from_option
+from cryptodse.config.keys import algorithm_key
+from cryptodse.config.load import load_points
+from cryptodse.config.point import Point
+from cryptodse.config.values import single
+from cryptodse.errors import UsageError, suggest
+from cryptodse.report.verification import write_findings
+from cryptodse.stages.cache import Cache
+from cryptodse.stages.scheduler import Scheduler, default_jobs, in_parallel
+from cryptodse.toolchain.folders import make_writable
+from cryptodse.toolchain.tools import ensure_toolchain
+from cryptodse.verify.checks import NAMES, Check, checks_of
+from cryptodse.verify.known_answers import vector_check
+from cryptodse.verify.subject import Finding, Subject
+
+_PROBLEMS_SHOWN = 10
+
+
+def verify(
+    algorithm: options.Algorithm = None,
+    coupling: Annotated[
+        str | None,
+        typer.Option(metavar="C", help="One or more, or `all`. Default: the core alone."),
+    ] = None,
+    assignments: options.Assignments = None,
+    results: options.FromResults = None,
+    point_id: options.PointId = None,
+    vectors: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Run this CAVP file, and nothing else.")
+    ] = None,
+    sample: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="Only N cases, spread over the file.")
+    ] = None,
+    netlist: Annotated[
+        bool, typer.Option("--netlist", help="Simulate the synthesised netlist, not the RTL.")
+    ] = False,
+    only: Annotated[
+        str | None, typer.Option(metavar="CHECK", help=f"One of {', '.join(NAMES)}.")
+    ] = None,
+    seed: Annotated[int, typer.Option(metavar="N", help="Another seed, other stimulus.")] = 1,
+    waves: options.Waves = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Default: reports/verify-<algorithm>.")
+    ] = None,
+    jobs: options.Jobs = None,
+) -> None:
+    """Check a core, or a design on the real CPU, and write an HTML summary and JUnit XML."""
+    known = registry.built_in()
+    everything = (coupling or "").lower() == "all"
+    named = ",".join(known.couplings) if everything else coupling
+    settings = options.point_settings(algorithm, named, assignments, results, point_id)
+    subjects = [
+        replace(subject, seed=seed, waves=waves)
+        for subject in _subjects(settings, known, netlist=netlist, everything=everything)
+    ]
+    checks = _checks(subjects, vectors, sample, only)
+    if waves:
+        if len(checks) > 1:
+            raise UsageError("--waves records one check: name it with --only, on one coupling")
+        options.check_waves(waves, vectors)
+    name = subjects[0].algorithm.name
+    folder = make_writable(out or Path("reports") / f"verify-{name}", "--out")
+
+    repeated = [f"--set={assignment}" for assignment in assignments or []]
+    for option, value in {
+        "from": results,
+        "point": point_id,
+        "vectors": vectors,
+        "sample": sample,
+    }.items():
+        repeated += [f"--{option}={value}"] * (value is not None)
+    command = ["cryptodse", "verify", name, *repeated, *["--netlist"] * netlist, f"--seed={seed}"]
+    tools = ensure_toolchain()
+    findings = _run(checks, Cache(tools), folder, jobs or default_jobs(), command)
+    page = write_findings(folder, f"Verification of {name}", shlex.join(command), findings, tools)
+    failed = sum(bool(finding.problems) for finding in findings)
+    verdict = f"{failed} of {len(findings)} checks FAILED" if failed else "All checks passed"
+    print(f"{verdict}. Report: {page}")
+    if failed:
+        raise typer.Exit(1)
+
+
+def _subjects(
+    settings: Section, known: registry.Registry, *, netlist: bool, everything: bool
+) -> list[Subject]:
+    bare = "coupling" not in settings
+    if bare:  # any coupling that has a core will do to name one
+        settings["coupling"] = from_option("coupling", "mmio", "verify")
+    _, algorithm = known.algorithms[
+        str(single(algorithm_key(known), settings["workload.algorithm"]))
+    ]
+    size = from_option("workload.bytes", str(algorithm.sample_sizes[0]), "verify")
+    points, _ = load_points({"workload.bytes": size} | settings, known, axes=("coupling",))
+
+    def subject(point: Point, bare: bool) -> Subject:
+        if netlist and (bare or not point.design.has_hardware or not point.target):
+            raise UsageError("--netlist needs a --coupling with hardware, and a synthesis target")
+        waits, target = point.params["system.wait_states"], point.target if netlist else None
+        return Subject(point.design, point.algorithm, point.workload, bare, waits, target)
+
+    core = [subject(points[-1], True)] if everything else []
+    return core + [subject(point, bare) for point in points]
+
+
+def _checks(
+    subjects: list[Subject], vectors: Path | None, sample: int | None, only: str | None
+) -> list[Check]:
+    if vectors and only:
+        raise UsageError("--vectors runs nothing else, so it does not go with --only")
+    if vectors:
+        return [vector_check(subject, vectors, sample) for subject in subjects]
+    if sample:
+        raise UsageError("--sample needs --vectors")
+    if only is not None and only not in NAMES:
+        raise UsageError(f"--only: there is no check '{only}'. {suggest(only, NAMES)}")
+    checks = [check for subject in subjects for check in checks_of(subject, only)]
+    if not checks:
+        raise UsageError(f"--only: {only} does not apply to {subjects[0].name}")
+    return checks
+
+
+def _run(
+    checks: list[Check], cache: Cache, folder: Path, jobs: int, command: list[str]
+) -> list[Finding]:
+    with show_progress(jobs) as observer:
+        Scheduler(cache, [check.model for check in checks], observer).run(jobs)
+    say(f"Running the checks of {', '.join(dict.fromkeys(c.subject.name for c in checks))}.")
+    tasks = [partial(check.run, cache, folder / "logs") for check in checks]
+    findings = []
+    for found in in_parallel(tasks, jobs):
+        for finding in found:
+            finding.replay = _replay(command, finding)
+            _print(finding)
+        findings += found
+    return findings
+
+
+def _replay(command: list[str], finding: Finding) -> str:
+    coupling = [] if finding.subject == "core" else [f"--coupling={finding.subject}"]
+    alone = [f"--only={finding.check}"] if finding.check in NAMES else []
+    recordable = alone or finding.check == "vectors"
+    waves = ["--waves=replay.vcd", "--out=reports/replay"] if recordable else []
+    return shlex.join([*command, *coupling, *alone, *waves])
+
+
+def _print(finding: Finding) -> None:
+    verdict = "FAILED" if finding.problems else "ok"
+    lines = [f"{finding.subject:<13}{finding.check:<15}{verdict:<8}{finding.summary}"]
+    if problems := finding.problems:
+        lines += [f"  {problem}" for problem in problems[:_PROBLEMS_SHOWN]]
+        if len(problems) > _PROBLEMS_SHOWN:
+            lines.append(f"  and {len(problems) - _PROBLEMS_SHOWN} more, in the report")
+        lines += [f"  log: {finding.log}", f"  replay: {finding.replay}"]
+    print("\n".join(lines), flush=True)

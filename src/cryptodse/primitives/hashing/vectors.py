@@ -1,0 +1,93 @@
+"""The cases in a CAVP file for a hash or an XOF."""
+
+from collections.abc import Generator, Iterator, Sequence
+from dataclasses import dataclass
+
+from cryptodse.interfaces.algorithm import MAX_PAYLOAD
+from cryptodse.interfaces.request import Request
+from cryptodse.interfaces.vectors import Case, MonteCarlo, Record, Skipped, Vector
+
+_ITERATIONS = 1000
+_ENDS = ("minimum", "maximum")
+
+
+@dataclass(frozen=True)
+class DigestChain(MonteCarlo):
+    """Each message is the last `window` digests: one for SHA-3, three for SHA-2."""
+
+    seed: bytes
+    window: int
+
+    def chain(self) -> Generator[Request, bytes, bytes]:
+        recent = [self.seed] * self.window
+        for _ in range(_ITERATIONS):
+            recent = [*recent[1:], (yield Request(b"".join(recent)))]
+        return recent[-1]
+
+
+@dataclass(frozen=True)
+class XofChain(MonteCarlo):
+    """An output's first 16 bytes are the next message, and its last two the next length."""
+
+    seed: bytes
+    is_first: bool
+    lengths: range
+
+    def chain(self) -> Generator[Request, bytes, bytes]:
+        output, is_first = self.seed, self.is_first
+        for _ in range(_ITERATIONS):
+            pick = -1 if is_first else int.from_bytes(output[-2:], "big") % len(self.lengths)
+            output = yield Request(output[:16].ljust(16, b"\0"), output_bytes=self.lengths[pick])
+            is_first = False
+        return output
+
+
+def hash_cases(
+    records: Sequence[Record], digest_bytes: int | None, chain_window: int
+) -> Iterator[Case]:
+    """Each Monte Carlo checkpoint starts from the file's value for the one before."""
+    answer = "md" if digest_bytes else "output"
+    seed, is_first = None, True
+    for record in records:
+        if set(record.fields) in ({"seed"}, {"msg"}):
+            seed, is_first = record.hex(*record.fields), True
+        elif "key" in record or not (answer in record.fields or _lacks_only_answer(record)):
+            yield Skipped(record, "not a case for this algorithm")
+        elif digest_bytes and not _is_for(record, digest_bytes):
+            yield Skipped(record, "for another digest length")
+        elif "msg" in record or seed is None:
+            yield _known_answer(record, answer)
+        elif digest_bytes:
+            yield DigestChain(record, record.hex(answer), seed, chain_window)
+            seed = record.hex(answer)
+        else:
+            low, high = (record.number(f"{end} output length (bits)") for end in _ENDS)
+            lengths = range(-(-low // 8), min(high // 8, MAX_PAYLOAD) + 1)
+            if lengths:
+                yield XofChain(record, record.hex(answer), seed, is_first, lengths)
+            else:
+                yield Skipped(record, "no output length is within the limits")
+            seed, is_first = record.hex(answer), False
+
+
+def _lacks_only_answer(record: Record) -> bool:
+    """Such as the last case of a truncated file, which must be refused and not skipped."""
+    return set(record.fields) <= {"count", "len", "outputlen", "msg"}
+
+
+def _is_for(record: Record, digest_bytes: int) -> bool:
+    if "l" in record:  # in bits in SHA-3's files, and in bytes in SHA-2's
+        return record.number("l") in (digest_bytes, 8 * digest_bytes)
+    return len(record.hex("md")) == digest_bytes
+
+
+def _known_answer(record: Record, answer: str) -> Case:
+    message_bits = record.number("len") if "len" in record else 8 * len(record.hex("msg"))
+    expected = record.hex(answer)
+    output_bits = record.number("outputlen") if "outputlen" in record else 8 * len(expected)
+    if message_bits % 8 or output_bits % 8:
+        return Skipped(record, "not whole bytes")
+    if max(message_bits, output_bits) // 8 > MAX_PAYLOAD or not output_bits:
+        return Skipped(record, "length out of range")
+    output_bytes = output_bits // 8 if answer == "output" else None
+    return Vector(record, Request(record.sized("msg", message_bits // 8), output_bytes), expected)

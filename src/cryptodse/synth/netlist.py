@@ -1,0 +1,47 @@
+"""Make a synthesised netlist fit to simulate."""
+
+import shutil
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from cryptodse.soc.verilog import GenerateSubsystem
+from cryptodse.stages.stage import Artifact, Facts, Stage
+from cryptodse.synth.cells import TARGETS
+from cryptodse.synth.yosys import SynthesiseSubsystem
+from cryptodse.toolchain.process import run_tool
+from cryptodse.toolchain.tools import Toolchain
+
+
+@dataclass(frozen=True)
+class ExpandNetlist(Stage):
+    """Writes `design.v`: the netlist that was counted, with Yosys's cell models inlined."""
+
+    kind = "netlist"
+    outputs = ("design.v",)
+    typical_seconds = 30
+
+    synthesis: SynthesiseSubsystem
+
+    def needs(self) -> Sequence[Stage]:
+        return (self.synthesis,)
+
+    def key(self, tools: Toolchain) -> object:
+        return [TARGETS[self.synthesis.target].cell_models, tools.yosys.banner]
+
+    def run(self, tools: Toolchain, inputs: Sequence[Artifact], folder: Path) -> Facts:
+        shutil.copy(inputs[0].folder / "netlist.v", folder)
+        script = [
+            f"read_verilog -nowb -defer {TARGETS[self.synthesis.target].cell_models}",
+            "read_verilog netlist.v",
+            f"hierarchy -check -top {GenerateSubsystem.top}",
+            "proc; flatten -wb; opt_clean -purge",
+            # Verilator would take a vector whose bits feed each other for a loop.
+            "splitnets; opt_clean -purge",
+            "write_verilog -noattr design.v",
+        ]
+        run_tool("Yosys", [tools.yosys.path, "-q", "-p", "; ".join(script)], folder)
+        return {}
+
+    def __str__(self) -> str:
+        return f"expand the netlist of {self.synthesis.design}"

@@ -1,0 +1,27 @@
+"""Runs jobs on the whole chip while protocol checkers watch the engines' ports."""
+
+from typing import Any
+
+import cocotb
+from cocotb.triggers import FallingEdge, select
+
+from cryptodse.interfaces import obi, xif
+from cryptodse.sim import system_bench
+from cryptodse.verify.protocol.obi import ObiChecker
+from cryptodse.verify.protocol.xif import XifChecker
+from cryptodse.verify.uvm.context import Context
+from cryptodse.verify.uvm.ports import PortMonitor
+
+_LONGEST_WAIT = 1000
+
+
+@cocotb.test()
+async def watched_jobs(dut: Any) -> None:
+    context = Context(dut, latency=_LONGEST_WAIT)
+    ports = [("data", obi, ObiChecker), ("ram", obi, ObiChecker), ("xif", xif, XifChecker)]
+    for name, protocol, checker in ports:
+        # Python sees a clock made in HDL only after its edge has acted, so it samples mid-cycle.
+        where = {"scope": dut.subsystem.engines, "edge": FallingEdge(dut.clk)}
+        PortMonitor(context, name, protocol.SIGNATURE.members, checker, **where)
+    await select(system_bench.run_jobs(dut), context.failed.wait())
+    assert context.problem is None, context.problem

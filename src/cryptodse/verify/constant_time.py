@@ -1,0 +1,93 @@
+"""Show that cycles do not depend on keys or data. This covers timing only, and by sampling."""
+
+import random
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from cryptodse.errors import StageError
+from cryptodse.interfaces.calls import Exercise
+from cryptodse.interfaces.params import Params
+from cryptodse.stages.cache import Cache
+from cryptodse.verify.dialogue import Commands, converse
+from cryptodse.verify.exercising import CALM, run_exercises
+from cryptodse.verify.subject import Finding, Subject
+
+CHECK = "constant-time"
+
+
+class _Filled(random.Random):
+    """Gives keys and data that are all one byte."""
+
+    def __init__(self, byte: int) -> None:
+        super().__init__(0)
+        self._byte = byte
+
+    def randbytes(self, n: int) -> bytes:
+        return bytes([self._byte]) * n
+
+
+def _contents(rng: random.Random) -> dict[str, random.Random]:
+    return {"zeros": _Filled(0), "ones": _Filled(0xFF), **{f"random {n}": rng for n in range(1, 5)}}
+
+
+def check_constant_time(cache: Cache, subject: Subject, folder: Path) -> list[Finding]:
+    measure = _core_cycles if subject.bare else _system_cycles
+    cycles = measure(cache, subject, folder)
+    problems = [
+        f"{case}: cycles depend on the data: {', '.join(f'{n:,} for {k}' for k, n in seen.items())}"
+        for case, seen in cycles.items()
+        if len(set(seen.values())) > 1
+    ]
+    contents = len(next(iter(cycles.values())))
+    summary = f"{len(cycles)} lengths x {contents} contents"
+    return [Finding(subject.name, CHECK, summary, problems)]
+
+
+def _core_cycles(cache: Cache, subject: Subject, folder: Path) -> Mapping[str, dict[str, int]]:
+    """One job of every shape, with each content in place of all its data."""
+    rng, engine = subject.rng(CHECK), subject.engine
+    model = engine.primitive.model(engine.params)
+    dialogues = {
+        (", ".join(shape), label): Commands(
+            [replace(command, data=content.randbytes(len(command.data))) for command in job]
+        )
+        for shape in model.shapes
+        for job in [model.job(shape, rng)]
+        for label, content in _contents(rng).items()
+    }
+    unit = cache.get(subject.unit())
+    answers = converse(unit, [*dialogues.values()], folder, engine.latency, subject.waves)
+    cycles: dict[str, dict[str, int]] = {}
+    for (case, label), answer in zip(dialogues, answers, strict=True):
+        if answer.stuck:
+            raise StageError(f"{case}: the core is stuck")
+        cycles.setdefault(case, {})[label] = answer.cycles
+    return cycles
+
+
+def _system_cycles(cache: Cache, subject: Subject, folder: Path) -> Mapping[str, dict[str, int]]:
+    algorithm = subject.algorithm
+    exercises: dict[tuple[str, str], Exercise] = {}
+    for size in algorithm.sample_sizes:
+        workload = Params({**subject.workload, "workload.bytes": size})
+        for label, content in _contents(subject.rng(CHECK)).items():
+            request = algorithm.request(workload, content)
+            program, expected = algorithm.program(request), algorithm.reference(request)
+            exercises[f"{size} bytes", label] = Exercise(
+                f"{size} bytes, {label}", program, expected
+            )
+    outcomes = run_exercises(
+        cache,
+        subject.system(),
+        [*exercises.values()],
+        folder,
+        conditions=replace(CALM, wait_states=subject.wait_states),
+        waves=subject.waves,
+    )
+    cycles: dict[str, dict[str, int]] = {}
+    for (case, label), outcome in zip(exercises, outcomes, strict=True):
+        if isinstance(outcome, StageError):
+            raise outcome
+        cycles.setdefault(case, {})[label] = outcome.cycles
+    return cycles

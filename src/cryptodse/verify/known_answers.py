@@ -1,0 +1,122 @@
+"""Run a CAVP file's cases through a core, or through the whole chip."""
+
+from collections import Counter
+from collections.abc import Generator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from cryptodse.errors import StageError, UsageError
+from cryptodse.interfaces.algorithm import Algorithm
+from cryptodse.interfaces.calls import Exercise
+from cryptodse.interfaces.core import Command
+from cryptodse.interfaces.design import Engine
+from cryptodse.interfaces.request import Request
+from cryptodse.interfaces.vectors import Case, MonteCarlo, Skipped, Vector
+from cryptodse.stages.cache import Cache
+from cryptodse.verify.checked_run import mismatch
+from cryptodse.verify.checks import Check
+from cryptodse.verify.dialogue import Dialogue, converse
+from cryptodse.verify.exercising import CALM, run_exercises
+from cryptodse.verify.rsp import read_records
+from cryptodse.verify.subject import Finding, Subject
+
+CHECK = "vectors"
+_JOBS_PER_PROCESS = 1000  # bounds the scratch files
+
+
+@dataclass(frozen=True)
+class _CaseDialogue(Dialogue):
+    engine: Engine
+    algorithm: Algorithm
+    case: Vector | MonteCarlo
+
+    def talk(self) -> Generator[Sequence[Command], bytes, bytes]:
+        model = self.engine.primitive.model(self.engine.params)
+        if isinstance(self.case, Vector):
+            return (yield model.commands(self.algorithm, self.case.request) or ())
+        chain = self.case.chain()
+        try:
+            request = next(chain)
+            while True:
+                request = chain.send((yield model.commands(self.algorithm, request) or ()))
+        except StopIteration as end:
+            return end.value
+
+
+def vector_check(subject: Subject, path: Path, sample: int | None = None) -> Check:
+    """Reads the file at once, so that a bad one is refused before any tool starts."""
+    cases = [_usable(subject, case) for case in subject.algorithm.cases(read_records(path))]
+    usable = [case for case in cases if not isinstance(case, Skipped)]
+    skipped = Counter(case.reason for case in cases if isinstance(case, Skipped))
+    if not usable:
+        why = _reasons(skipped) or "it has no `Name = value` records"
+        raise UsageError(f"{path} has no usable case for {subject.algorithm.name}: {why}")
+    if sample and sample < len(usable):
+        skipped["not in the sample"] = len(usable) - sample
+        usable = [usable[n * (len(usable) - 1) // max(1, sample - 1)] for n in range(sample)]
+    model = subject.unit() if subject.bare else subject.system()
+    return Check(subject, CHECK, model, partial(_run, usable, skipped))
+
+
+def _usable(subject: Subject, case: Case) -> Case:
+    if isinstance(case, Skipped):
+        return case
+    if not subject.bare:
+        chained = isinstance(case, MonteCarlo)
+        return Skipped(case.record, "Monte Carlo runs on the core alone") if chained else case
+    request: Request = case.request if isinstance(case, Vector) else next(case.chain())
+    model = subject.engine.primitive.model(subject.engine.params)
+    if model.commands(subject.algorithm, request) is None:
+        return Skipped(case.record, "this core needs firmware for it; add --coupling")
+    return case
+
+
+def _reasons(skipped: Counter[str]) -> str:
+    return "; ".join(f"{count} {reason}" for reason, count in skipped.items())
+
+
+def _run(
+    cases: list[Vector | MonteCarlo],
+    skipped: Counter[str],
+    cache: Cache,
+    subject: Subject,
+    folder: Path,
+) -> list[Finding]:
+    if subject.bare:
+        problems = _on_core(cases, cache, subject, folder)
+    else:
+        vectors = [case for case in cases if isinstance(case, Vector)]
+        problems = _on_system(vectors, cache, subject, folder)
+    summary = f"{len(cases) - len(problems)} passed, {len(problems)} failed, "
+    summary += f"{skipped.total()} skipped" + (f" ({_reasons(skipped)})" if skipped else "")
+    return [Finding(subject.name, CHECK, summary, problems)]
+
+
+def _on_core(
+    cases: list[Vector | MonteCarlo], cache: Cache, subject: Subject, folder: Path
+) -> list[str]:
+    dialogues = [_CaseDialogue(subject.engine, subject.algorithm, case) for case in cases]
+    model = cache.get(subject.unit())
+    answers = converse(model, dialogues, folder, subject.engine.latency, subject.waves)
+    problems = [
+        "the core is stuck" if answer.stuck else mismatch(answer.output, case.expected)
+        for case, answer in zip(cases, answers, strict=True)
+    ]
+    return [f"{c.record}: {problem}" for c, problem in zip(cases, problems, strict=True) if problem]
+
+
+def _on_system(vectors: list[Vector], cache: Cache, subject: Subject, folder: Path) -> list[str]:
+    exercises = [
+        Exercise(str(vector.record), subject.algorithm.program(vector.request), vector.expected)
+        for vector in vectors
+    ]
+    conditions = replace(CALM, wait_states=subject.wait_states)
+    problems = []
+    for start in range(0, len(exercises), _JOBS_PER_PROCESS):
+        batch = exercises[start : start + _JOBS_PER_PROCESS]
+        outcomes = run_exercises(
+            cache, subject.system(), batch, folder, conditions=conditions, waves=subject.waves
+        )
+        problems += [str(outcome) for outcome in outcomes if isinstance(outcome, StageError)]
+    return problems

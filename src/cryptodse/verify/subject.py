@@ -1,0 +1,66 @@
+"""What is being verified, and what a check finds."""
+
+import random
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from cryptodse.interfaces.algorithm import Algorithm
+from cryptodse.interfaces.design import Design, Engine
+from cryptodse.interfaces.params import Params
+from cryptodse.sim.system import BuildSystem
+from cryptodse.sim.unit import BuildUnit
+from cryptodse.soc.verilog import GenerateCore, GenerateEngines
+from cryptodse.synth.netlist import ExpandNetlist
+from cryptodse.synth.yosys import SynthesiseSubsystem
+from cryptodse.verify.code_coverage import CodeCoverage
+
+
+@dataclass(frozen=True)
+class Subject:
+    """A design, or with `bare` only its core. `netlist` names a target to synthesise it for."""
+
+    design: Design
+    algorithm: Algorithm
+    workload: Params
+    bare: bool = False
+    wait_states: int = 0
+    netlist: str | None = None
+    seed: int = 1
+    waves: Path | None = None
+
+    @property
+    def engine(self) -> Engine:
+        return self.design.engines[0]
+
+    @property
+    def name(self) -> str:
+        return "core" if self.bare else self.engine.coupling.name
+
+    def rng(self, purpose: str) -> random.Random:
+        """Each check has its own stream, so that it replays the same when run alone."""
+        return random.Random(f"{self.seed} {purpose}")
+
+    def unit(self, *, coverage: bool = False) -> BuildUnit:
+        source = GenerateCore(self.design) if self.bare else GenerateEngines(self.design)
+        return BuildUnit(source, waves=bool(self.waves), coverage=coverage)
+
+    def system(self, *, watched: bool = False) -> BuildSystem:
+        netlist = None
+        if self.netlist:
+            netlist = ExpandNetlist(SynthesiseSubsystem(self.design, self.netlist))
+        return BuildSystem(self.design, waves=bool(self.waves), watched=watched, netlist=netlist)
+
+
+@dataclass
+class Finding:
+    """The outcome of one check. It has passed if it has no `problems`."""
+
+    subject: str
+    check: str
+    summary: str = ""
+    problems: list[str] = field(default_factory=list)
+    seconds: float = 0
+    log: Path | None = None
+    replay: str = ""
+    bins: dict[tuple[str, str, str], int] = field(default_factory=dict)
+    code: CodeCoverage | None = None
