@@ -5,7 +5,7 @@ from amaranth.lib import wiring
 
 from cryptodse.interfaces.core import Core
 from cryptodse.primitives.keccak.primitive import Keccak
-from cryptodse.verify.probe import Probe
+from cryptodse.verify.probe import Probe, ProbeCore
 
 
 class Tampered(Core):
@@ -44,3 +44,46 @@ class MuteProbe(Probe):
             m.d.comb += [outer.o.valid.eq(0), inner.o.ready.eq(0)]
 
         return Tampered(super().core(params), tamper)
+
+
+class LongInputProbe(Probe):
+    """Wrong for inputs of 21 bytes or more."""
+
+    def core(self, params):
+        def tamper(m, outer, inner):
+            is_long = Signal()
+            with m.If(inner.cmd.valid & inner.cmd.ready):
+                m.d.sync += is_long.eq(inner.cmd.payload.in_bytes >= 21)
+            m.d.comb += outer.o.payload[0].eq(inner.o.payload[0] ^ is_long)
+
+        return Tampered(super().core(params), tamper)
+
+
+class ShyProbe(Probe):
+    """Its `valid` waits for `ready`."""
+
+    def core(self, params):
+        def tamper(m, outer, inner):
+            m.d.comb += outer.o.valid.eq(inner.o.valid & outer.o.ready)
+
+        return Tampered(super().core(params), tamper)
+
+
+class HastyProbe(Probe):
+    """Declares less latency than it has."""
+
+    def core(self, params):
+        core = Tampered(super().core(params), lambda *_: None)
+        core.latency = 5
+        return core
+
+
+class LeakyProbe(Probe):
+    """Right, but a cycle slower for each odd word."""
+
+    def core(self, params):
+        class Leaky(ProbeCore):
+            def extra_delay(self, word):
+                return word[0]
+
+        return Leaky(delay=0)

@@ -80,8 +80,8 @@ def is_equivalent(tools: Toolchain, mutants: Artifact, number: int, folder: Path
     )
     (folder / LOG_NAME).unlink()
     abc = tools.yosys.path.with_name("yosys-abc")
-    run_tool("ABC", [abc, "-c", "read miter.aig; strash; scorr; dc2; pdr -T 10"], folder)
-    return "Property proved" in (folder / LOG_NAME).read_text()
+    run_tool("ABC", [abc, "-c", "read miter.aig; strash; dprove -T 10"], folder)
+    return "Networks are equivalent" in (folder / LOG_NAME).read_text()
 
 
 def _yosys(tools: Toolchain, folder: Path, *script: str) -> None:

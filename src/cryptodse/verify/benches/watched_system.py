@@ -19,9 +19,13 @@ _LONGEST_WAIT = 1000
 async def watched_jobs(dut: Any) -> None:
     context = Context(dut, latency=_LONGEST_WAIT)
     ports = [("data", obi, ObiChecker), ("ram", obi, ObiChecker), ("xif", xif, XifChecker)]
+    monitors = {}
     for name, protocol, checker in ports:
         # Python sees a clock made in HDL only after its edge has acted, so it samples mid-cycle.
         where = {"scope": dut.subsystem.engines, "edge": FallingEdge(dut.clk)}
-        PortMonitor(context, name, protocol.SIGNATURE.members, checker, **where)
+        monitors[name] = PortMonitor(context, name, protocol.SIGNATURE.members, checker, **where)
+    kills: list[int] = []
+    monitors["xif"].add_callback(lambda now: kills.append(now.commit_valid and now.commit_kill))
     await select(system_bench.run_jobs(dut), context.failed.wait())
+    cocotb.log.info("cycles watched: %d; instructions killed: %d", len(kills), sum(kills))
     assert context.problem is None, context.problem

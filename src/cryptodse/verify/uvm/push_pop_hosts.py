@@ -68,6 +68,7 @@ class PushPopHost(Host):
         if context.pattern == SMOOTH:
             waited = context.cycle - began - self.round_trip
             context.expect("the time-out", waited, timeout_cycles(context.latency))
+        context.expect("another such pop", await self.pop().result(), 0)
         await self._error_until_reset()
 
     async def _push_of_too_much(self, command: Command) -> None:

@@ -1,0 +1,82 @@
+"""The pyuvm benches on each core and coupling, and on cores that they must fail."""
+
+import pytest
+
+from cryptodse.verify.checks import checks_of
+from tb import faulty
+from tb.designs import STREAMING, subject
+
+
+@pytest.fixture
+def findings(cache, tmp_path):
+    def findings(chosen, only=None):
+        first = checks_of(chosen, only)[0]
+        return {finding.check: finding for finding in first.run(cache, tmp_path)}
+
+    return findings
+
+
+def unit(*arguments, marks=()):
+    return pytest.param(subject(*arguments), id=" ".join(arguments), marks=marks)
+
+
+@pytest.mark.parametrize(
+    "chosen",
+    [
+        unit("sha3-256", "core", "core.rounds_per_cycle=2", "core.algorithms=sha3-256,shake128"),
+        unit("sha3-256", "core", "core.offload=permutation"),
+        unit("sha3-256", "tight"),
+        *(unit("mix", coupling) for coupling in STREAMING),
+        *(unit("sha3-256", coupling, marks=pytest.mark.full) for coupling in STREAMING),
+        *(
+            unit("sha3-256", "core", f"core.rounds_per_cycle={n}", marks=pytest.mark.full)
+            for n in (1, 2, 3, 4, 6)
+        ),
+    ],
+)
+def test_every_bench_passes_and_reaches_every_bin(findings, chosen):
+    found = findings(chosen)
+    assert {name: finding.problems for name, finding in found.items() if finding.problems} == {}
+    assert {"directed", "back-to-back", "long", "reset", "hypothesis"} < set(found)
+    assert min(found["coverage"].bins.values()) > 0
+    print(found["coverage"].summary)
+
+
+@pytest.mark.parametrize(
+    ("primitive", "message"),
+    [
+        (faulty.LongInputProbe(), "differs from the reference"),
+        (faulty.ShyProbe(), "o: stream.independent"),
+        (faulty.HastyProbe(), "but the core declares a latency of 5"),
+        (faulty.MuteProbe(), "hung"),
+    ],
+    ids=lambda value: "" if isinstance(value, str) else type(value).__name__,
+)
+def test_a_faulty_core_fails(findings, primitive, message):
+    (problem,) = findings(subject("mix", "core", primitive=primitive), "directed")[
+        "directed"
+    ].problems
+    assert message in problem
+
+
+def test_a_failure_shrinks_to_a_minimal_job(findings):
+    chosen = subject("mix", "core", primitive=faulty.LongInputProbe())
+    (problem,) = findings(chosen, "hypothesis")["hypothesis"].problems
+    assert "in the job: mix: 21 bytes in" in problem
+    assert ", 1 out [smooth]" in problem
+    assert "after:" not in problem
+
+
+@pytest.mark.parametrize("coupling", ["core", "dma"])
+def test_a_leaky_core_is_told_from_a_constant_time_one(findings, coupling):
+    assert findings(subject("mix", coupling), "constant-time")["constant-time"].problems == []
+    leaky = subject("mix", coupling, primitive=faulty.LeakyProbe())
+    problems = findings(leaky, "constant-time")["constant-time"].problems
+    assert problems
+    assert all("cycles depend on the data" in problem for problem in problems)
+
+
+@pytest.mark.parametrize("firmware", ["portable", "tuned"])
+def test_keccak_in_software_is_constant_time(findings, firmware):
+    chosen = subject("sha3-256", "software", f"firmware={firmware}")
+    assert findings(chosen, "constant-time")["constant-time"].problems == []
