@@ -20,8 +20,8 @@ reports: list[UnitReport] = []
 
 class UnitTest(uvm_test):
     def build_phase(self) -> None:
-        self.report: UnitReport = ConfigDB().get(self, "", "report")
-        self.sequences: list[str] = ConfigDB().get(self, "", "sequences")
+        self.report: Any = ConfigDB().get(self, "", "report")
+        self.sequences: Any = ConfigDB().get(self, "", "sequences")
         self.env = Environment("env", self, cocotb.top, plan, label=self.report.name)
 
     async def run_phase(self) -> None:

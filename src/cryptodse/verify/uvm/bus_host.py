@@ -80,7 +80,7 @@ class BusHost(Host):
         attempts = [(offset, rng.choice((None, 1)), 0b1111) for offset in sorted(near)]
         attempts += [(offset, 1, 15 ^ 1 << lane) for offset in declared for lane in range(4)]
         attempts += [(offset + lane, 1, 15 << lane & 15) for offset in declared for lane in (1, 2)]
-        for access in [self.cpu.post(BASE + offset, *rest) for offset, *rest in attempts]:
+        for access in [self.cpu.post(BASE + offset, data, be) for offset, data, be in attempts]:
             await access.result()
             expect(f"err of the {access}", access.err, 1)
         for offset in sorted(set(declared) - set(readable)):

@@ -23,7 +23,7 @@ class Predictor(uvm_subscriber):
     def reset(self) -> None:
         self.model = self._plan.model()
 
-    def write(self, tt: Command) -> None:
+    def write(self, tt: Command) -> None:  # pyright: ignore[reportIncompatibleMethodOverride]
         self.predictions.write(Prediction(tt, *self.model.predict(tt)))
 
 

@@ -118,7 +118,7 @@ class Shrinking(JobSequence):
             database=None,
             report_multiple_bugs=False,
             verbosity=hypothesis.Verbosity.quiet,
-            suppress_health_check=list(hypothesis.HealthCheck),
+            suppress_health_check=[*hypothesis.HealthCheck.__members__.values()],
             phases=[hypothesis.Phase.generate, *[hypothesis.Phase.shrink] * self.shrinks],
         )
         @hypothesis.given(strategies.lists(self._jobs(), min_size=1, max_size=3))
