@@ -2,8 +2,7 @@
 
 from cryptodse.config.document import from_option
 from cryptodse.config.load import load_points
-from cryptodse.primitives.keccak.primitive import Keccak
-from cryptodse.registry import Registry
+from cryptodse.registry import Registry, built_in
 from cryptodse.verify.probe import Probe
 from cryptodse.verify.subject import Subject
 
@@ -13,8 +12,9 @@ STREAMING = ["mmio", "coprocessor", "dma"]
 def point(algorithm, coupling, *settings, primitive=None):
     """Each setting is KEY=VALUE."""
     pairs = dict(setting.split("=") for setting in settings)
-    pairs = {"workload.algorithm": algorithm, "workload.bytes": "200", "coupling": coupling} | pairs
-    registry = Registry([primitive] if primitive else [Keccak(), Probe()])
+    size = "200" if algorithm == "keccak-f1600" else "32"
+    pairs = {"workload.algorithm": algorithm, "workload.bytes": size, "coupling": coupling} | pairs
+    registry = Registry([primitive] if primitive else [*built_in().primitives, Probe()])
     return load_points({k: from_option(k, v, "test") for k, v in pairs.items()}, registry)[0][0]
 
 

@@ -64,7 +64,7 @@ def test_a_failure_shrinks_to_a_minimal_job(findings):
     (problem,) = findings(chosen, "hypothesis")["hypothesis"].problems
     assert "in the job: mix: 21 bytes in" in problem
     assert ", 1 out [smooth]" in problem
-    assert "after:" not in problem
+    assert "among:" not in problem
 
 
 @pytest.mark.parametrize("coupling", ["core", "dma"])

@@ -77,7 +77,7 @@ def test_a_wrong_expected_value_is_named(cli, where):
     Path("v.rsp").write_text(VECTORS + case(b"wrong", "ab" * 32) + bits)
     finished = cli("verify", "sha3-256", "--vectors", "v.rsp", *where)
     assert finished.status == 1
-    assert "3 passed, 1 failed, 1 skipped (1 not whole bytes)" in finished.out
+    assert "3 passed, 1 failed, 1 skipped (1: not whole bytes)" in finished.out
     assert "v.rsp:16 (len = 40): the output differs from the reference" in finished.out
 
 
@@ -100,8 +100,8 @@ def test_vectors_as_people_save_them(cli, typed):
     ("text", "message"),
     [
         ("", "v.rsp has no usable case for sha3-256"),
-        (VECTORS.replace("256", "512", 1), "no usable case for sha3-256: 3 for another digest"),
-        ("COUNT = 0\nKEY = 00\n", "1 not a case for this algorithm"),
+        (VECTORS.replace("256", "512", 1), "no usable case for sha3-256: 3: for another digest"),
+        ("COUNT = 0\nKEY = 00\n", "1: not a case for this algorithm"),
         (VECTORS.replace("616263", "61626"), "v.rsp:9: msg: 5 hex digits"),
         (VECTORS.replace("616263", "6162xy"), "v.rsp:9: msg: 'x' is not a hex digit"),
         (VECTORS.replace("616263", "6162"), "v.rsp:9: msg has 2 bytes, but should have 3"),

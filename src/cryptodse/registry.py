@@ -6,7 +6,9 @@ from cryptodse.couplings.mmio import Mmio
 from cryptodse.couplings.software import Software, Tight
 from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.interfaces.design import Coupling, Primitive
+from cryptodse.primitives.aes.primitive import AesPrimitive
 from cryptodse.primitives.keccak.primitive import Keccak
+from cryptodse.primitives.sha2.primitive import Sha2
 
 
 class Registry:
@@ -22,4 +24,4 @@ class Registry:
 
 
 def built_in() -> Registry:
-    return Registry([Keccak()])
+    return Registry([Keccak(), Sha2(), AesPrimitive()])

@@ -33,7 +33,6 @@ class Expander:
             if parameter.key in fixed:
                 return [fixed[parameter.key]]
             if given := section.get(parameter.key):
-                self._used.add(given)
                 return axis(parameter, given)
             if parameter.default is None:
                 choices = f" Choices: {', '.join(map(str, parameter.choices))}."
@@ -46,12 +45,16 @@ class Expander:
             primitive, algorithm = self._registry.algorithms[str(name)]
             coupling = self._registry.couplings[str(how)]
             axes = {"workload.algorithm": [name], "coupling": [how]}
-            axes |= {p.key: values(p) for p in parameters_of(primitive, algorithm, coupling)}
+            declared = parameters_of(primitive, algorithm, coupling)
+            axes |= {parameter.key: values(parameter) for parameter in declared}
             self._count += math.prod(map(len, axes.values()))
             if self._count > MAX_POINTS:
                 raise UsageError(f"{place}: the config has more than {MAX_POINTS:,} points")
             for combination in itertools.product(*axes.values()):
-                params = Params(dict(zip(axes, combination, strict=True)))
+                chosen = dict(zip(axes, combination, strict=True))
+                idle = {p.key for p in declared if p.applies and not p.applies(chosen)}
+                params = Params({key: chosen[key] for key in chosen if key not in idle})
+                self._used.update(section[key] for key in params if key in section)
                 yield _checked(params, primitive, algorithm, coupling, section, place)
 
     def check_known(self, settings: Iterable[Given]) -> None:
@@ -92,7 +95,7 @@ def _checked(
 ) -> Point:
     point = Point(params, primitive, algorithm, coupling)
     try:
-        algorithm.check(point.workload)
+        algorithm.check(params)
         if algorithm.name not in params.get("core.algorithms", [algorithm.name]):
             raise InputError("core.algorithms", f"must include the workload's {algorithm.name}")
     except InputError as error:

@@ -43,7 +43,7 @@ class Point:
     @cached_property
     def design(self) -> Design:
         declared = self.coupling.parameters(self.primitive, self.algorithm)
-        own = Params({parameter.key: self.params[parameter.key] for parameter in declared})
+        own = Params({p.key: self.params[p.key] for p in declared if p.key in self.params})
         return Design((Engine(self.primitive, self.coupling, own),), self.params["system.isa"])
 
     @property

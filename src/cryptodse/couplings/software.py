@@ -26,6 +26,11 @@ class Software(Coupling):
     def firmware(self, engine: Engine, slot: int, isa: str) -> Sources:
         return engine.primitive.software(engine.params, isa=isa, instructions=self.has_hardware)
 
+    def indexes_by_secrets(self, engine: Engine, algorithm: Algorithm) -> bool:
+        return engine.primitive.indexes_by_secrets(
+            algorithm, engine.params, instructions=self.has_hardware
+        )
+
 
 class Tight(Software):
     name = "tight"
@@ -35,3 +40,9 @@ class Tight(Software):
 
     def hardware(self, engine: Engine, slot: int) -> Attachment:
         return engine.primitive.instruction_unit(engine.params)
+
+    def parameters(self, primitive: Primitive, algorithm: Algorithm) -> tuple[Parameter, ...]:
+        return (*super().parameters(primitive, algorithm), *primitive.unit_parameters(algorithm))
+
+    def isa_extensions(self, engine: Engine) -> tuple[str, ...]:
+        return engine.primitive.isa_extensions

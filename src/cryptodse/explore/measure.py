@@ -43,11 +43,13 @@ class Measure(Stage):
 
     def run(self, tools: Toolchain, inputs: Sequence[Artifact], folder: Path) -> Facts:
         model, firmware = inputs
+        request = self.algorithm.request(self.workload, random.Random(0))
+        working = sum(each.size for each in self.algorithm.program(request).buffers if each.working)
         completed = run_checked(
             model,
             firmware,
             self.algorithm,
-            self.algorithm.request(self.workload, random.Random(0)),
+            request,
             folder,
             wait_states=self.wait_states,
             cycle_budget=self.limits.cycles,
@@ -56,7 +58,7 @@ class Measure(Stage):
         return {
             "cycles": completed.cycles,
             "code_bytes": firmware.facts["code_bytes"],
-            "ram_bytes": firmware.facts["static_bytes"] + completed.stack_bytes,
+            "ram_bytes": firmware.facts["static_bytes"] + working + completed.stack_bytes,
         }
 
     def __str__(self) -> str:

@@ -48,6 +48,9 @@ def run_sweep(config: Config, tools: Toolchain, *, jobs: int, observer: Observer
             status="failed" if failure else "ok",
             params=dict(point.params),
             metrics=_metrics(point, outcomes),
+            secret_indexed_tables=point.coupling.indexes_by_secrets(
+                point.design.engines[0], point.algorithm
+            ),
             listed=point in listed,
             error=str(failure) if failure else None,
             log=log,
@@ -74,6 +77,10 @@ def _metrics(point: Point, outcomes: Mapping[str, Outcome]) -> Metrics:
     if metrics.cycles:
         bits = point.algorithm.payload_bits(point.workload)
         metrics.throughput_mbps = mbps = bits * point.params["system.clock_mhz"] / metrics.cycles
+        messages = point.params.get("workload.messages", 1)
+        metrics.messages_per_second = (
+            messages * 1e6 * point.params["system.clock_mhz"] / metrics.cycles
+        )
         if metrics.luts:
             metrics.kbps_per_lut = 1000 * mbps / metrics.luts
         if metrics.system_luts:

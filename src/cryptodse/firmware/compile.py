@@ -23,6 +23,8 @@ _BUILD_FLAGS = (
     "-std=gnu11",
     "-Wall",
     "-Wextra",
+    "-Wno-unused-parameter",
+    "-Wno-unused",  # a file defines every mode, and the descriptors pick
     "-ffunction-sections",
     "-fdata-sections",
     "-nostdlib",
@@ -57,11 +59,12 @@ class Compile(Stage):
     def run(self, tools: Toolchain, inputs: Sequence[Artifact], folder: Path) -> Facts:
         files = self.sources()
         write_files(folder, files)
+        extensions = {name for e in self.design.engines for name in e.coupling.isa_extensions(e)}
         command = [
             tools.clang.path,
             *_BUILD_FLAGS,
             *FLAGS,
-            f"-march={self.design.isa}_zicsr",
+            f"-march={'_'.join([self.design.isa, 'zicsr', *sorted(extensions)])}",
             "-fuse-ld=lld",
             f"--ld-path={tools.lld.path}",
             *(f"-Wl,--defsym={name}={getattr(memory_map, name)}" for name in _ADDRESSES),

@@ -33,12 +33,25 @@ class Algorithm(ABC):
 
     @property
     def sample_sizes(self) -> tuple[int, ...]:
-        """Legal payload sizes at which to look for data-dependent timing."""
+        """Small legal payload sizes, for checks that need some."""
         return (16, 37)
 
     @abstractmethod
-    def check(self, workload: Params) -> None:
-        """Raise `InputError` unless the algorithm can do this workload."""
+    def check(self, params: Params) -> None:
+        """Raise `InputError` unless an engine with these settings can do their workload."""
+
+    def workload_of(self, request: Request) -> Params:
+        """The workload keys that a user's request decides. Refuses inputs that have no use."""
+        for name in ("key", "iv", "aad"):
+            if getattr(request, name) is not None:
+                raise InputError(name, f"{self.name} takes no {name}")
+        if request.decrypt:
+            raise InputError("decrypt", f"{self.name} cannot decrypt")
+        return Params({"workload.bytes": len(request.data)})
+
+    def is_forged(self, request: Request) -> bool:
+        """Whether the reference rejects the request's tag."""
+        return False
 
     def request(self, workload: Params, rng: random.Random) -> Request:
         """Random inputs of the workload's sizes."""
@@ -58,8 +71,8 @@ class Algorithm(ABC):
         """The C calls that are timed."""
 
     @abstractmethod
-    def exercises(self, rng: random.Random) -> list[Exercise]:
-        """Programs that try the awkward lengths, alignments and call orders."""
+    def exercises(self, rng: random.Random, params: Params) -> list[Exercise]:
+        """Programs that try the awkward lengths, alignments and call orders on an engine."""
 
     def cases(self, records: Sequence[Record]) -> Iterable[Case]:
         """What a CAVP file asks of this algorithm."""
@@ -67,5 +80,15 @@ class Algorithm(ABC):
 
     def symbols(self, workload: Params) -> frozenset[str]:
         """What the firmware must hold for this workload, whatever its size."""
-        empty = Params({**workload, "workload.bytes": 0})
+        empty = Params({**workload, "workload.bytes": self.sample_sizes[0], "workload.messages": 1})
         return self.program(self.request(empty, random.Random(0))).symbols
+
+
+def built_in_algorithms(family: Iterable[Algorithm], default: Iterable[Algorithm]) -> Parameter:
+    return Parameter(
+        key="core.algorithms",
+        help="the algorithms built into the hardware",
+        kind="set",
+        choices=tuple(algorithm.name for algorithm in family),
+        default=tuple(algorithm.name for algorithm in default),
+    )

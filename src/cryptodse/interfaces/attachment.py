@@ -12,27 +12,33 @@ from cryptodse.interfaces import obi
 
 CUSTOM_0 = 0x0B
 CUSTOM_1 = 0x2B
+OP_IMM = 0x13
+OP = 0x33
 
 
 @dataclass(frozen=True, kw_only=True)
 class Instruction:
-    """An R-type encoding. Bits of `funct7` outside `funct7_mask` are an immediate."""
+    """An R-type encoding. Bits of `funct7` outside `funct7_mask` are an immediate.
+
+    With `rs2`, that field is part of the encoding too.
+    """
 
     name: str
     opcode: int
     funct3: int
     funct7: int = 0
     funct7_mask: int = 0x7F
+    rs2: int | None = None
     sources: int = 2
     writes: bool = True
 
     @property
     def mask(self) -> int:
-        return self.funct7_mask << 25 | 0x707F
+        return self.funct7_mask << 25 | (0 if self.rs2 is None else 0x1F << 20) | 0x707F
 
     @property
     def match(self) -> int:
-        return self.funct7 << 25 | self.funct3 << 12 | self.opcode
+        return self.funct7 << 25 | (self.rs2 or 0) << 20 | self.funct3 << 12 | self.opcode
 
     @property
     def assembly(self) -> str:
@@ -41,6 +47,14 @@ class Instruction:
 
     def matches(self, word: Value) -> Value:
         return (word & self.mask) == self.match
+
+    def is_among(self, others: Sequence["Instruction"], word: Value) -> Value:
+        """Like `matches` for a word known to be one of `others`, but on the bits that differ."""
+        mask = 0
+        for other in others:
+            differing = (self.match ^ other.match) & self.mask & other.mask
+            mask |= 0 if differing & mask else differing & -differing
+        return (word & mask) == (self.match & mask)
 
     def overlaps(self, other: "Instruction") -> bool:
         return not (self.match ^ other.match) & self.mask & other.mask

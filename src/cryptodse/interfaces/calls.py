@@ -11,6 +11,7 @@ class Status(IntEnum):
     ERROR_LENGTH = -1
     ERROR_STATE = -2
     ERROR_ENGINE = -3
+    ERROR_TAG = -4
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,6 +19,7 @@ class Buffer:
     """Memory for a call, `misalign` bytes past a word boundary, with guard bytes around it.
 
     It starts as `data`, then poison. Unless it is `writable`, a change to it fails the run.
+    A `working` buffer is the implementation's own, so it counts as its RAM.
     """
 
     name: str
@@ -25,6 +27,7 @@ class Buffer:
     data: bytes = b""
     writable: bool = True
     misalign: int = 0
+    working: bool = False
 
     @staticmethod
     def holding(name: str, data: bytes, misalign: int = 0) -> "Buffer":
@@ -73,3 +76,4 @@ class Exercise:
     name: str
     program: Program
     expected: bytes
+    compared_bytes: int | None = None

@@ -29,6 +29,10 @@ class CoreModel(ABC):
     def commands(self, algorithm: Algorithm, request: Request) -> list[Command] | None:
         """Commands whose outputs, joined, answer the request; None if firmware has to help."""
 
+    def answer(self, request: Request, output: bytes) -> bytes:
+        """What a driver would make of those outputs."""
+        return output
+
     @abstractmethod
     def predict(self, command: Command) -> tuple[Shape, bytes | None]:
         """The command's shape and output. An output in the core's own format is None."""
@@ -40,10 +44,10 @@ class CoreModel(ABC):
         """A job that moves about `size` bytes in one command."""
         return []
 
-    def overlong(self, size: int, rng: random.Random) -> Command | None:
-        """A command that declares exactly `size` bytes, a power of two from 256 up, of which it
+    def overlong(self, size: int, rng: random.Random) -> list[Command]:
+        """A job whose last command declares exactly `size` bytes, a power of two from 256 up, and
         moves only a few words."""
-        return None
+        return []
 
     def unfinishable(self) -> Command | None:
         """A command that the core leaves incomplete, if there is one."""

@@ -24,10 +24,15 @@ class Primitive(ABC):
     name: ClassVar[str]
     algorithms: ClassVar[tuple[Algorithm, ...]]
     firmwares: ClassVar[tuple[str, ...]] = ("portable", "tuned")
+    isa_extensions: ClassVar[tuple[str, ...]] = ()  # whose intrinsics the `tight` firmware uses
 
     @abstractmethod
     def core_parameters(self, algorithm: Algorithm) -> tuple[Parameter, ...]:
         """The `core.*` keys, with the defaults for a workload of this algorithm."""
+
+    def unit_parameters(self, algorithm: Algorithm) -> tuple[Parameter, ...]:
+        """The keys that shape `instruction_unit`."""
+        return ()
 
     @abstractmethod
     def operations(self, params: Params) -> tuple[Operation, ...]: ...
@@ -49,6 +54,12 @@ class Primitive(ABC):
     def software(self, params: Params, *, isa: str, instructions: bool) -> Sources:
         """The C API with no core: plain software, or software using `instruction_unit`."""
         raise UsageError(f"{self.name} has no software implementation")
+
+    def indexes_by_secrets(
+        self, algorithm: Algorithm, params: Params, *, instructions: bool
+    ) -> bool:
+        """Whether that software looks tables up by key or data, which a cache would leak."""
+        return False
 
     def instruction_unit(self, params: Params) -> Attachment:
         raise UsageError(f"{self.name} has no instructions for the tight coupling")
@@ -76,6 +87,12 @@ class Coupling(ABC):
 
     @abstractmethod
     def firmware(self, engine: "Engine", slot: int, isa: str) -> Sources: ...
+
+    def isa_extensions(self, engine: "Engine") -> tuple[str, ...]:
+        return ()
+
+    def indexes_by_secrets(self, engine: "Engine", algorithm: Algorithm) -> bool:
+        return False
 
 
 @dataclass(frozen=True)

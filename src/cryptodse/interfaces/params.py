@@ -1,6 +1,6 @@
 """Parameters: how they are declared, and a set of their values."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -9,7 +9,10 @@ Setting = str | int | float | bool | tuple[str, ...]
 
 @dataclass(frozen=True, kw_only=True)
 class Parameter:
-    """A config key. A `set` is a list by nature, so it is never an axis."""
+    """A config key. A `set` is a list by nature, so it is never an axis.
+
+    With `applies`, the key is left out of points for whose other settings that is false.
+    """
 
     key: str
     help: str
@@ -18,6 +21,7 @@ class Parameter:
     choices: tuple[Setting, ...] = ()
     minimum: float = 0
     maximum: float = 0
+    applies: Callable[[Mapping[str, Any]], bool] | None = None
 
 
 class Params(Mapping[str, Any]):

@@ -59,9 +59,12 @@ class Record:
 
 @dataclass(frozen=True)
 class Vector:
+    """With `compared_bytes`, the file gives only that much of the output."""
+
     record: Record
     request: Request
     expected: bytes
+    compared_bytes: int | None = None
 
 
 @dataclass(frozen=True)

@@ -27,6 +27,7 @@ COLUMNS = {
         Column("cycles", "Cycles"),
         Column("speedup", "Speed-up", "x"),
         Column("throughput_mbps", "Mb/s"),
+        Column("messages_per_second", "Messages/s"),
         Column("luts", "Added LUTs"),
         Column("ffs", "Added FFs"),
         Column("kbps_per_lut", "kb/s per added LUT"),

@@ -9,7 +9,15 @@ from cryptodse.results.model import Metrics, Results
 
 def to_csv(results: Results) -> str:
     params = list(dict.fromkeys(key for point in results.points for key in point.params))
-    fields = ["id", "status", *params, *Metrics.model_fields, "baseline_id", "error"]
+    fields = [
+        "id",
+        "status",
+        *params,
+        *Metrics.model_fields,
+        "baseline_id",
+        "secret_indexed_tables",
+        "error",
+    ]
     text = io.StringIO()
     writer = csv.DictWriter(text, fields, extrasaction="ignore", lineterminator="\n")
     writer.writeheader()

@@ -23,6 +23,7 @@ class Metrics(_Model):
     cycles: int | None = None
     speedup: float | None = None
     throughput_mbps: float | None = None
+    messages_per_second: float | None = None
     luts: int | None = None
     ffs: int | None = None
     inverters: int | None = None
@@ -43,6 +44,7 @@ class PointResult(_Model):
     basis: dict[str, Literal["extrapolated"]] = Field(default_factory=dict)
     baseline_id: str | None = None
     listed: bool = True
+    secret_indexed_tables: bool = False
     error: str | None = None
     log: str | None = None
 

@@ -31,9 +31,11 @@ class ExpandNetlist(Stage):
 
     def run(self, tools: Toolchain, inputs: Sequence[Artifact], folder: Path) -> Facts:
         shutil.copy(inputs[0].folder / "netlist.v", folder)
+        (folder / "luts.v").write_text("".join(map(_lut_as_one_cell, range(1, 7))))
         script = [
             f"read_verilog -nowb -defer {TARGETS[self.synthesis.target].cell_models}",
             "read_verilog netlist.v",
+            "techmap -map luts.v",
             f"hierarchy -check -top {GenerateSubsystem.top}",
             "proc; flatten -wb; opt_clean -purge",
             # Verilator would take a vector whose bits feed each other for a loop.
@@ -45,3 +47,13 @@ class ExpandNetlist(Stage):
 
     def __str__(self) -> str:
         return f"expand the netlist of {self.synthesis.design}"
+
+
+def _lut_as_one_cell(inputs: int) -> str:
+    """Yosys models a LUT as a tree of multiplexers, which takes many minutes to compile."""
+    pins = ", ".join(f"I{n}" for n in reversed(range(inputs)))
+    return (
+        f"module LUT{inputs}(output O, input {pins}); parameter [{2**inputs - 1}:0] INIT = 0;\n"
+        f"  \\$lut #(.WIDTH({inputs}), .LUT(INIT)) _TECHMAP_REPLACE_ (.A({{{pins}}}), .Y(O));\n"
+        "endmodule\n"
+    )

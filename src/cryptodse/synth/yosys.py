@@ -9,7 +9,7 @@ from pathlib import Path
 from cryptodse.errors import StageError
 from cryptodse.interfaces.design import Design
 from cryptodse.soc.cpu import Cpu, PrepareCpu
-from cryptodse.soc.verilog import GenerateSubsystem
+from cryptodse.soc.verilog import GenerateCore, GenerateSubsystem
 from cryptodse.stages.stage import Artifact, Facts, Stage, class_digest
 from cryptodse.synth.cells import TARGETS, Target
 from cryptodse.toolchain.process import run_tool
@@ -28,6 +28,7 @@ class SynthesiseSubsystem(Stage):
 
     design: Design
     target: str
+    bare: bool = False  # only the core
 
     @property
     def _state_bits(self) -> int:
@@ -35,7 +36,7 @@ class SynthesiseSubsystem(Stage):
         return sum(engine.primitive.state_bits(engine.params) for engine in cores)
 
     def needs(self) -> Sequence[Stage]:
-        return (GenerateSubsystem(self.design),)
+        return ((GenerateCore if self.bare else GenerateSubsystem)(self.design),)
 
     def key(self, tools: Toolchain) -> object:
         return [self.target, class_digest(Target), self._state_bits, tools.yosys.banner]
@@ -43,7 +44,7 @@ class SynthesiseSubsystem(Stage):
     def run(self, tools: Toolchain, inputs: Sequence[Artifact], folder: Path) -> Facts:
         shutil.copy(inputs[0].folder / "design.v", folder)
         read = "read_verilog design.v"
-        return _area(tools, folder, read, GenerateSubsystem.top, self.target, self._state_bits)
+        return _area(tools, folder, read, inputs[0].facts["top"], self.target, self._state_bits)
 
     def __str__(self) -> str:
         return f"synthesise {self.design}"

@@ -100,7 +100,7 @@ def _system(cache: Cache, subject: Subject, folder: Path, watched: bool = False)
     """The C API on the real CPU, under random bus stalls and stray interrupts."""
     name = "protocols" if watched else "system"
     rng = subject.rng(name)
-    exercises = subject.algorithm.exercises(rng)
+    exercises = subject.algorithm.exercises(rng, subject.engine.params)
     if watched:  # Python wakes every cycle, and software takes thousands for each exercise
         exercises = exercises[:: 4 if subject.engine.coupling.has_core else len(exercises)]
     conditions = replace(

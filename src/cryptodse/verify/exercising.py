@@ -42,7 +42,7 @@ def run_exercises(
     for index, (exercise, outcome) in enumerate(zip(exercises, outcomes, strict=True)):
         if isinstance(outcome, StageError):
             outcomes[index] = StageError(f"{exercise.name}: {outcome}")
-        elif problem := mismatch(outcome.output, exercise.expected):
+        elif problem := mismatch(outcome.output[: exercise.compared_bytes], exercise.expected):
             outcomes[index] = StageError(f"{exercise.name}: {problem}")
     return outcomes
 

@@ -7,10 +7,11 @@ from functools import partial
 from pathlib import Path
 
 from cryptodse.errors import StageError, UsageError
-from cryptodse.interfaces.algorithm import Algorithm
+from cryptodse.interfaces.algorithm import Algorithm, InputError
 from cryptodse.interfaces.calls import Exercise
 from cryptodse.interfaces.core import Command
 from cryptodse.interfaces.design import Engine
+from cryptodse.interfaces.params import Params
 from cryptodse.interfaces.request import Request
 from cryptodse.interfaces.vectors import Case, MonteCarlo, Skipped, Vector
 from cryptodse.stages.cache import Cache
@@ -34,7 +35,8 @@ class _CaseDialogue(Dialogue):
     def talk(self) -> Generator[Sequence[Command], bytes, bytes]:
         model = self.engine.primitive.model(self.engine.params)
         if isinstance(self.case, Vector):
-            return (yield model.commands(self.algorithm, self.case.request) or ())
+            output = yield model.commands(self.algorithm, self.case.request) or ()
+            return model.answer(self.case.request, output)[: self.case.compared_bytes]
         chain = self.case.chain()
         try:
             request = next(chain)
@@ -62,10 +64,15 @@ def vector_check(subject: Subject, path: Path, sample: int | None = None) -> Che
 def _usable(subject: Subject, case: Case) -> Case:
     if isinstance(case, Skipped):
         return case
+    request: Request = case.request if isinstance(case, Vector) else next(case.chain())
+    try:
+        workload = subject.algorithm.workload_of(request)
+        subject.algorithm.check(Params({**subject.workload, **subject.engine.params, **workload}))
+    except InputError as error:
+        return Skipped(case.record, str(error).partition(", not ")[0])
     if not subject.bare:
         chained = isinstance(case, MonteCarlo)
         return Skipped(case.record, "Monte Carlo runs on the core alone") if chained else case
-    request: Request = case.request if isinstance(case, Vector) else next(case.chain())
     model = subject.engine.primitive.model(subject.engine.params)
     if model.commands(subject.algorithm, request) is None:
         return Skipped(case.record, "this core needs firmware for it; add --coupling")
@@ -73,7 +80,7 @@ def _usable(subject: Subject, case: Case) -> Case:
 
 
 def _reasons(skipped: Counter[str]) -> str:
-    return "; ".join(f"{count} {reason}" for reason, count in skipped.items())
+    return "; ".join(f"{count}: {reason}" for reason, count in skipped.items())
 
 
 def _run(
@@ -108,7 +115,12 @@ def _on_core(
 
 def _on_system(vectors: list[Vector], cache: Cache, subject: Subject, folder: Path) -> list[str]:
     exercises = [
-        Exercise(str(vector.record), subject.algorithm.program(vector.request), vector.expected)
+        Exercise(
+            str(vector.record),
+            subject.algorithm.program(vector.request),
+            vector.expected,
+            vector.compared_bytes,
+        )
         for vector in vectors
     ]
     conditions = replace(CALM, wait_states=subject.wait_states)

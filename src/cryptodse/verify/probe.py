@@ -17,6 +17,7 @@ from cryptodse.interfaces.core_model import CoreModel, Shape, random_bytes
 from cryptodse.interfaces.design import Primitive, Sources
 from cryptodse.interfaces.params import Parameter, Params
 from cryptodse.interfaces.request import Request
+from cryptodse.primitives.lengths import class_of
 
 MIX = Operation(name="mix", code=0b010101, window=4, step=4)
 # With the opposite code, so that each bit of the field is seen both ways.
@@ -126,25 +127,22 @@ class ProbeModel(CoreModel):
     def long_job(self, size: int, rng: random.Random) -> list[Command]:
         return [Command(MIX, random_bytes(rng, size), size)]
 
-    def overlong(self, size: int, rng: random.Random) -> Command:
+    def overlong(self, size: int, rng: random.Random) -> list[Command]:
         other = rng.randrange(256, 1 << LENGTH_BITS)
         unsent, unread = (total - 24 for total in rng.choice([(size, other), (other, size)]))
-        return Command(MIX, random_bytes(rng, 24), 24, unsent=unsent, unread=unread)
+        return [Command(MIX, random_bytes(rng, 24), 24, unsent=unsent, unread=unread)]
 
     def unfinishable(self) -> Command:
         return Command(IGNORE, bytes(40), 8)
 
     def predict(self, command: Command) -> tuple[Shape, bytes]:
-        given, taken = (
-            [name for name, sizes in _LENGTHS.items() if size >= sizes.start][-1]
-            for size in (len(command.data), command.out_bytes)
-        )
+        given, taken = (class_of(size, _LENGTHS) for size in (len(command.data), command.out_bytes))
         return (command.operation.name, f"{given} in, {taken} out"), mix(command)
 
 
 @dataclass(frozen=True)
 class Mix(Algorithm):
-    def check(self, workload: Params) -> None:
+    def check(self, params: Params) -> None:
         """Any length will do."""
 
     def reference(self, request: Request) -> bytes:
@@ -154,7 +152,7 @@ class Mix(Algorithm):
         source = Buffer.holding("input", request.data)
         return _call(source, Buffer("output", source.size))
 
-    def exercises(self, rng: random.Random) -> list[Exercise]:
+    def exercises(self, rng: random.Random, params: Params) -> list[Exercise]:
         sizes = [(n, n) for n in (*range(10), 63, 64, 65, 200)] + [(0, 9), (9, 0), (70, 6), (6, 70)]
         exercises = []
         for given, taken in sizes:

@@ -7,8 +7,9 @@
 enum {
     CDSE_OK = 0,
     CDSE_ERROR_LENGTH = -1, /* a length that the algorithm does not allow */
-    CDSE_ERROR_STATE = -2,  /* the context is not ready for this call */
+    CDSE_ERROR_STATE = -2,  /* the context or key is not ready, or not made, for this call */
     CDSE_ERROR_ENGINE = -3, /* a bus error or a stuck core; the output is not valid */
+    CDSE_ERROR_TAG = -4,    /* the message is not authentic; the output is zeros */
 };
 
 /* The most that one call takes or gives. */
@@ -36,3 +37,31 @@ int cdse_hash_squeeze(cdse_hash_context *context, void *out, size_t bytes);
 int cdse_hash_final(cdse_hash_context *context, void *out, size_t bytes);
 int cdse_hash_clone(cdse_hash_context *copy, const cdse_hash_context *original);
 int cdse_hash_release(cdse_hash_context *context);
+
+typedef struct cdse_keyed_algorithm cdse_keyed_algorithm;
+
+/* Opaque, and not to be copied. It holds secrets until cdse_key_wipe. */
+typedef struct {
+    const cdse_keyed_algorithm *algorithm;
+    uint32_t tag_bytes;
+    uint64_t state[124];
+} cdse_key;
+
+/* `tag_bytes` is the length of an AEAD's tags under this key, and otherwise 0. */
+int cdse_key_load(cdse_key *key, const cdse_keyed_algorithm *algorithm, const void *secret,
+                  size_t secret_bytes, size_t tag_bytes);
+/* Erases the handle, and whatever key is in its engine. */
+int cdse_key_wipe(cdse_key *key);
+
+/* ECB (`iv` is ignored), CBC, CTR and XTS. `iv` has 16 bytes. */
+int cdse_encrypt(cdse_key *key, const void *iv, const void *in, size_t bytes, void *out);
+int cdse_decrypt(cdse_key *key, const void *iv, const void *in, size_t bytes, void *out);
+
+/* GCM and CCM. The tag follows the ciphertext, and is not counted in `bytes`. */
+int cdse_seal(cdse_key *key, const void *iv, size_t iv_bytes, const void *aad, size_t aad_bytes,
+              const void *in, size_t bytes, void *out);
+int cdse_open(cdse_key *key, const void *iv, size_t iv_bytes, const void *aad, size_t aad_bytes,
+              const void *in, size_t bytes, void *out);
+
+/* CMAC and HMAC. The tag has the algorithm's full length. */
+int cdse_mac(cdse_key *key, const void *in, size_t bytes, void *tag);

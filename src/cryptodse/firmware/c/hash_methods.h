@@ -1,13 +1,7 @@
 /* What an implementation of a hash gives hash.c, which has checked lengths and phases. */
 #pragma once
 #include "cryptodse.h"
-
-#define TRY(call)                                                                                  \
-    do {                                                                                           \
-        int status_ = (call);                                                                      \
-        if (status_)                                                                               \
-            return status_;                                                                        \
-    } while (0)
+#include "try.h"
 
 enum { PHASE_CLOSED, PHASE_ABSORBING, PHASE_SQUEEZING };
 
@@ -25,5 +19,5 @@ struct cdse_hash_algorithm {
     const struct cdse_hash_methods *methods;
     uint16_t digest_bytes; /* 0 for an XOF */
     uint16_t block_bytes;
-    uint32_t variant; /* for the implementation's own use */
+    uintptr_t variant;/* for the implementation's own use */
 };

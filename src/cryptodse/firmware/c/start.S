@@ -32,7 +32,11 @@ _start:
     sw zero, (t0)
     addi t0, t0, 4
     j 1b
-2:  la s0, CALLS_BASE + FIRST_CALL
+    /* A keyed core erases its memory after reset, which is no part of any call. */
+2:  li t0, 32
+3:  addi t0, t0, -1
+    bnez t0, 3b
+    la s0, CALLS_BASE + FIRST_CALL
 
 next_call:
     lw t0, (s0)

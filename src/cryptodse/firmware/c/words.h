@@ -23,3 +23,21 @@ static inline void store_bytes(uint8_t *to, uint32_t word, size_t count)
 }
 
 static inline size_t smaller(size_t a, size_t b) { return a < b ? a : b; }
+
+static inline uint32_t swap_bytes(uint32_t word)
+{
+#if defined(HAS_REV8) && !defined(__riscv_zbb)
+    /* Of Zbkb the hardware has only this, so the compiler must not know of the rest. */
+    __asm__(".option push\n.option arch, +zbkb\nrev8 %0, %1\n.option pop" : "=r"(word) : "r"(word));
+    return word;
+#else
+    return __builtin_bswap32(word);
+#endif
+}
+
+static inline uint32_t load_big(const void *from) { return swap_bytes(load32(from)); }
+static inline void store_big(void *to, uint32_t word) { store32(to, swap_bytes(word)); }
+
+#define UNROLLED _Pragma("clang loop unroll(full)")
+#define ROLLED _Pragma("clang loop unroll(disable)")
+#define INLINE static inline __attribute__((always_inline))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar
 
-from cryptodse.interfaces.algorithm import MAX_PAYLOAD, Algorithm, InputError
+from cryptodse.interfaces.algorithm import MAX_PAYLOAD, Algorithm
 from cryptodse.interfaces.c_source import c_name
 from cryptodse.interfaces.calls import Buffer, Call, Exercise, Program, Symbol
 from cryptodse.interfaces.params import Parameter, Params
@@ -14,6 +14,7 @@ from cryptodse.interfaces.request import Request
 from cryptodse.interfaces.vectors import Case, Record
 from cryptodse.primitives.hashing.exercises import Exercises
 from cryptodse.primitives.hashing.vectors import hash_cases
+from cryptodse.primitives.lengths import length_classes
 
 SHARED_C = Path(__file__).parent
 
@@ -43,9 +44,13 @@ class Hash(Algorithm):
     def parameters(self) -> tuple[Parameter, ...]:
         return () if self.digest_bytes else (OUTPUT_BYTES,)
 
-    def check(self, workload: Params) -> None:
-        if self.digest_bytes and OUTPUT_BYTES.key in workload:
-            raise InputError(OUTPUT_BYTES.key, f"{self.name} has a fixed output length")
+    def check(self, params: Params) -> None:
+        """Any length will do."""
+
+    def descriptor(self, variant: int | str) -> str:
+        """Its definition in C, for a file that has the `methods`."""
+        fields = f"&methods, {self.digest_bytes or 0}, {self.block_bytes}, {variant}"
+        return f"const cdse_hash_algorithm {self.symbol.name} = {{{fields}}};\n"
 
     def output_bytes(self, request: Request) -> int:
         return self.digest_bytes or request.output_bytes or 0
@@ -60,11 +65,20 @@ class Hash(Algorithm):
         return self.reference(Request(data, output_bytes=out_bytes))[:out_bytes]
 
     @property
+    def granule(self) -> int:
+        """What a core's input must be a multiple of, until the last command."""
+        return 4
+
+    @property
+    def length_classes(self) -> dict[str, range]:
+        return length_classes(self.block_bytes)
+
+    @property
     def boundary_lengths(self) -> list[int]:
         block = self.block_bytes
         return [0, 1, 2, 3, 4, 5, block - 4, block - 1, block, block + 1, 2 * block, 2 * block + 1]
 
-    def exercises(self, rng: random.Random) -> list[Exercise]:
+    def exercises(self, rng: random.Random, params: Params) -> list[Exercise]:
         return Exercises(self, rng).all()
 
     @property

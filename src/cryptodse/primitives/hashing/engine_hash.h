@@ -2,7 +2,8 @@
  * `variant` is the code of its start operation; the includer defines SAVED_BYTES.
  *
  * One context is resident in the core. Its state moves out only when another needs the core.
- * Commands carry whole words until the last, so odd bytes wait here. */
+ * Commands carry whole granules until the last, so odd bytes wait here. The includer defines
+ * GRANULE(algorithm), MAX_GRANULE, and core_was_reset() to forget what else the core held. */
 #pragma once
 #include "engine.h"
 #include "hash_methods.h"
@@ -10,7 +11,7 @@
 
 typedef struct {
     uint8_t saved[SAVED_BYTES];
-    uint8_t odd[4]; /* input not yet sent, or (at its end) output not yet asked for */
+    uint8_t odd[MAX_GRANULE]; /* input not yet sent, or the end of a word of output */
     uint8_t odd_bytes;
     uint8_t started; /* the core has seen this message */
 } __attribute__((may_alias)) engine_state;
@@ -29,9 +30,11 @@ __attribute__((noinline)) static int run(uint32_t code, int last, const void *in
                                          void *out, size_t out_bytes)
 {
     int status = engine_run((engine_op){.code = code}, last, in, in_bytes, out, out_bytes);
-    if (status && resident) { /* the reset took its state */
-        resident->phase = PHASE_CLOSED;
+    if (status) {
+        if (resident) /* the reset took its state */
+            resident->phase = PHASE_CLOSED;
         resident = NULL;
+        core_was_reset();
     }
     return status;
 }
@@ -95,23 +98,30 @@ static void init(cdse_hash_context *context)
 static int update(cdse_hash_context *context, const uint8_t *in, size_t bytes)
 {
     engine_state *self = state_of(context);
-    for (; bytes && self->odd_bytes % 4; bytes--)
-        self->odd[self->odd_bytes++] = *in++;
-    if (self->odd_bytes == 4) {
-        self->odd_bytes = 0;
-        TRY(run_for(context, OP_ABSORB.code, 0, self->odd, 4, NULL, 0));
+    size_t granule = GRANULE(context->algorithm);
+    if (self->odd_bytes) {
+        size_t count = smaller(granule - self->odd_bytes, bytes);
+        __builtin_memcpy(self->odd + self->odd_bytes, in, count);
+        in += count;
+        bytes -= count;
+        self->odd_bytes += count;
+        if (self->odd_bytes < granule)
+            return CDSE_OK;
+        TRY(run_for(context, OP_ABSORB.code, 0, self->odd, granule, NULL, 0));
     }
-    size_t whole = bytes & ~3u;
-    if (whole)
-        TRY(run_for(context, OP_ABSORB.code, 0, in, whole, NULL, 0));
-    for (size_t n = whole; n < bytes; n++)
-        self->odd[self->odd_bytes++] = in[n];
-    return CDSE_OK;
+    size_t whole = bytes & -granule;
+    self->odd_bytes = bytes - whole;
+    if (self->odd_bytes)
+        __builtin_memcpy(self->odd, in + whole, self->odd_bytes);
+    return whole ? run_for(context, OP_ABSORB.code, 0, in, whole, NULL, 0) : CDSE_OK;
 }
 
 static int squeeze(cdse_hash_context *context, uint8_t *out, size_t bytes)
 {
     engine_state *self = state_of(context);
+#ifndef OP_SQUEEZE
+    return run_for(context, OP_ABSORB.code, 1, self->odd, self->odd_bytes, out, bytes);
+#else
     size_t whole;
     if (context->phase == PHASE_ABSORBING) {
         whole = bytes & ~3u;
@@ -131,6 +141,7 @@ static int squeeze(cdse_hash_context *context, uint8_t *out, size_t bytes)
             out[n] = self->odd[4 - self->odd_bytes--];
     }
     return CDSE_OK;
+#endif
 }
 
 static int cloned(cdse_hash_context *copy, const cdse_hash_context *original)

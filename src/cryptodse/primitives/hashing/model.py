@@ -9,6 +9,7 @@ from cryptodse.interfaces.core import Command, Operation
 from cryptodse.interfaces.core_model import CoreModel, Shape, random_bytes
 from cryptodse.interfaces.request import Request
 from cryptodse.primitives.hashing.algorithm import Hash
+from cryptodse.primitives.lengths import class_of
 
 WHOLE_STATE = "whole state"
 
@@ -17,7 +18,7 @@ WHOLE_STATE = "whole state"
 class HashOperations:
     starts: Mapping[Hash, Operation]
     absorb: Operation
-    squeeze: Operation
+    squeeze: Operation | None
     save: Operation
     restore: Operation
     saved_bytes: int
@@ -28,18 +29,6 @@ class _Message:
     algorithm: Hash
     absorbed: bytes = b""
     squeezed: int = 0
-
-
-def length_classes(block: int) -> dict[str, range]:
-    return {
-        "empty": range(1),
-        "part of a word": range(1, 4),
-        "under a block": range(4, block - 1),
-        "a block less a byte": range(block - 1, block),
-        "one block": range(block, block + 1),
-        "over a block": range(block + 1, 2 * block),
-        "two blocks or more": range(2 * block, 2 * block + 9),
-    }
 
 
 class HashModel(CoreModel):
@@ -58,9 +47,14 @@ class HashModel(CoreModel):
         ops = self._ops
         if not ops.starts:
             return []
-        sized = [*ops.starts.values(), ops.absorb, *([ops.squeeze] if self._xofs else [])]
+        sized = [
+            *ops.starts.values(),
+            ops.absorb,
+            *([ops.squeeze] if ops.squeeze and self._xofs else []),
+        ]
         whole = [(ops.save.name, WHOLE_STATE), (ops.restore.name, WHOLE_STATE)]
-        return [(op.name, length) for op in sized for length in length_classes(8)] + whole
+        lengths = next(iter(ops.starts)).length_classes
+        return [(op.name, length) for op in sized for length in lengths] + whole
 
     def commands(self, algorithm: Algorithm, request: Request) -> list[Command] | None:
         if not isinstance(algorithm, Hash) or algorithm not in self._ops.starts:
@@ -77,16 +71,18 @@ class HashModel(CoreModel):
             self._message = self._saved[command.data]
             return (operation.name, WHOLE_STATE), b""
         if operation in self._started_by:
-            self._message = _Message(self._started_by[operation])
+            self.begin(self._started_by[operation])
         if (message := self._message) is None:
             raise ValueError(f"{operation.name} with no message begun")
         absorbed, end = message.absorbed + command.data, message.squeezed + command.out_bytes
         self._message = replace(message, absorbed=absorbed, squeezed=end)
         size = command.out_bytes if operation == self._ops.squeeze else len(command.data)
-        classes = length_classes(message.algorithm.block_bytes)
-        length = [name for name, sizes in classes.items() if size >= sizes.start][-1]
+        length = class_of(size, message.algorithm.length_classes)
         output = message.algorithm.digest(absorbed, end)[message.squeezed :]
         return (operation.name, length), output
+
+    def begin(self, algorithm: Hash) -> None:
+        self._message = _Message(algorithm)
 
     def learn(self, output: bytes) -> None:
         self._saved[output] = self._saving.pop(0)
@@ -96,14 +92,14 @@ class HashModel(CoreModel):
         if length == WHOLE_STATE:
             return self._context_switch(rng)
         named = [algorithm for algorithm, start in ops.starts.items() if start.name == name]
-        algorithm = rng.choice(named or (self._xofs if name == ops.squeeze.name else [*ops.starts]))
-        size = rng.choice(length_classes(algorithm.block_bytes)[length])
-        if name == ops.squeeze.name:
+        algorithm = rng.choice(named or ([*ops.starts] if name == ops.absorb.name else self._xofs))
+        size = rng.choice(algorithm.length_classes[length])
+        if ops.squeeze and name == ops.squeeze.name:
             more = [] if size % 4 else [Command(ops.squeeze, out_bytes=rng.randrange(9))]
             return [self._begin_output(algorithm, rng), Command(ops.squeeze, b"", size), *more]
         before = [] if named else [self._begin_input(algorithm, rng)]
         operation = ops.starts[algorithm] if named else ops.absorb
-        if size % 4 or rng.randrange(2) == 0:
+        if size % algorithm.granule or rng.randrange(2) == 0:
             return [*before, self._finish(algorithm, operation, size, rng)]
         ending = self._finish(algorithm, ops.absorb, rng.randrange(9), rng)
         return [*before, Command(operation, random_bytes(rng, size)), ending]
@@ -115,18 +111,18 @@ class HashModel(CoreModel):
         start, out_bytes = self._ops.starts[algorithm], algorithm.digest_bytes or size
         return [Command(start, random_bytes(rng, size), out_bytes, last=True)]
 
-    def overlong(self, size: int, rng: random.Random) -> Command | None:
+    def overlong(self, size: int, rng: random.Random) -> list[Command]:
         if self._xofs and rng.randrange(2):
             start = self._ops.starts[rng.choice(self._xofs)]
-            return Command(start, random_bytes(rng, 3), 24, last=True, unread=size - 24)
+            return [Command(start, random_bytes(rng, 3), 24, last=True, unread=size - 24)]
         starts = [*self._ops.starts.values()]
-        return Command(rng.choice(starts), bytes(24), unsent=size - 24) if starts else None
+        return [Command(rng.choice(starts), bytes(24), unsent=size - 24)] if starts else []
 
     def _context_switch(self, rng: random.Random) -> list[Command]:
         """Save; carry on, to see that saving harms nothing; hash another message; restore."""
         ops = self._ops
         algorithm, other = rng.choice([*ops.starts]), rng.choice([*ops.starts])
-        if algorithm.digest_bytes or rng.randrange(2) == 0:
+        if algorithm.digest_bytes or not ops.squeeze or rng.randrange(2) == 0:
             begin = self._begin_input(algorithm, rng)
             rest = self._finish(algorithm, ops.absorb, rng.randrange(9), rng)
         else:
@@ -142,11 +138,11 @@ class HashModel(CoreModel):
         ]
 
     def _begin_input(self, algorithm: Hash, rng: random.Random) -> Command:
-        return Command(self._ops.starts[algorithm], random_bytes(rng, _words(algorithm, rng)))
+        return Command(self._ops.starts[algorithm], random_bytes(rng, _granules(algorithm, rng)))
 
     def _begin_output(self, algorithm: Hash, rng: random.Random) -> Command:
         data = random_bytes(rng, rng.randrange(9))
-        return Command(self._ops.starts[algorithm], data, _words(algorithm, rng), last=True)
+        return Command(self._ops.starts[algorithm], data, _granules(algorithm, rng), last=True)
 
     def _finish(
         self, algorithm: Hash, operation: Operation, size: int, rng: random.Random
@@ -155,7 +151,7 @@ class HashModel(CoreModel):
         return Command(operation, random_bytes(rng, size), out_bytes, last=True)
 
 
-def _words(algorithm: Hash, rng: random.Random) -> int:
-    """Whole words up to a little over a block, and often exactly a block."""
-    block = algorithm.block_bytes
-    return rng.choice([4 * rng.randrange(block // 4 + 3), block])
+def _granules(algorithm: Hash, rng: random.Random) -> int:
+    """Whole granules up to two more than a block, and often exactly a block."""
+    block, granule = algorithm.block_bytes, algorithm.granule
+    return rng.choice([granule * rng.randrange(block // granule + 3), block])

@@ -35,8 +35,8 @@ class Permutation(Algorithm):
     def sample_sizes(self) -> tuple[int, ...]:
         return (STATE_BYTES,)
 
-    def check(self, workload: Params) -> None:
-        if (size := workload["workload.bytes"]) != STATE_BYTES:
+    def check(self, params: Params) -> None:
+        if (size := params["workload.bytes"]) != STATE_BYTES:
             raise InputError(
                 "workload.bytes", f"{self.name} takes exactly {STATE_BYTES} bytes, not {size}"
             )
@@ -47,7 +47,7 @@ class Permutation(Algorithm):
     def program(self, request: Request) -> Program:
         return _permute_in_place(request.data, misalign=0)
 
-    def exercises(self, rng: random.Random) -> list[Exercise]:
+    def exercises(self, rng: random.Random, params: Params) -> list[Exercise]:
         states = {misalign: rng.randbytes(STATE_BYTES) for misalign in (0, 1, 2, 3, 4)}
         return [
             Exercise(

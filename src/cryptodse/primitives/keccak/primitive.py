@@ -3,14 +3,14 @@
 from collections.abc import Collection
 from pathlib import Path
 
-from cryptodse.interfaces.algorithm import Algorithm
+from cryptodse.interfaces.algorithm import Algorithm, built_in_algorithms
 from cryptodse.interfaces.attachment import Attachment
-from cryptodse.interfaces.c_source import c_name, defines, header
+from cryptodse.interfaces.c_source import c_array, defines, header
 from cryptodse.interfaces.core import Core, Operation
 from cryptodse.interfaces.core_model import CoreModel
 from cryptodse.interfaces.design import InstructionModels, Primitive, Sources
 from cryptodse.interfaces.params import Parameter, Params
-from cryptodse.primitives.hashing.algorithm import SHARED_C
+from cryptodse.primitives.hashing.algorithm import SHARED_C, Hash
 from cryptodse.primitives.keccak import reference, tuned
 from cryptodse.primitives.keccak.algorithms import ALGORITHMS
 from cryptodse.primitives.keccak.constants import (
@@ -48,13 +48,7 @@ class Keccak(Primitive):
                 choices=("sponge", "permutation"),
                 default="sponge",
             ),
-            Parameter(
-                key="core.algorithms",
-                help="the algorithms built into the core",
-                kind="set",
-                choices=_FAMILY,
-                default=_FAMILY,
-            ),
+            built_in_algorithms(ALGORITHMS, default=ALGORITHMS),
         )
 
     def operations(self, params: Params) -> tuple[Operation, ...]:
@@ -110,10 +104,9 @@ def _software_sponge(algorithms: Collection[str]) -> Sources:
 def _algorithms(built_in: Collection[str], variants: dict[str, int]) -> Sources:
     """The descriptors. An algorithm that is not built in fails to link."""
     descriptors = [
-        f"const cdse_hash_algorithm cdse_{c_name(sponge.name)} = "
-        f"{{&methods, {sponge.digest_bytes or 0}, {sponge.rate}, {variants[sponge.name]}}};\n"
-        for sponge in SPONGES
-        if sponge.name in built_in
+        algorithm.descriptor(variants[algorithm.name])
+        for algorithm in ALGORITHMS
+        if isinstance(algorithm, Hash) and algorithm.name in built_in
     ]
     return {
         "algorithms.h": header("".join(descriptors)),
@@ -124,8 +117,8 @@ def _algorithms(built_in: Collection[str], variants: dict[str, int]) -> Sources:
 
 def _portable(instructions: bool) -> Sources:
     tables = {
-        "round_constants": "{" + ", ".join(f"{c:#x}u" for c in ROUND_CONSTANTS) + "}",
-        "rotations": "{" + ", ".join(map(str, ROTATIONS)) + "}",
+        "round_constants": c_array(ROUND_CONSTANTS),
+        "rotations": c_array(ROTATIONS),
     }
     if instructions:
         tables["insn_rol_32"] = f'"{ROL_32.assembly}"'

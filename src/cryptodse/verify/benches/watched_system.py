@@ -18,14 +18,17 @@ _LONGEST_WAIT = 1000
 @cocotb.test()
 async def watched_jobs(dut: Any) -> None:
     context = Context(dut, latency=_LONGEST_WAIT)
-    ports = [("data", obi, ObiChecker), ("ram", obi, ObiChecker), ("xif", xif, XifChecker)]
+    ports: list[Any] = [("data", obi, ObiChecker), ("ram", obi, ObiChecker)]
+    if hasattr(dut.subsystem.engines, "xif__issue_valid"):
+        ports.append(("xif", xif, XifChecker))
     monitors = {}
     for name, protocol, checker in ports:
         # Python sees a clock made in HDL only after its edge has acted, so it samples mid-cycle.
         where = {"scope": dut.subsystem.engines, "edge": FallingEdge(dut.clk)}
         monitors[name] = PortMonitor(context, name, protocol.SIGNATURE.members, checker, **where)
     kills: list[int] = []
-    monitors["xif"].add_callback(lambda now: kills.append(now.commit_valid and now.commit_kill))
+    if "xif" in monitors:
+        monitors["xif"].add_callback(lambda now: kills.append(now.commit_valid and now.commit_kill))
     await select(system_bench.run_jobs(dut), context.failed.wait())
-    cocotb.log.info("cycles watched: %d; instructions killed: %d", len(kills), sum(kills))
+    cocotb.log.info("instructions killed: %d", sum(kills))
     assert context.problem is None, context.problem

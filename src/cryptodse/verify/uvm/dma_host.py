@@ -70,7 +70,7 @@ class DmaHost(BusHost):
         boundary = rng.getrandbits(32) >> bit + 1 << bit + 1 | 1 << bit
         return min(max(0, boundary - rng.randrange(min(size, 16) + 4)), (1 << 32) - size - 4)
 
-    async def _start(self, command: Command) -> _Transfer:
+    async def _start(self, command: Command, *, clearing: bool = False) -> _Transfer:
         rng = self.context.rng
         in_bytes, out_bytes = len(command.data) + command.unsent, command.out_bytes + command.unread
         span = max(in_bytes, out_bytes) + 8
@@ -89,6 +89,7 @@ class DmaHost(BusHost):
             (Register.DESTINATION, destination),
             (Register.OUT_BYTES, out_bytes | rng.getrandbits(32 - LENGTH_BITS) << LENGTH_BITS),
         ]
+        settings += [(Register.STATUS, rng.getrandbits(32))] * clearing
         rng.shuffle(settings)
         for register, value in settings:
             self.register(register, value)
@@ -149,7 +150,7 @@ class DmaHost(BusHost):
 
     async def _write_while_busy(self, register: Register, command: Command) -> None:
         self.commands.write(command)
-        transfer = await self._start(command)
+        transfer = await self._start(command, clearing=True)
         # Straight to the port: other traffic would wait for the frozen memory.
         started = self._to_registers[-1]
         intruder = self.cpu.post(started.addr - Register.COMMAND + register, 0x7654_3210)

@@ -74,10 +74,10 @@ class Long(JobSequence):
     def jobs(self) -> Iterator[Job]:
         rng = self.rng
         yield self.any_job(rng)
-        yield Job(self.model.long_job(8191, rng), SMOOTH, rng.getrandbits(32))
+        yield Job(self.model.long_job(32_767, rng), SMOOTH, rng.getrandbits(32))
         for bit in [*range(8, LENGTH_BITS)] * 3:
-            if command := self.model.overlong(1 << bit, rng):
-                yield Job([command], rng.choice(STALL_PATTERNS), rng.getrandbits(32))
+            if commands := self.model.overlong(1 << bit, rng):
+                yield Job(commands, rng.choice(STALL_PATTERNS), rng.getrandbits(32))
 
 
 class Reset(JobSequence):
@@ -109,7 +109,7 @@ class Shrinking(JobSequence):
 
     async def body(self) -> None:
         context = self.env.context
-        smallest: list[str] = []
+        smallest: list[Job] = []
 
         @hypothesis.seed(self.env.plan.seed)
         @hypothesis.settings(
@@ -126,7 +126,7 @@ class Shrinking(JobSequence):
             context.forgive()
             resume(self.play)(jobs)
             if context.problem:
-                smallest[:] = [context.problem, *(f"  after: {job}" for job in jobs[:-1])]
+                smallest[:] = jobs
                 raise _Failed
 
         def search() -> None:
@@ -135,7 +135,17 @@ class Shrinking(JobSequence):
                 all_jobs_pass()
 
         await bridge(search)()
-        context.problem = "\n".join(smallest) or None
+        if not smallest:
+            return
+        problem = context.problem
+        # Hypothesis cannot drop a job without changing the ones after it.
+        for attempt in (*([job] for job in smallest), smallest):
+            context.forgive()
+            await self.play(attempt)
+            if context.problem:
+                context.problem += "".join(f"\n  among: {job}" for job in attempt if attempt[1:])
+                return
+        context.fail(f"a failure that does not repeat: {problem}")
 
     @property
     def shrinks(self) -> bool:

@@ -2,6 +2,9 @@
 #include "cdse_keccak.h"
 #include "sizes.h"
 
+#define MAX_GRANULE 4
+#define GRANULE(algorithm) MAX_GRANULE
+#define core_was_reset() ((void)0)
 #include "engine_hash.h"
 
 #include "algorithms.h"

@@ -1,10 +1,6 @@
 /* Keccak-f[1600] in plain C on 64-bit lanes (FIPS 202 section 3.2). */
-#include <stdint.h>
-
 #include "layout.h"
-
-#define UNROLLED _Pragma("clang loop unroll(full)")
-#define INLINE static inline __attribute__((always_inline))
+#include "words.h"
 
 typedef uint64_t __attribute__((may_alias)) lane;
 

@@ -111,7 +111,7 @@ static int hash(const cdse_hash_algorithm *algorithm, const uint8_t *in, size_t 
     return squeeze(&context, out, out_bytes);
 }
 
-__attribute__((unused)) static const struct cdse_hash_methods methods = {
+static const struct cdse_hash_methods methods = {
     .hash = hash, .init = init, .update = update, .squeeze = squeeze};
 
 #include "algorithms.h"

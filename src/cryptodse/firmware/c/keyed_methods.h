@@ -1,0 +1,25 @@
+/* What an implementation of a keyed algorithm gives keyed.c, which has checked the lengths. */
+#pragma once
+#include "cryptodse.h"
+#include "try.h"
+
+typedef int cipher_method(cdse_key *, const uint8_t *iv, const uint8_t *in, size_t bytes,
+                          uint8_t *out);
+typedef int aead_method(cdse_key *, const uint8_t *iv, size_t iv_bytes, const uint8_t *aad,
+                        size_t aad_bytes, const uint8_t *in, size_t bytes, uint8_t *out);
+
+struct cdse_keyed_algorithm {
+    int (*load)(cdse_key *, const uint8_t *secret, size_t bytes);
+    int (*wipe)(void); /* optional: erase what lives outside the handle */
+    /* Those that do not apply are NULL. */
+    cipher_method *encrypt, *decrypt;
+    aead_method *seal, *open;
+    int (*mac)(cdse_key *, const uint8_t *in, size_t bytes, uint8_t *tag);
+
+    uintptr_t variant;  /* for the implementation's own use */
+    uint32_t tag_sizes; /* bit n: a tag of n bytes is allowed */
+    uint32_t min_iv_bytes, max_iv_bytes;
+    uint8_t key_bytes; /* 0: any */
+    uint8_t min_bytes, multiple_bytes;
+    uint8_t iv_limits_length; /* CCM: the nonce leaves only so many bytes for the length */
+};

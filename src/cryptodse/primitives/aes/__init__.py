@@ -1,0 +1,1 @@
+"""AES and its modes."""

@@ -1,0 +1,86 @@
+"""AES's algorithms: a key size and a mode."""
+
+import random
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from cryptodse.interfaces.algorithm import InputError
+from cryptodse.interfaces.core import MAX_COMMAND_BYTES
+from cryptodse.interfaces.params import Params
+from cryptodse.interfaces.request import Request
+from cryptodse.interfaces.vectors import Case, Record
+from cryptodse.primitives.aes import reference
+from cryptodse.primitives.aes.operations import AEAD_MODES, BLOCK, INVERSE_MODES
+from cryptodse.primitives.aes.vectors import aes_cases
+from cryptodse.primitives.keyed.algorithm import Keyed
+from cryptodse.primitives.keyed.rules import Rules
+
+
+@dataclass(frozen=True)
+class Aes(Keyed):
+    mode: str
+
+    def transform(self, request: Request) -> bytes | None:
+        if self.mode in AEAD_MODES:
+            return reference.aead(self.mode, request)
+        key, iv = request.key or b"", request.iv or b""
+        return reference.cipher(self.mode, key, iv, request.data, decrypt=request.decrypt)
+
+    def can_decrypt(self, params: Params) -> bool:
+        lacks_inverse = self.mode in INVERSE_MODES and params.get("core.encrypt_only")
+        return super().can_decrypt(params) and not lacks_inverse
+
+    def check(self, params: Params) -> None:
+        super().check(params)
+        if params.get("workload.direction") == "decrypt" and not self.can_decrypt(params):
+            raise InputError(
+                "core.encrypt_only", f"{self.name} needs the inverse cipher to decrypt"
+            )
+
+    def special_requests(self, rng: random.Random) -> dict[str, Request]:
+        key, data = rng.randbytes(self.rules.key_bytes or 0), rng.randbytes(5 * BLOCK + 3)
+        counters = {
+            f"the counter passes 2^{8 * n}": rng.randbytes(BLOCK - n) + b"\xff" * (n - 1) + b"\xfd"
+            for n in (4, 8, 12, 16)
+        }
+        if self.mode == "ctr":
+            return {name: Request(data, key=key, iv=counter) for name, counter in counters.items()}
+        if self.mode == "gcm":
+            ivs = {name: reference.iv_for_counter(key, block) for name, block in counters.items()}
+            ivs |= {f"a {size}-byte IV": rng.randbytes(size) for size in (1, 11, 13, 16, 60)}
+            return {
+                n: Request(data, key=key, iv=iv, aad=b"", tag_bytes=16) for n, iv in ivs.items()
+            }
+        if self.mode == "ccm":  # from here on, the AAD's length takes six bytes
+            aad, nonce = rng.randbytes(0xFF00), rng.randbytes(7)
+            long = Request(data, key=key, iv=nonce, aad=aad, tag_bytes=8)
+            return {"a long AAD": long}
+        return {}
+
+    def cases(self, records: Sequence[Record]) -> Iterable[Case]:
+        return aes_cases(records, self.mode)
+
+
+def _rules(mode: str, key_bytes: int) -> Rules:
+    block_iv = range(BLOCK, BLOCK + 1)
+    gcm = {"iv_sizes": range(1, MAX_COMMAND_BYTES + 1), "tag_sizes": (4, 8, 12, 13, 14, 15, 16)}
+    ccm = {"iv_sizes": range(7, 14), "tag_sizes": (*range(4, 17, 2),), "iv_limits_length": True}
+    settings: dict[str, Any] = {
+        "ecb": {"multiple_bytes": BLOCK},
+        "cbc": {"multiple_bytes": BLOCK, "iv_sizes": block_iv},
+        "ctr": {"iv_sizes": block_iv},
+        "gcm": {"kind": "aead", **gcm},
+        "ccm": {"kind": "aead", **ccm},
+        "xts": {"key_bytes": 2 * key_bytes, "iv_sizes": block_iv, "min_bytes": BLOCK},
+        "cmac": {"kind": "mac", "mac_bytes": BLOCK},
+    }
+    return Rules(**{"kind": "cipher", "key_bytes": key_bytes} | settings[mode])
+
+
+ALGORITHMS = tuple(
+    Aes(f"aes-{bits}-{mode}", _rules(mode, bits // 8), mode)
+    for mode in ("ecb", "cbc", "ctr", "gcm", "ccm", "xts", "cmac")
+    for bits in (128, 192, 256)
+    if (mode, bits) != ("xts", 192)  # IEEE 1619 defines none
+)

@@ -1,0 +1,150 @@
+/* The API on the core. Only the functions of the modes that it holds are compiled. */
+#include "ccm_header.h"
+#include "cdse_aes.h"
+#include "engine.h"
+#include "engine_key.h"
+#include "pacing.h"
+
+INLINE int checked(int status)
+{
+    if (status) /* the core was reset, and its key is gone */
+        resident_key = NULL;
+    return status;
+}
+
+__attribute__((noinline)) static int command(uint32_t code, const void *in, size_t in_bytes,
+                                             void *out, size_t out_bytes)
+{
+    return checked(engine_run((engine_op){.code = code}, 0, in, in_bytes, out, out_bytes));
+}
+
+static inline int send(engine_op op, const void *in, size_t bytes)
+{
+    return command(op.code, in, bytes, NULL, 0);
+}
+
+__attribute__((noinline)) static int text(uint32_t code, const void *in, size_t bytes, void *out)
+{
+    return checked(engine_run((engine_op){code, TEXT_WINDOW, TEXT_STEP}, 0, in, bytes, out, bytes));
+}
+
+static int load(cdse_key *key, const uint8_t *secret, size_t bytes)
+{
+    return keep_key(key, secret, bytes);
+}
+
+static int send_key(const cdse_key *key, const engine_key *copy)
+{
+#ifdef OP_TWEAK_KEY
+    if (key->algorithm->min_bytes) { /* only XTS has a shortest message */
+        TRY(send(OP_KEY, copy->secret, copy->bytes / 2));
+        return send(OP_TWEAK_KEY, copy->secret + copy->bytes / 2, copy->bytes / 2);
+    }
+#endif
+    return send(OP_KEY, copy->secret, copy->bytes);
+}
+
+static int wipe(void)
+{
+    resident_key = NULL;
+    return send(OP_WIPE, NULL, 0);
+}
+
+#define ecb_load load
+#define cbc_load load
+#define ctr_load load
+#define xts_load load
+#define gcm_load load
+#define ccm_load load
+#define cmac_load load
+
+#define CIPHER(name, begin, op)                                                                    \
+    static int name(cdse_key *key, const uint8_t *iv, const uint8_t *in,   \
+                    size_t bytes, uint8_t *out)                                                    \
+    {                                                                                              \
+        TRY(use_key(key));                                                                         \
+        TRY(begin);                                                                                \
+        return text(op.code, in, bytes, out);                                                      \
+    }
+
+#ifdef OP_ECB_ENCRYPT
+CIPHER(ecb_encrypt, CDSE_OK, OP_ECB_ENCRYPT)
+#endif
+#ifdef OP_ECB_DECRYPT
+CIPHER(ecb_decrypt, CDSE_OK, OP_ECB_DECRYPT)
+#endif
+#ifdef OP_CBC_ENCRYPT
+CIPHER(cbc_encrypt, send(OP_IV, iv, 16), OP_CBC_ENCRYPT)
+#endif
+#ifdef OP_CBC_DECRYPT
+CIPHER(cbc_decrypt, send(OP_IV, iv, 16), OP_CBC_DECRYPT)
+#endif
+#ifdef OP_CTR
+CIPHER(ctr_encrypt, send(OP_IV, iv, 16), OP_CTR)
+#define ctr_decrypt ctr_encrypt
+#endif
+#ifdef OP_XTS_ENCRYPT
+CIPHER(xts_encrypt, send(OP_TWEAK, iv, 16), OP_XTS_ENCRYPT)
+#endif
+#ifdef OP_XTS_DECRYPT
+CIPHER(xts_decrypt, send(OP_TWEAK, iv, 16), OP_XTS_DECRYPT)
+#endif
+
+#ifdef OP_CMAC
+static int cmac_mac(cdse_key *key, const uint8_t *in, size_t bytes, uint8_t *tag)
+{
+    TRY(use_key(key));
+    return command(OP_CMAC.code, in, bytes, tag, 16);
+}
+#endif
+
+#ifdef OP_TAG
+INLINE int finish(cdse_key *key, int opens, engine_op op, const uint8_t *in, size_t bytes,
+                  uint8_t *out)
+{
+    TRY(text(op.code, in, bytes, out));
+    if (!opens)
+        return command(OP_TAG.code, NULL, 0, out + bytes, key->tag_bytes);
+    uint32_t forged;
+    TRY(command(OP_CHECK.code, in + bytes, key->tag_bytes, &forged, sizeof forged));
+    return forged ? CDSE_ERROR_TAG : CDSE_OK;
+}
+
+#define AEAD(name, begin, opens, op)                                                               \
+    static int name(cdse_key *key, const uint8_t *iv, size_t iv_bytes, const uint8_t *aad,         \
+                    size_t aad_bytes, const uint8_t *in, size_t bytes, uint8_t *out)               \
+    {                                                                                              \
+        TRY(use_key(key));                                                                         \
+        TRY(begin);                                                                                \
+        return finish(key, opens, op, in, bytes, out);                                             \
+    }
+#endif
+
+#ifdef OP_GCM_IV
+static inline int begin_gcm(const uint8_t *iv, size_t iv_bytes, const uint8_t *aad, size_t aad_bytes)
+{
+    TRY(send(OP_GCM_IV, iv, iv_bytes));
+    return aad_bytes ? send(OP_AAD, aad, aad_bytes) : CDSE_OK;
+}
+
+AEAD(gcm_seal, begin_gcm(iv, iv_bytes, aad, aad_bytes), 0, OP_GCM_ENCRYPT)
+AEAD(gcm_open, begin_gcm(iv, iv_bytes, aad, aad_bytes), 1, OP_GCM_DECRYPT)
+#endif
+
+#ifdef OP_CCM_IV
+static int begin_ccm(const cdse_key *key, const uint8_t *nonce, size_t nonce_bytes,
+                     const uint8_t *aad, size_t aad_bytes, size_t bytes)
+{
+    ccm_header header;
+    format_ccm(&header, nonce, nonce_bytes, aad, aad_bytes, bytes, key->tag_bytes);
+    TRY(send(OP_CCM_IV, header.counter, 16));
+    TRY(send(OP_AAD, header.bytes, header.size));
+    aad_bytes -= header.aad_taken;
+    return aad_bytes ? send(OP_AAD, aad + header.aad_taken, aad_bytes) : CDSE_OK;
+}
+
+AEAD(ccm_seal, begin_ccm(key, iv, iv_bytes, aad, aad_bytes, bytes), 0, OP_CCM_ENCRYPT)
+AEAD(ccm_open, begin_ccm(key, iv, iv_bytes, aad, aad_bytes, bytes), 1, OP_CCM_DECRYPT)
+#endif
+
+#include "algorithms.h"

@@ -1,0 +1,170 @@
+"""The AES core's reference model."""
+
+import random
+from dataclasses import replace
+
+from cryptodse.interfaces.algorithm import Algorithm
+from cryptodse.interfaces.core import Command, Operation
+from cryptodse.interfaces.core_model import CoreModel, Shape, random_bytes
+from cryptodse.interfaces.request import Request
+from cryptodse.primitives.aes import operations as ops
+from cryptodse.primitives.aes.algorithms import Aes
+from cryptodse.primitives.aes.commands import commands_for, key_commands, message_commands
+from cryptodse.primitives.aes.operations import AEAD_MODES, BLOCK
+from cryptodse.primitives.aes.predictor import AUTHENTIC, Predictor
+from cryptodse.primitives.aes.reference import aead, iv_for_counter
+from cryptodse.primitives.lengths import class_of, length_classes
+
+_ANY_LENGTH = length_classes(BLOCK) | {"two blocks or more": range(32, 84)}
+_BLOCKS = {"empty": range(1), "one block": range(16, 17), "two blocks or more": range(32, 97, 16)}
+_GCM_IVS = {"short": range(1, 12), "96 bits": range(12, 13), "long": range(13, 50)}
+_TAGS = {"truncated": range(4, 16, 2), "whole": range(16, 17)}
+_ONE_BLOCK = {"one block": range(16, 17)}
+
+
+class AesModel(CoreModel):
+    """After a wipe, an output may be anything, but must be the same whatever the key was."""
+
+    def __init__(self, contents: ops.Contents) -> None:
+        self._contents = contents
+        self._predictor = Predictor()
+        self._since_wipe: tuple[Command, ...] | None = None
+        self._keyless: dict[tuple[Command, ...], bytes] = {}
+        self._open: list[tuple[Command, ...]] = []
+
+    def _classes(self, operation: Operation) -> dict[str, range]:
+        mode = operation.name.partition("-")[0]
+        if operation in (ops.KEY, ops.TWEAK_KEY):
+            return {f"{8 * size} bits": range(size, size + 1) for size in self._contents.key_sizes}
+        fixed = dict.fromkeys((ops.IV, ops.TWEAK, ops.CCM_IV), _ONE_BLOCK)
+        fixed |= {ops.WIPE: {"empty": range(1)}, ops.GCM_IV: _GCM_IVS, ops.TAG: _TAGS}
+        if operation in fixed:
+            return fixed[operation]
+        if mode == "xts":
+            return {name: sizes for name, sizes in _ANY_LENGTH.items() if sizes.start >= BLOCK}
+        return _BLOCKS if mode in ("ecb", "cbc") else _ANY_LENGTH
+
+    @property
+    def shapes(self) -> list[Shape]:
+        return [
+            (operation.name, name)
+            for operation in self._contents.operations
+            for name in (
+                ("authentic", "forged") if operation == ops.CHECK else self._classes(operation)
+            )
+        ]
+
+    def predict(self, command: Command) -> tuple[Shape, bytes | None]:
+        operation = command.operation
+        if operation in (ops.WIPE, ops.KEY):
+            self._since_wipe = () if operation == ops.WIPE else None
+        if self._since_wipe is None:
+            output = self._predictor.output(command)
+        else:
+            self._since_wipe += (command,)
+            output = self._keyless.get(self._since_wipe) if command.out_bytes else b""
+            self._open += [self._since_wipe] * (output is None)
+        if operation == ops.CHECK:
+            return (operation.name, "authentic" if output == AUTHENTIC else "forged"), output
+        size = command.out_bytes if operation == ops.TAG else len(command.data)
+        return (operation.name, class_of(size, self._classes(operation))), output
+
+    def learn(self, output: bytes) -> None:
+        self._keyless[self._open.pop(0)] = output
+
+    def commands(self, algorithm: Algorithm, request: Request) -> list[Command] | None:
+        return commands_for(algorithm.mode, request) if isinstance(algorithm, Aes) else None
+
+    def answer(self, request: Request, output: bytes) -> bytes:
+        if not (request.decrypt and request.tag_bytes):
+            return output
+        text, accepted = output[:-4], output[-4:] == AUTHENTIC
+        if accepted == request.forged:
+            return b"accepted a forgery" if accepted else b"rejected a right tag"
+        return text if accepted else bytes(len(text))
+
+    def unfinishable(self) -> Command:
+        return Command(ops.WIPE, bytes(40))
+
+    def job(self, shape: Shape, rng: random.Random) -> list[Command]:
+        contents = self._contents
+        operation = next(each for each in contents.operations if each.name == shape[0])
+        mode = rng.choice(
+            [m for m in contents.modes if operation in contents.operations_of(m)] or contents.modes
+        )
+        size = 0 if operation == ops.CHECK else rng.choice(self._classes(operation)[shape[1]])
+        is_key = operation in (ops.KEY, ops.TWEAK_KEY)
+        key = self._key(mode, size if is_key else rng.choice(contents.key_sizes), rng)
+        if operation == ops.WIPE:
+            fixed = self._message(mode, bytes(len(key)), random.Random(0), ops.ENCRYPT[mode], 32)
+            return [*key_commands(mode, key), Command(ops.WIPE), *fixed]
+        wanted = self._message(mode, key, rng, operation, size, forged=shape[1] == "forged")
+        # Often a second message follows under the same key, in either direction.
+        more = self._message(mode, key, rng, ops.KEY, 0) if rng.randrange(3) == 2 else []
+        return [*key_commands(mode, key), *wanted, *more]
+
+    def long_job(self, size: int, rng: random.Random) -> list[Command]:
+        commands = []
+        for mode in self._contents.modes:
+            key = self._key(mode, self._contents.key_sizes[0], rng)
+            share = size // (8 * len(self._contents.modes)) // BLOCK * BLOCK
+            commands += key_commands(mode, key)
+            commands += self._message(mode, key, rng, ops.ENCRYPT[mode], share)
+        return commands
+
+    def overlong(self, size: int, rng: random.Random) -> list[Command]:
+        mode = rng.choice(self._contents.modes)
+        key = self._key(mode, self._contents.key_sizes[0], rng)
+        message = self._message(mode, key, rng, ops.ENCRYPT[mode], 64)
+        end = next(n for n, each in enumerate(message) if each.operation == ops.ENCRYPT[mode])
+        out_bytes, unread = (0, BLOCK) if mode == "cmac" else (32, size - 32)
+        cut = replace(message[end], out_bytes=out_bytes, unsent=size - 64, unread=unread)
+        return [*key_commands(mode, key), *message[:end], cut]
+
+    def _key(self, mode: str, size: int, rng: random.Random) -> bytes:
+        return random_bytes(rng, size * (2 if mode == "xts" else 1))
+
+    def _message(
+        self,
+        mode: str,
+        key: bytes,
+        rng: random.Random,
+        operation: Operation,
+        size: int,
+        *,
+        forged: bool = False,
+    ) -> list[Command]:
+        """A message with one command of this operation and size, and the rest at random."""
+
+        def size_for(*candidates: Operation) -> int:
+            if operation in candidates:
+                return size
+            return rng.choice(rng.choice([*self._classes(candidates[0]).values()]))
+
+        encrypt = ops.ENCRYPT[mode]
+        decrypt = ops.DECRYPT[mode] if self._contents.can_decrypt(mode) else encrypt
+        decrypts = operation in (decrypt, ops.CHECK) or (
+            operation not in (encrypt, ops.TAG) and rng.randrange(2) == 1
+        )
+        request = Request(random_bytes(rng, size_for(encrypt, decrypt)), key=key, iv=_counter(rng))
+        if mode not in AEAD_MODES:
+            return message_commands(mode, replace(request, decrypt=decrypts and decrypt != encrypt))
+        iv = random_bytes(rng, size_for(ops.GCM_IV) if mode == "gcm" else rng.randrange(7, 14))
+        if mode == "gcm" and len(iv) > 12 and rng.randrange(2):
+            iv = iv_for_counter(key, _counter(rng))
+        aad = random_bytes(rng, size_for(ops.AAD))
+        if mode == "ccm" and operation == ops.AAD:
+            aad = bytes(14) + aad  # the first 14 travel with the header
+        request = replace(request, iv=iv, aad=aad, tag_bytes=size_for(ops.TAG))
+        if decrypts:
+            sealed = bytearray(aead(mode, request) or b"")
+            sealed[-1 - rng.randrange(request.tag_bytes or 1)] ^= forged << rng.randrange(8)
+            request = replace(request, data=bytes(sealed), decrypt=True)
+        return message_commands(mode, request)
+
+
+def _counter(rng: random.Random) -> bytes:
+    """Often one that is about to carry, by any number of bits."""
+    ones = rng.choice((0, 32, 128, rng.randrange(129)))
+    value = int.from_bytes(random_bytes(rng, BLOCK), "big") | (1 << ones) - 1
+    return (value ^ rng.randrange(2)).to_bytes(BLOCK, "big")

@@ -1,0 +1,137 @@
+"""AES's declaration: its parameters, its hardware and its C."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from cryptodse.interfaces.algorithm import Algorithm, built_in_algorithms
+from cryptodse.interfaces.attachment import Attachment
+from cryptodse.interfaces.c_source import defines, header
+from cryptodse.interfaces.core import Core, Operation
+from cryptodse.interfaces.core_model import CoreModel
+from cryptodse.interfaces.design import InstructionModels, Primitive, Sources
+from cryptodse.interfaces.params import Parameter, Params
+from cryptodse.primitives.aes import tables, zkn
+from cryptodse.primitives.aes.algorithms import ALGORITHMS
+from cryptodse.primitives.aes.core import AesCore
+from cryptodse.primitives.aes.model import AesModel
+from cryptodse.primitives.aes.operations import CTR, Contents
+from cryptodse.primitives.keyed.algorithm import SHARED_C
+from cryptodse.resources import read_files
+
+_C = Path(__file__).parent / "c"
+_DIGIT_BITS = Parameter(
+    key="core.ghash_digit_bits",
+    help="bits that GHASH multiplies in each cycle",
+    choices=(1, 2, 4, 8, 16, 32),
+    default=16,
+    applies=lambda params: "gcm" in _contents(params).modes,
+)
+_BLOCK_FILES = {
+    "portable": "block_compact.h",
+    "tuned": "block_tables.h",
+    "constant-time": "block_bitsliced.h",
+}
+
+
+class AesPrimitive(Primitive):
+    name = "aes"
+    algorithms = ALGORITHMS
+    firmwares = (*_BLOCK_FILES,)
+    isa_extensions = ("zkne", "zknd", "zbkc")
+
+    def unit_parameters(self, algorithm: Algorithm) -> tuple[Parameter, ...]:
+        return (
+            Parameter(
+                key="core.sbox",
+                help="the S-box as a table, or as gates over subfields",
+                choices=("table", "composite"),
+                default="table",
+            ),
+            Parameter(
+                key="core.encrypt_only",
+                help="leave out the inverse cipher, which only ECB, CBC and XTS decrypt with",
+                choices=(False, True),
+                default=False,
+            ),
+            built_in_algorithms(ALGORITHMS, default=[algorithm]),
+        )
+
+    def core_parameters(self, algorithm: Algorithm) -> tuple[Parameter, ...]:
+        width = Parameter(
+            key="core.datapath_bits",
+            help="bits of the state that a cycle works on",
+            choices=(32, 128),
+            default=128,
+        )
+        return (width, _DIGIT_BITS, *self.unit_parameters(algorithm))
+
+    def operations(self, params: Params) -> tuple[Operation, ...]:
+        return _contents(params).operations
+
+    def core(self, params: Params) -> Core:
+        return AesCore(
+            _contents(params),
+            datapath_bits=params["core.datapath_bits"],
+            sbox=params["core.sbox"],
+            ghash_digit_bits=params.get(_DIGIT_BITS.key, 0),
+        )
+
+    def model(self, params: Params) -> CoreModel:
+        return AesModel(_contents(params))
+
+    def state_bits(self, params: Params) -> int:
+        return 128 * (3 + 11)
+
+    def driver(self, params: Params) -> Sources:
+        files = read_files(_C, "driver.c") | read_files(SHARED_C, "engine_key.h")
+        pacing = header(defines({"window": CTR.window, "step": CTR.step}, "TEXT_"))
+        return files | {"pacing.h": pacing} | _common(params, wipe="wipe")
+
+    def software(self, params: Params, *, isa: str, instructions: bool) -> Sources:
+        firmware = params["firmware"]
+        block = "block_zkn.h" if instructions else _BLOCK_FILES[firmware]
+        by_table = not instructions and firmware != "constant-time"
+        ghash = "ghash_table.h" if by_table else "ghash_multiply.h"
+        settings: dict[str, int | str] = {"block_file": f'"{block}"', "ghash_file": f'"{ghash}"'}
+        settings["tuned"] = firmware != "portable"
+        if instructions and zkn.has_rev8(_contents(params)):
+            settings["has_rev8"] = 1
+        if instructions:
+            settings["has_clmul"] = 1
+        files = read_files(_C, "modes.c", "columns.h", "rounds.h", "ghash.h", block, ghash)
+        files["settings.h"] = header(defines(settings))
+        if not instructions:
+            files["tables.h"] = tables.tables() if by_table else tables.circuits()
+        return files | _common(params, wipe="NULL")
+
+    def indexes_by_secrets(
+        self, algorithm: Algorithm, params: Params, *, instructions: bool
+    ) -> bool:
+        return not instructions and params["firmware"] != "constant-time"
+
+    def instruction_unit(self, params: Params) -> Attachment:
+        return zkn.ZknUnit(_contents(params), params["core.sbox"])
+
+    def instruction_models(self, params: Params) -> InstructionModels:
+        return zkn.models(_contents(params))
+
+
+def _contents(params: Mapping[str, Any]) -> Contents:
+    return Contents.of(params["core.algorithms"], encrypt_only=params["core.encrypt_only"])
+
+
+def _common(params: Params, *, wipe: str) -> Sources:
+    """The driver and the software name their functions alike, so one set of descriptors serves."""
+    descriptors = []
+    for algorithm in ALGORITHMS:
+        if algorithm.name in params.get("core.algorithms", [algorithm.name]):
+            roles = {
+                "cipher": ["encrypt", *["decrypt"] * algorithm.can_decrypt(params)],
+                "aead": ["seal", "open"],
+                "mac": ["mac"],
+            }[algorithm.rules.kind]
+            methods = {role: f"{algorithm.mode}_{role}" for role in ("load", *roles)}
+            descriptors.append(algorithm.descriptor(methods | {"wipe": wipe}))
+    files = read_files(_C, "cdse_aes.h", "ccm_header.h")
+    return files | {"algorithms.h": header("".join(descriptors))}

@@ -1,0 +1,77 @@
+"""AES's modes on PyCryptodome, which has no XTS of its own."""
+
+from typing import Any
+
+from Crypto.Cipher import AES
+from Crypto.Hash import CMAC
+
+from cryptodse.interfaces.request import Request
+
+_aes: Any = AES
+
+
+def cipher(mode: str, key: bytes, iv: bytes, data: bytes, *, decrypt: bool) -> bytes:
+    """ECB, CBC, CTR, XTS or CMAC."""
+    if mode == "xts":
+        return _xts(key, iv, data, decrypt=decrypt)
+    if mode == "cmac":
+        return CMAC.new(key, data, ciphermod=AES).digest()
+    options = {"ecb": {}, "cbc": {"iv": iv}, "ctr": {"nonce": b"", "initial_value": iv}}[mode]
+    engine = _aes.new(key, getattr(AES, f"MODE_{mode.upper()}"), **options)
+    return engine.decrypt(data) if decrypt else engine.encrypt(data)
+
+
+def aead(mode: str, request: Request) -> bytes | None:
+    tag_bytes = request.tag_bytes or 0
+    code = AES.MODE_GCM if mode == "gcm" else AES.MODE_CCM
+    engine = _aes.new(request.key, code, nonce=request.iv, mac_len=tag_bytes)
+    engine.update(request.aad or b"")
+    if not request.decrypt:
+        return b"".join(engine.encrypt_and_digest(request.data))
+    try:
+        return engine.decrypt_and_verify(request.data[:-tag_bytes], request.data[-tag_bytes:])
+    except ValueError:
+        return None
+
+
+def xor(a: bytes, b: bytes) -> bytes:
+    return (int.from_bytes(a, "big") ^ int.from_bytes(b, "big")).to_bytes(len(a), "big")
+
+
+def _xts(key: bytes, iv: bytes, data: bytes, *, decrypt: bool) -> bytes:
+    """IEEE 1619 section 5."""
+    data_key, tweak_key = key[: len(key) // 2], key[len(key) // 2 :]
+    tweak, tweaks = int.from_bytes(cipher("ecb", tweak_key, b"", iv, decrypt=False), "little"), []
+    for _ in range(0, len(data), 16):
+        tweaks.append(tweak.to_bytes(16, "little"))
+        tweak = tweak << 1 ^ (1 << 128 | 0x87) * (tweak >> 127)
+
+    def blocks(text: bytes, masks: list[bytes]) -> bytes:
+        mask = b"".join(masks)
+        return xor(cipher("ecb", data_key, b"", xor(text, mask), decrypt=decrypt), mask)
+
+    if not (rest := len(data) % 16):
+        return blocks(data, tweaks)
+    if decrypt:
+        tweaks[-2:] = tweaks[-1], tweaks[-2]
+    whole = blocks(data[:-rest], tweaks[:-1])
+    last = blocks(data[-rest:] + whole[-16:][rest:], tweaks[-1:])
+    return whole[:-16] + last + whole[-16:][:rest]
+
+
+def iv_for_counter(key: bytes, counter: bytes) -> bytes:
+    """The 16-byte GCM IV that hashes to this first counter block."""
+
+    def times(a: int, b: int) -> int:
+        product = 0
+        for bit in reversed(range(128)):
+            product ^= b * (a >> bit & 1)
+            b = b >> 1 ^ (0xE1 << 120) * (b & 1)
+        return product
+
+    square = int.from_bytes(cipher("ecb", key, b"", bytes(16), decrypt=False), "big")
+    inverse = 1 << 127
+    for _ in range(127):  # H^(2^128 - 2)
+        square = times(square, square)
+        inverse = times(inverse, square)
+    return times(times(int.from_bytes(counter, "big"), inverse) ^ 128, inverse).to_bytes(16, "big")

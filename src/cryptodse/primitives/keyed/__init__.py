@@ -1,0 +1,1 @@
+"""What all keyed algorithms share: their workload rules, their C calls and their tests."""

@@ -1,0 +1,132 @@
+"""An algorithm behind the keyed API."""
+
+import random
+from abc import abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from cryptodse.interfaces.algorithm import Algorithm, InputError
+from cryptodse.interfaces.c_source import c_name
+from cryptodse.interfaces.calls import Exercise, Program, Symbol
+from cryptodse.interfaces.params import Parameter, Params, Setting
+from cryptodse.interfaces.request import Request
+from cryptodse.primitives.keyed.exercises import Exercises
+from cryptodse.primitives.keyed.rules import Rules
+from cryptodse.primitives.keyed.script import Script
+
+SHARED_C = Path(__file__).parent
+
+
+@dataclass(frozen=True)
+class Keyed(Algorithm):
+    """A timed run loads the key once, then handles each message."""
+
+    rules: Rules
+
+    @abstractmethod
+    def transform(self, request: Request) -> bytes | None:
+        """The reference's output for one message, or None if it rejects the tag."""
+
+    def special_requests(self, rng: random.Random) -> dict[str, Request]:
+        """Cases that random inputs would never hit, by name."""
+        return {}
+
+    def can_decrypt(self, params: Params) -> bool:
+        return self.rules.kind != "mac"
+
+    @property
+    def symbol(self) -> Symbol:
+        return Symbol(f"cdse_{c_name(self.name)}")
+
+    @property
+    def parameters(self) -> tuple[Parameter, ...]:
+        return self.rules.parameters
+
+    @property
+    def boundary_lengths(self) -> list[int]:
+        sizes = [0, 1, 3, 4, 15, 16, 17, 31, 32, 33, 47, 48, 50, 64, 83, 112]
+        return [
+            n for n in sizes if n >= self.rules.min_bytes and n % self.rules.multiple_bytes == 0
+        ]
+
+    @property
+    def sample_sizes(self) -> tuple[int, ...]:
+        return (16, self.boundary_lengths[-2])
+
+    def descriptor(self, methods: Mapping[str, str | int]) -> str:
+        fields = ", ".join(f".{k} = {v}" for k, v in {**methods, **self.rules.c_fields}.items())
+        return f"const cdse_keyed_algorithm {self.symbol.name} = {{{fields}}};\n"
+
+    def check(self, params: Params) -> None:
+        self.rules.check(self.name, params)
+
+    def workload_of(self, request: Request) -> Params:
+        rules, name = self.rules, self.name
+        if request.key is None or len(request.key) != (rules.key_bytes or len(request.key)):
+            wanted = f"a key of {rules.key_bytes} bytes" if rules.key_bytes else "a key"
+            given = "none" if request.key is None else len(request.key)
+            raise InputError("key", f"{name} takes {wanted}, not {given}")
+        rules.check_iv(name, len(request.iv or b""), "iv")
+        if request.aad is not None and rules.kind != "aead":
+            raise InputError("aad", f"{name} takes no associated data")
+        if request.decrypt and rules.kind == "mac":
+            raise InputError("decrypt", f"{name} cannot decrypt")
+
+        found: dict[str, Setting] = {"bytes": len(request.data), "messages": 1}
+        if rules.kind != "mac":
+            found["direction"] = "decrypt" if request.decrypt else "encrypt"
+        if not rules.key_bytes:
+            found["key_bytes"] = len(request.key)
+        if rules.kind == "aead":
+            tag_bytes = found["tag_bytes"] = request.tag_bytes or 0
+            found |= {"iv_bytes": len(request.iv or b""), "aad_bytes": len(request.aad or b"")}
+            if request.decrypt and len(request.data) < tag_bytes:
+                rule = f"the input is shorter than the {tag_bytes}-byte tag that must end it"
+                raise InputError("workload.bytes", rule)
+            found["bytes"] = len(request.data) - tag_bytes * request.decrypt
+        return Params({f"workload.{key}": value for key, value in found.items()})
+
+    def request(self, workload: Params, rng: random.Random) -> Request:
+        key = rng.randbytes(self.rules.key_bytes or workload["workload.key_bytes"])
+        count = workload.get("workload.messages", 1)
+        first, *others = (self.message(workload, key, rng) for _ in range(count))
+        return replace(first, following=tuple(others))
+
+    def message(self, workload: Params, key: bytes, rng: random.Random) -> Request:
+        is_aead = self.rules.kind == "aead"
+        iv_bytes = workload["workload.iv_bytes"] if is_aead else self.rules.iv_sizes[0]
+        request = Request(
+            rng.randbytes(workload["workload.bytes"]),
+            key=key,
+            iv=rng.randbytes(iv_bytes) if iv_bytes else None,
+            aad=rng.randbytes(workload["workload.aad_bytes"]) if is_aead else None,
+            tag_bytes=workload.get("workload.tag_bytes"),
+        )
+        return self.inverse(request) if workload.get("workload.direction") == "decrypt" else request
+
+    def inverse(self, encryption: Request) -> Request:
+        return replace(encryption, data=self.reference(encryption), decrypt=True)
+
+    def payload_bits(self, workload: Params) -> int:
+        return 8 * workload["workload.bytes"] * workload["workload.messages"]
+
+    def is_forged(self, request: Request) -> bool:
+        return self.transform(request) is None
+
+    def reference(self, request: Request) -> bytes:
+        outputs = ((self.transform(each), each) for each in (request, *request.following))
+        return b"".join(
+            bytes(len(each.data) - (each.tag_bytes or 0)) if output is None else output
+            for output, each in outputs
+        )
+
+    def program(self, request: Request) -> Program:
+        script = Script(self.symbol, self.rules)
+        key = script.load(request)
+        for each in (request, *request.following):
+            script.use(key, each)
+        return script.program()
+
+    def exercises(self, rng: random.Random, params: Params) -> list[Exercise]:
+        return Exercises(self, rng, decrypts=self.can_decrypt(params)).all()

@@ -1,0 +1,32 @@
+/* Key handles on a core that holds one key at a time. A key never comes back out of the core, so
+ * its handle keeps a copy, and sends it again only after another key has had the core. */
+#pragma once
+#include "keyed_methods.h"
+
+typedef struct {
+    uint8_t secret[128];
+    size_t bytes;
+} __attribute__((may_alias)) engine_key;
+
+static const cdse_key *resident_key;
+
+static int send_key(const cdse_key *key, const engine_key *copy); /* the includer's */
+
+static inline int use_key(const cdse_key *key)
+{
+    if (resident_key != key) {
+        resident_key = NULL;
+        TRY(send_key(key, (const engine_key *)key->state));
+        resident_key = key;
+    }
+    return CDSE_OK;
+}
+
+static inline int keep_key(cdse_key *key, const uint8_t *secret, size_t bytes)
+{
+    engine_key *copy = (engine_key *)key->state;
+    __builtin_memcpy(copy->secret, secret, bytes);
+    copy->bytes = bytes;
+    resident_key = NULL;
+    return use_key(key);
+}

@@ -1,0 +1,64 @@
+"""Small helpers for writing datapaths."""
+
+from collections.abc import Sequence
+from functools import reduce
+from operator import xor
+
+from amaranth import Cat, Const, Module, Mux, Signal, Value
+from amaranth.lib import wiring
+from amaranth.lib.memory import Memory
+from amaranth.lib.wiring import In, Out
+
+from cryptodse.interfaces.core import synthesis_boundary
+
+
+def named(m: Module, name: str, value: Value) -> Signal:
+    """Amaranth expressions are trees, so one used twice is generated twice unless it is bound."""
+    signal = Signal(len(value), name=name)
+    m.d.comb += signal.eq(value)
+    return signal
+
+
+def lookup(m: Module, name: str, table: Sequence[int], bits: int, index: Value) -> Value:
+    """A combinational table, which stays in LUTs."""
+    rom = Memory(shape=bits, depth=len(table), init=table, attrs={"rom_style": "logic"})
+    m.submodules[name] = rom
+    port = rom.read_port(domain="comb")
+    m.d.comb += port.addr.eq(index)
+    return port.data
+
+
+def byte_mask(lanes: Value) -> Value:
+    """Eight bits for each bit of `lanes`."""
+    return Cat(lane.replicate(8) for lane in lanes)
+
+
+class _ThreeSelected(wiring.Component):
+    """Three values and their selects fill one six-input LUT per bit, if it is mapped alone."""
+
+    selects: Signal
+    values: list[Signal]
+    o: Signal
+
+    def __init__(self, widths: Sequence[int]) -> None:
+        ports = {f"value{n}": In(width) for n, width in enumerate(widths)}
+        super().__init__(ports | {"selects": In(len(widths)), "o": Out(max(widths))})
+        self.values = [getattr(self, name) for name in ports]
+
+    def elaborate(self, platform: object) -> Module:
+        m = Module()
+        synthesis_boundary(self.o)
+        terms = (Mux(self.selects[n], value, 0) for n, value in enumerate(self.values))
+        m.d.comb += self.o.eq(reduce(xor, terms))
+        return m
+
+
+def xor_selected(m: Module, name: str, choices: Sequence[tuple[Value, Value]]) -> Value:
+    """The XOR of the values whose selects are high; with one-hot selects, a multiplexer."""
+    total: Value = Const(0)
+    for start in range(0, len(choices), 3):
+        selects, values = zip(*choices[start : start + 3], strict=True)
+        m.submodules[f"{name}{start // 3}"] = group = _ThreeSelected([*map(len, values)])
+        m.d.comb += [group.selects.eq(Cat(selects)), Cat(group.values).eq(Cat(values))]
+        total ^= group.o
+    return total

@@ -1,0 +1,114 @@
+"""The SHA-2 core's reference model."""
+
+import random
+
+from cryptodse.interfaces.algorithm import Algorithm
+from cryptodse.interfaces.core import Command
+from cryptodse.interfaces.core_model import Shape, random_bytes
+from cryptodse.interfaces.request import Request
+from cryptodse.primitives.hashing.algorithm import Hash
+from cryptodse.primitives.hashing.model import WHOLE_STATE, HashModel, HashOperations
+from cryptodse.primitives.lengths import class_of
+from cryptodse.primitives.sha2 import operations as ops
+from cryptodse.primitives.sha2.algorithms import HASHES, HMACS
+from cryptodse.primitives.sha2.constants import Variant
+
+_WIPE_SHAPE = (ops.WIPE.name, WHOLE_STATE)
+
+
+def _key_classes(variant: Variant) -> dict[str, range]:
+    block = variant.family.block_bytes
+    classes = HASHES[variant].length_classes.items()
+    return {
+        name: sizes for name, sizes in classes if sizes.start <= block and "padding" not in name
+    }
+
+
+class Sha2Model(HashModel):
+    """After a wipe, a MAC may be anything, but must be the same whatever the key was."""
+
+    def __init__(self, contents: ops.Contents) -> None:
+        starts: dict[Hash, ops.Operation] = {HASHES[v]: ops.START[v] for v in contents.variants}
+        super().__init__(
+            HashOperations(starts, ops.ABSORB, None, ops.SAVE, ops.RESTORE, contents.saved_bytes)
+        )
+        self._keyed = contents.keyed
+        self._variant_of = {t[v].name: v for v in contents.keyed for t in (ops.KEY, ops.MAC)}
+        self._key: bytes | None = None
+        self._keyless: dict[Command, bytes] = {}
+        self._open: list[Command | None] = []  # None stands for a save
+
+    @property
+    def shapes(self) -> list[Shape]:
+        shapes = super().shapes + [_WIPE_SHAPE] * bool(self._keyed)
+        for variant in self._keyed:
+            shapes += [(ops.KEY[variant].name, name) for name in _key_classes(variant)]
+            shapes += [(ops.MAC[variant].name, name) for name in HASHES[variant].length_classes]
+        return shapes
+
+    def job(self, shape: Shape, rng: random.Random) -> list[Command]:
+        name, length = shape
+        if shape == _WIPE_SHAPE:
+            variant = rng.choice(self._keyed)
+            key = Command(ops.KEY[variant], random_bytes(rng, 20))
+            return [key, Command(ops.WIPE), self._mac(variant, b"always the same")]
+        if (variant := self._variant_of.get(name)) is None:
+            return super().job(shape, rng)
+        is_key = name == ops.KEY[variant].name
+        key_size = rng.choice(_key_classes(variant)[length]) if is_key else rng.randrange(65)
+        size = rng.randrange(9) if is_key else rng.choice(HASHES[variant].length_classes[length])
+        key = Command(ops.KEY[variant], random_bytes(rng, key_size))
+        mac = self._mac(variant, random_bytes(rng, size))
+        peek = self._nothing_keyed(variant)
+        return rng.choice([[key, mac], [key, *peek, mac], [key, mac, *peek], [key, mac, mac]])
+
+    def _nothing_keyed(self, variant: Variant) -> list[Command]:
+        """What a save finds must carry on as a fresh, unkeyed hash."""
+        size = self._ops.saved_bytes
+        return [
+            Command(ops.SAVE, out_bytes=size),
+            Command(ops.RESTORE, bytes(size), replays=1),
+            Command(ops.ABSORB, b"abc", variant.digest_bytes, last=True),
+        ]
+
+    def _mac(self, variant: Variant, data: bytes) -> Command:
+        return Command(ops.MAC[variant], data, variant.digest_bytes, last=len(data) % 2 == 0)
+
+    def commands(self, algorithm: Algorithm, request: Request) -> list[Command] | None:
+        for variant in self._keyed:
+            if (
+                algorithm == HMACS[variant]
+                and len(request.key or b"") <= variant.family.block_bytes
+            ):
+                return [
+                    Command(ops.KEY[variant], request.key or b""),
+                    self._mac(variant, request.data),
+                ]
+        return super().commands(algorithm, request)
+
+    def unfinishable(self) -> Command:
+        return Command(ops.ABSORB, b"odd")
+
+    def predict(self, command: Command) -> tuple[Shape, bytes | None]:
+        name, size = command.operation.name, len(command.data)
+        if command.operation == ops.WIPE:
+            self._key = None
+            return _WIPE_SHAPE, b""
+        if (variant := self._variant_of.get(name)) is None:
+            self._open += [None] * (command.operation == ops.SAVE)
+            return super().predict(command)
+        self.begin(HASHES[variant])
+        if command.operation == ops.KEY[variant]:
+            self._key = command.data
+            return (name, class_of(size, _key_classes(variant))), b""
+        shape = (name, class_of(size, HASHES[variant].length_classes))
+        if self._key is not None:
+            return shape, HMACS[variant].reference(Request(command.data, key=self._key))
+        self._open += [command] * (command not in self._keyless)
+        return shape, self._keyless.get(command)
+
+    def learn(self, output: bytes) -> None:
+        if command := self._open.pop(0):
+            self._keyless[command] = output
+        else:
+            super().learn(output)
