@@ -2,11 +2,24 @@
 
 from cryptodse.config.document import from_option
 from cryptodse.config.load import load_points
+from cryptodse.primitives.aes import algorithms as aes
+from cryptodse.primitives.sha2 import algorithms as sha2
 from cryptodse.registry import Registry, built_in
 from cryptodse.verify.probe import Probe
 from cryptodse.verify.subject import Subject
 
 STREAMING = ["mmio", "coprocessor", "dma"]
+
+# One AES core with every key size and mode, and one SHA-2 core with every algorithm.
+ALL_AES = "core.algorithms=" + ",".join(each.name for each in aes.ALGORITHMS)
+ALL_SHA2 = "core.algorithms=" + ",".join(each.name for each in sha2.ALGORITHMS)
+
+
+def everything_for(algorithm, coupling):
+    """Settings under which one model serves all the algorithms of a primitive."""
+    if coupling == "software" or algorithm.startswith(("sha3", "shake")):
+        return []
+    return [ALL_AES if algorithm.startswith("aes") else ALL_SHA2]
 
 
 def point(algorithm, coupling, *settings, primitive=None):
@@ -29,5 +42,14 @@ def subject(algorithm, coupling, *settings, primitive=None, **options):
 MUTATED = {
     "keccak-core": subject("sha3-256", "core"),
     "keccak-tight": subject("sha3-256", "tight"),
+    "sha2-core": subject(
+        "sha-256",
+        "core",
+        "core.algorithms=sha-224,hmac-sha-256,hmac-sha-512",
+        "core.input_buffer=true",
+    ),
+    "sha2-tight": subject("sha-256", "tight", ALL_SHA2),
+    "aes-core": subject("aes-128-ecb", "core", ALL_AES),
+    "aes-tight": subject("aes-128-ecb", "tight", ALL_AES),
     **{coupling: subject("mix", coupling) for coupling in STREAMING},
 }

@@ -4,7 +4,7 @@ import pytest
 
 from cryptodse.verify.checks import checks_of
 from tb import faulty
-from tb.designs import STREAMING, subject
+from tb.designs import ALL_AES, ALL_SHA2, STREAMING, subject
 
 
 @pytest.fixture
@@ -16,17 +16,34 @@ def findings(cache, tmp_path):
     return findings
 
 
+LONGER = [
+    "sha3-256 core core.algorithms=sha3-256,shake128",
+    f"sha-256 core {ALL_SHA2}",
+    "sha-256 core core.rounds_per_cycle=4",
+    "hmac-sha-384 core core.rounds_per_cycle=2 core.input_buffer=true",
+    f"aes-128-ecb core {ALL_AES}",
+    "aes-256-xts core core.datapath_bits=32 core.sbox=composite",
+    "aes-192-cbc core core.encrypt_only=true",
+    "aes-128-gcm core core.ghash_digit_bits=2",
+    "aes-128-gcm core core.ghash_digit_bits=32",
+    *(f"aes-128-{mode} core" for mode in ("ecb", "ctr", "ccm", "cmac")),
+    *(f"{algorithm} {c}" for algorithm in ("hmac-sha-256", "aes-128-gcm") for c in STREAMING),
+]
+
+
 def unit(*arguments, marks=()):
-    return pytest.param(subject(*arguments), id=" ".join(arguments), marks=marks)
+    return pytest.param(subject(*arguments), id=" ".join(arguments)[:70], marks=marks)
 
 
 @pytest.mark.parametrize(
     "chosen",
     [
-        unit("sha3-256", "core", "core.rounds_per_cycle=2", "core.algorithms=sha3-256,shake128"),
         unit("sha3-256", "core", "core.offload=permutation"),
         unit("sha3-256", "tight"),
+        unit("sha-256", "tight", ALL_SHA2),
+        unit("aes-128-ecb", "tight", ALL_AES),
         *(unit("mix", coupling) for coupling in STREAMING),
+        *(unit(*design.split(), marks=pytest.mark.full) for design in LONGER),
         *(unit("sha3-256", coupling, marks=pytest.mark.full) for coupling in STREAMING),
         *(
             unit("sha3-256", "core", f"core.rounds_per_cycle={n}", marks=pytest.mark.full)

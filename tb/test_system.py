@@ -11,13 +11,12 @@ from cryptodse.interfaces.calls import Buffer, Call, Exercise, Program, Status
 from cryptodse.interfaces.request import Request
 from cryptodse.primitives.hashing.exercises import Script, interleaved
 from cryptodse.primitives.keccak.algorithms import ALGORITHMS
-from cryptodse.sim.system import BuildSystem
-from cryptodse.verify.exercising import CALM, run_exercises
+from cryptodse.verify.exercising import CALM
 from cryptodse.verify.probe import Probe
 from tb.designs import STREAMING, point
 from tb.faulty import MuteProbe
+from tb.runs import ROUGH, errors
 
-ROUGH = replace(CALM, stall_seed=1, interrupt_seed=2)
 HASHES = ALGORITHMS[:-1]
 SHA3_384, SHA3_512, SHAKE128, PERMUTATION = (ALGORITHMS[n] for n in (2, 3, 4, 6))
 ZBB = "system.isa=rv32imc_zbb"
@@ -26,20 +25,6 @@ ZBB = "system.isa=rv32imc_zbb"
 class HundredNops(Probe):
     def driver(self, params):
         return {"nops.S": ".globl cdse_nops\n.balign 4\ncdse_nops:\n" + "nop\n" * 100 + "ret\n"}
-
-
-@pytest.fixture
-def run(cache, tmp_path_factory):
-    def run(chosen, exercises, conditions=CALM, **build):
-        system, folder = BuildSystem(chosen.design, **build), tmp_path_factory.mktemp("run")
-        return run_exercises(cache, system, exercises, folder, conditions=conditions)
-
-    return run
-
-
-def errors(outcomes):
-    assert outcomes
-    return [str(outcome) for outcome in outcomes if isinstance(outcome, StageError)]
 
 
 def timed(algorithm, size):

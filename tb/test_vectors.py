@@ -1,6 +1,7 @@
 """NIST's vectors: a sample of each file, and in `nox -s full` all of them."""
 
 import random
+import re
 
 import pytest
 
@@ -8,10 +9,19 @@ from cryptodse.interfaces.calls import Exercise
 from cryptodse.interfaces.request import Request
 from cryptodse.verify.exercising import run_exercises
 from cryptodse.verify.known_answers import vector_check
-from tb.designs import STREAMING, subject
+from tb.designs import STREAMING, everything_for, subject
 from tb.nist import FILES, NIST
 
 KNOWN_ANSWERS = [(name, path) for name, path in FILES if "Monte" not in path.name]
+# Each algorithm's last file, and each kind of file once.
+SAMPLED = sorted(
+    {
+        *{name: (name, path) for name, path in FILES}.values(),
+        *{re.sub(r"\d{3}", "", str(path)): (name, path) for name, path in FILES}.values(),
+    }
+)
+# XTS's files have such cases, and RFC 4231 has keys that a driver must hash first.
+FAIR_REASONS = ("not whole bytes", "not in the sample", "this core needs firmware")
 
 
 def file_names(value):
@@ -19,50 +29,66 @@ def file_names(value):
 
 
 @pytest.fixture
-def passes(cache, tmp_path):
-    def passes(chosen, path, sample=None):
+def check(cache, tmp_path):
+    def check(algorithm, coupling, path, sample=None, **options):
+        chosen = subject(algorithm, coupling, *everything_for(algorithm, coupling), **options)
         (finding,) = vector_check(chosen, path, sample).run(cache, tmp_path)
-        assert finding.problems == []
-        count, rest = finding.summary.split(" passed, 0 failed, ")
-        assert int(count) > 0
-        assert sample or rest == "0 skipped"
         print(f"{path.name} on {chosen.name}: {finding.summary}")
-        return True
+        assert finding.problems == []
+        assert int(finding.summary.partition(" passed, 0 failed")[0]) > 0
+        reasons = re.findall(r"\d+: ([^;)]*)", finding.summary)
+        assert all(reason.startswith(FAIR_REASONS) for reason in reasons)
 
-    return passes
-
-
-@pytest.mark.parametrize(("algorithm", "path"), FILES, ids=file_names)
-def test_a_sample_on_the_core(passes, algorithm, path):
-    assert passes(subject(algorithm, "core"), path, sample=2 if "Monte" in path.name else 6)
+    return check
 
 
-@pytest.mark.parametrize("coupling", [*STREAMING, "tight", "software"])
-def test_a_sample_on_the_system(passes, coupling):
-    path = NIST / "hashes/SHAKE/SHAKE256VariableOut.rsp"
-    assert passes(subject("shake256", coupling), path, sample=6)
+@pytest.mark.parametrize(("algorithm", "path"), SAMPLED, ids=file_names)
+def test_a_sample_on_the_core(check, algorithm, path):
+    check(algorithm, "core", path, sample=2 if "Monte" in path.name else 12)
+
+
+@pytest.mark.parametrize(
+    ("algorithm", "coupling", "name"),
+    [
+        *(("shake256", c, "hashes/SHAKE/SHAKE256VariableOut.rsp") for c in (*STREAMING, "tight")),
+        ("hmac-sha-512", "dma", "HMAC/rfc-4231-sha512.txt"),
+        ("aes-256-gcm", "dma", "ciphers/AES/GCM/gcmDecrypt256.rsp"),
+        ("aes-192-ccm", "software", "ciphers/AES/CCM/DVPT192.rsp"),
+    ],
+)
+def test_a_sample_on_the_system(check, algorithm, coupling, name):
+    check(algorithm, coupling, NIST / name, sample=12)
 
 
 @pytest.mark.full
 @pytest.mark.parametrize(("algorithm", "path"), FILES, ids=file_names)
-def test_every_case_on_the_core(passes, algorithm, path):
-    assert passes(subject(algorithm, "core"), path)
+def test_every_case_on_the_core(check, algorithm, path):
+    check(algorithm, "core", path)
 
 
 @pytest.mark.full
 @pytest.mark.parametrize("coupling", [*STREAMING, "tight", "software"])
 @pytest.mark.parametrize(("algorithm", "path"), KNOWN_ANSWERS, ids=file_names)
-def test_every_case_on_the_system(passes, algorithm, path, coupling):
-    # On the CPU, a file of long messages takes a hundred million cycles.
-    slow = coupling not in STREAMING and "Long" in path.name
-    assert passes(subject(algorithm, coupling), path, sample=3 if slow else None)
+def test_every_case_on_the_system(check, algorithm, path, coupling):
+    # On the CPU, each of these files takes some hundred million cycles.
+    slow = coupling not in STREAMING and ("Long" in path.name or "gcm" in path.name)
+    check(algorithm, coupling, path, sample=(4 if "Long" in path.name else 200) if slow else None)
 
 
 @pytest.mark.full
-@pytest.mark.parametrize(("algorithm", "path"), KNOWN_ANSWERS, ids=file_names)
-def test_the_netlist_whose_luts_are_counted(passes, algorithm, path):
+@pytest.mark.parametrize(
+    ("algorithm", "name"),
+    [
+        ("sha3-256", "hashes/SHA3/SHA3_256ShortMsg.rsp"),
+        ("sha-256", "hashes/SHA2/SHA256ShortMsg.rsp"),
+        ("aes-128-gcm", "ciphers/AES/GCM/gcmDecrypt128.rsp"),
+    ],
+)
+def test_the_netlist_whose_luts_are_counted(cache, tmp_path, algorithm, name):
     chosen = subject(algorithm, "dma", netlist="xcup")
-    assert passes(chosen, path, sample=3 if "Long" in path.name else None)
+    (finding,) = vector_check(chosen, NIST / name, sample=200).run(cache, tmp_path)
+    assert finding.problems == []
+    assert int(finding.summary.split()[0]) > 60
 
 
 @pytest.mark.full

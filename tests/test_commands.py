@@ -116,6 +116,86 @@ def test_run_writes_waves(cli):
     assert waves.count("\n#") > 400
 
 
+# Test case 4 of the GCM specification.
+GCM = ["--key", "feffe9928665731c6d6a8f9467308308", "--iv", "cafebabefacedbaddecaf888"]
+GCM += ["--aad", "0xFEEDFACE DEADBEEF feedfacedeadbeef abaddad2"]
+PLAINTEXT = bytes.fromhex(
+    "d9313225f88406e5a55909c5aff5269a86a7a9531534f7da2e4c303d8a318a72"
+    "1c3c0c95956809532fcf0e2449a6b525b16aedf5aa0de657ba637b39"
+)
+
+
+def test_run_seals_opens_and_rejects(cli):
+    def run(data, *options):
+        Path("in").write_bytes(data)
+        design = ["aes-128-gcm", "--coupling", "dma", "--input", "in", "--json"]
+        finished = cli("run", *design, *GCM, *options)
+        return finished, bytes.fromhex(json.loads(finished.out)["output"])
+
+    _, sealed = run(PLAINTEXT)
+    assert sealed[60:].hex() == "5bc94fbc3221a5db94fae95ae7121a47"
+    finished, opened = run(sealed[:-4], "--decrypt", "--set", "workload.tag_bytes=12")
+    assert (finished.status, opened) == (0, PLAINTEXT)
+    finished, opened = run(sealed[:-1] + b"\0", "--decrypt")
+    assert (finished.status, opened) == (1, bytes(60))
+    assert "the tag is wrong" in finished.err
+
+
+def test_run_makes_an_hmac(cli):
+    """RFC 4231, case 2."""
+    Path("in").write_bytes(b"what do ya want for nothing?")
+    finished = cli(
+        "run", "HMAC-SHA256", "--coupling", "software", "--input", "in", "--key", "4a656665"
+    )
+    assert (
+        "output: 5bdcc146bf60754e6a042426089575c75a003f089d2739839dec58b964ec3843" in finished.out
+    )
+
+
+def test_messages_share_one_key_load_and_tables_are_flagged(sweep):
+    finished, points = sweep(CONFIG.replace("sha3-256", "aes-128-gcm, messages: [1, 2, 10]"))
+    one, two, ten = (point["metrics"] for point in points if point["params"]["coupling"] == "dma")
+    each = two["cycles"] - one["cycles"]
+    assert each < one["cycles"] - 44  # the key's expansion
+    assert ten["cycles"] == one["cycles"] + 9 * each
+    assert ten["messages_per_second"] == 10 * 50e6 / ten["cycles"]
+    assert ten["throughput_mbps"] == 10 * 40 * 8 * 50 / ten["cycles"]
+    assert [point["secret_indexed_tables"] for point in points] == [True] * 3 + [False] * 3
+    assert "software tuned !" in finished.out
+    assert "Indexes tables by secret data" in Path("reports/c/index.html").read_text()
+
+
+KEY, IV = f"--key {'00' * 16}", f"--iv {'00' * 16}"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (f"aes-256-ctr {KEY} {IV}", "--key: aes-256-ctr takes a key of 32 bytes, not 16"),
+        (f"aes-128-ctr {IV}", "takes a key of 16 bytes; none was given"),
+        (f"aes-128-ctr {KEY} --iv 00", "--iv: aes-128-ctr takes an IV of 16 bytes, not 1"),
+        (f"aes-128-ctr {KEY} {IV} --aad 00", "takes no associated data"),
+        (f"aes-128-ecb {KEY} {IV}", "aes-128-ecb takes no IV"),
+        (f"aes-128-cbc {KEY} {IV}", "takes a multiple of 16 bytes, not 3"),
+        (f"aes-128-xts {KEY}{'11' * 16} {IV}", "takes at least 16 bytes, not 3"),
+        (f"aes-128-ccm {KEY} {IV}", "takes an IV of 7 to 13 bytes, not 16"),
+        (f"aes-128-gcm {KEY}", "takes an IV of at least 1 byte"),
+        (f"aes-128-gcm {KEY} {IV} --decrypt", "shorter than the 16-byte tag"),
+        (f"aes-128-gcm {KEY} {IV} --set workload.tag_bytes=5", "takes a tag of 4, 8, 12"),
+        (f"aes-128-gcm {KEY} {IV} --set workload.aad_bytes=5", "the inputs decide this"),
+        (f"aes-128-cmac {KEY} --decrypt", "cannot decrypt"),
+        ("aes-128-cmac --key 0g", "--key: 'g' is not a hex digit"),
+        (f"sha-256 {KEY}", "--key: sha-256 takes no key"),
+    ],
+    ids=lambda value: value[:24],
+)
+def test_run_states_the_rule_that_an_input_breaks(cli, arguments, message):
+    Path("in").write_bytes(b"abc")
+    finished = cli("run", *arguments.split(), "--coupling", "dma", "--input", "in")
+    assert finished.status == 2
+    assert message in finished.err
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

@@ -76,6 +76,38 @@ def test_set_overrides_wherever_it_applies(load):
     assert column(load(CONFIG, "coupling=tight").listed, "coupling") == ["tight"]
 
 
+AES = CONFIG.replace("sha3-256", "[aes-128-gcm, aes-128-cbc]").replace(
+    "rounds_per_cycle: 2", "ghash_digit_bits: [4, 8]"
+)
+
+
+def test_a_core_holds_its_workload_and_only_gcm_has_a_ghash(load):
+    points = load(AES).listed
+    assert column(points, "core.algorithms") == [("aes-128-gcm",)] * 2 + [("aes-128-cbc",)]
+    assert column(points, "core.ghash_digit_bits") == [4, 8, None]
+    assert column(points, "workload.tag_bytes") == [16, 16, None]
+
+
+@pytest.mark.parametrize(
+    ("assignments", "message"),
+    [
+        ("workload.bytes=17", "aes-128-cbc takes a multiple of 16 bytes, not 17"),
+        (
+            "core.encrypt_only=true workload.direction=decrypt",
+            "aes-128-cbc needs the inverse cipher",
+        ),
+        ("workload.messages=5000", "the messages may total 16 MiB"),
+        (
+            "workload.algorithm=aes-128-ccm workload.iv_bytes=13 workload.bytes=64k",
+            "at most 65,535 bytes",
+        ),
+    ],
+)
+def test_a_keyed_workload_must_keep_its_rules(load, assignments, message):
+    with pytest.raises(UsageError, match=message):
+        load(AES, *assignments.split())
+
+
 def test_an_id_ignores_defaults_and_never_changes(load):
     (plain,) = load(CONFIG).listed
     (spelt_out,) = load(CONFIG + "system: {isa: rv32imc, clock_mhz: 50.0}\n").listed

@@ -6,6 +6,7 @@ import random
 import pytest
 
 from cryptodse.interfaces.request import Request
+from cryptodse.primitives.aes import circuit, field, reference
 from cryptodse.primitives.keccak.algorithms import ALGORITHMS
 from cryptodse.primitives.keccak.reference import permute
 
@@ -28,4 +29,33 @@ def test_each_name_has_the_right_reference_and_sizes(algorithm):
     assert (algorithm.block_bytes, algorithm.digest_bytes or 0) == (
         other.block_size,
         other.digest_size,
+    )
+
+
+@pytest.mark.parametrize(
+    ("table", "maps"),
+    [
+        (field.SBOX, {"after": field.AFFINE}),
+        (field.INVERSE_SBOX, {"before": field.UNDO_AFFINE}),
+        (field.INVERSE, {}),
+    ],
+    ids=["forward", "inverse", "shared"],
+)
+def test_each_sbox_circuit_is_right_for_every_byte(table, maps):
+    assert (field.SBOX[0x53], field.INVERSE_SBOX[0x63]) == (0xED, 0)  # FIPS 197
+    gates = circuit.inversion(**maps)
+    for byte in range(256):
+        bits = [byte >> n & 1 for n in range(8)] + [1]
+        for kind, a, b in gates.gates:
+            bits.append(bits[a] & bits[b] if kind == "&" else bits[a] ^ bits[b])
+        assert sum(bits[signal] << n for n, signal in enumerate(gates.outputs)) == table[byte]
+
+
+def test_the_chosen_gcm_iv_makes_the_counter_wrap_in_32_bits_where_ctr_carries():
+    key, upper = bytes(range(16)), bytes(range(12))
+    iv = reference.iv_for_counter(key, upper + b"\xff" * 4)
+    stream = reference.aead("gcm", Request(bytes(16), key=key, iv=iv, tag_bytes=16))[:16]
+    assert stream == reference.cipher("ecb", key, b"", upper + bytes(4), decrypt=False)
+    assert (
+        stream != reference.cipher("ctr", key, upper + b"\xff" * 4, bytes(32), decrypt=False)[16:]
     )

@@ -6,7 +6,11 @@ from typing import Annotated
 import typer
 
 from cryptodse.config.document import Section, from_option, from_set_options
+from cryptodse.config.keys import algorithm_key
+from cryptodse.config.values import single
 from cryptodse.errors import UsageError, suggest
+from cryptodse.interfaces import algorithm as algorithms
+from cryptodse.registry import Registry
 from cryptodse.results.groups import value_text
 from cryptodse.results.model import load_results
 from cryptodse.toolchain.folders import make_writable
@@ -43,6 +47,11 @@ def point_settings(
     if "workload.algorithm" not in settings:
         raise UsageError("ALGORITHM is missing; `cryptodse list` shows the choices")
     return settings
+
+
+def named_algorithm(settings: Section, known: Registry) -> algorithms.Algorithm:
+    name = single(algorithm_key(known), settings["workload.algorithm"])
+    return known.algorithms[str(name)][1]
 
 
 def _stored_settings(results: Path | None, point_id: str | None) -> Section:

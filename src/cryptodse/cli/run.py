@@ -2,8 +2,9 @@
 
 import json
 import sys
+from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -11,14 +12,20 @@ from cryptodse import registry
 from cryptodse.cli import options
 from cryptodse.cli.output import say
 from cryptodse.cli.progress import show_progress
-from cryptodse.config.document import from_option
-from cryptodse.config.load import load_points
-from cryptodse.errors import UsageError
+from cryptodse.config.document import Section, from_option
+from cryptodse.config.load import Limits, load_points
+from cryptodse.config.point import Point
+from cryptodse.config.values import single
+from cryptodse.errors import CryptodseError, UsageError
 from cryptodse.explore.single import run_single
-from cryptodse.interfaces.algorithm import MAX_PAYLOAD
-from cryptodse.interfaces.request import Request
+from cryptodse.interfaces.algorithm import MAX_PAYLOAD, InputError
+from cryptodse.interfaces.request import Request, from_hex
 from cryptodse.stages.scheduler import default_jobs
 from cryptodse.toolchain.tools import ensure_toolchain
+
+
+def _hex_option(text: str) -> Any:
+    return typer.Option(metavar="HEX", help=text)
 
 
 def run(
@@ -27,6 +34,12 @@ def run(
     ],
     algorithm: options.Algorithm = None,
     coupling: options.Coupling = None,
+    key: Annotated[str | None, _hex_option("The key; for XTS, both.")] = None,
+    iv: Annotated[str | None, _hex_option("The IV, nonce, first counter block or tweak.")] = None,
+    aad: Annotated[str | None, _hex_option("An AEAD's associated data.")] = None,
+    decrypt: Annotated[
+        bool, typer.Option("--decrypt", help="For an AEAD, the input ends with its tag.")
+    ] = False,
     output_bytes: Annotated[
         str | None, typer.Option(metavar="N", help="An XOF's output length. Default: 32.")
     ] = None,
@@ -40,18 +53,16 @@ def run(
     settings = options.point_settings(algorithm, coupling, assignments, results, point_id)
     if "coupling" not in settings:
         raise UsageError("--coupling is missing; `cryptodse list` shows the choices")
-    if "workload.bytes" in settings and settings["workload.bytes"].place == "--set":
-        raise settings["workload.bytes"].error("the size of --input decides this")
-    data = _read_input(input_file)
-    settings["workload.bytes"] = from_option("workload.bytes", str(len(data)), str(input_file))
     if output_bytes is not None:
-        key = "workload.output_bytes"
-        settings[key] = from_option(key, output_bytes, "--output-bytes")
-    (point,), limits = load_points(settings, registry.built_in())
+        name = "workload.output_bytes"
+        settings[name] = from_option(name, output_bytes, "--output-bytes")
+    given = {"key": key, "iv": iv, "aad": aad}
+    parsed: dict[str, Any] = {n: from_hex(t, f"--{n}") for n, t in given.items() if t is not None}
+    request = Request(_read_input(input_file), decrypt=decrypt, **parsed)
+    point, request, limits = _point_for(request, settings, input_file)
     if waves:
         options.check_waves(waves, input_file)
 
-    request = Request(data, output_bytes=point.workload.get("workload.output_bytes"))
     tools = ensure_toolchain()
     with show_progress(default_jobs()) as observer:
         done = run_single(point, request, tools, limits=limits, waves=waves, observer=observer)
@@ -62,6 +73,41 @@ def run(
         print(f"output: {done.output.hex()}\ncycles: {done.cycles}")
     if waves:
         say(f"Waves: {waves}")
+    if request.forged:
+        raise CryptodseError(
+            "the tag is wrong: the message is not authentic, so the output is zeros"
+        )
+
+
+def _point_for(
+    request: Request, settings: Section, input_file: Path
+) -> tuple[Point, Request, Limits]:
+    """The inputs decide their own sizes, and the settings the rest of the request."""
+    known = registry.built_in()
+    algorithm = options.named_algorithm(settings, known)
+    chosen = {
+        p.key: single(p, settings[p.key]) if p.key in settings else p.default
+        for p in algorithm.parameters
+    }
+    lengths: dict[str, Any] = {
+        n: chosen.get(f"workload.{n}") for n in ("output_bytes", "tag_bytes")
+    }
+    decrypt = request.decrypt or chosen.get("workload.direction") == "decrypt"
+    request = replace(request, decrypt=decrypt, **lengths)
+    try:
+        decided = algorithm.workload_of(request)
+    except InputError as error:
+        place = input_file if error.key == "workload.bytes" else f"--{error.key}"
+        raise UsageError(f"{place}: {error}") from None
+    for name, value in decided.items():
+        if name in settings and chosen.get(name) == value:
+            continue
+        if name in settings and settings[name].place == "--set":
+            raise settings[name].error(f"the inputs decide this, and make it {value}")
+        place = str(input_file) if name == "workload.bytes" else "the inputs"
+        settings[name] = from_option(name, str(value), place)
+    (point,), limits = load_points(settings, known)
+    return point, replace(request, forged=algorithm.is_forged(request)), limits
 
 
 def _read_input(path: Path) -> bytes:

@@ -13,10 +13,8 @@ from cryptodse.cli import options
 from cryptodse.cli.output import say
 from cryptodse.cli.progress import show_progress
 from cryptodse.config.document import Section, from_option
-from cryptodse.config.keys import algorithm_key
 from cryptodse.config.load import load_points
 from cryptodse.config.point import Point
-from cryptodse.config.values import single
 from cryptodse.errors import UsageError, suggest
 from cryptodse.report.verification import write_findings
 from cryptodse.stages.cache import Cache
@@ -100,9 +98,7 @@ def _subjects(
     bare = "coupling" not in settings
     if bare:  # any coupling that has a core will do to name one
         settings["coupling"] = from_option("coupling", "mmio", "verify")
-    _, algorithm = known.algorithms[
-        str(single(algorithm_key(known), settings["workload.algorithm"]))
-    ]
+    algorithm = options.named_algorithm(settings, known)
     size = from_option("workload.bytes", str(algorithm.sample_sizes[0]), "verify")
     points, _ = load_points({"workload.bytes": size} | settings, known, axes=("coupling",))
 

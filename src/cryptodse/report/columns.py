@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from cryptodse.results.groups import value_text
 from cryptodse.results.model import PointResult
 
+SECRET_TABLES = "Indexes tables by secret data, which leaks through timing on a CPU with a cache."
+
 
 @dataclass(frozen=True)
 class Column:

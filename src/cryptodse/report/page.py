@@ -4,7 +4,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from markupsafe import Markup
 from plotly.offline import get_plotlyjs
 
-from cryptodse.report.columns import COLUMNS, conditions_note
+from cryptodse.report.columns import COLUMNS, SECRET_TABLES, conditions_note
 from cryptodse.results.groups import design_labels, group_points, value_text
 from cryptodse.results.model import Results
 
@@ -40,6 +40,7 @@ def to_html(results: Results) -> str:
         labels=labels,
         charts=charts,
         columns=COLUMNS.values(),
+        secret_tables=SECRET_TABLES,
         conditions_note=conditions_note,
         plotly=Markup(get_plotlyjs()),
     )

@@ -5,11 +5,19 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from cryptodse.report.columns import COLUMNS, conditions_note
+from cryptodse.report.columns import COLUMNS, SECRET_TABLES, conditions_note
 from cryptodse.results.groups import Group, design_labels, group_points
 from cryptodse.results.model import Results
 
-_SHOWN = ("cycles", "speedup", "throughput_mbps", "luts", "kbps_per_lut", "kbps_per_system_lut")
+_SHOWN = (
+    "cycles",
+    "speedup",
+    "throughput_mbps",
+    "messages_per_second",
+    "luts",
+    "kbps_per_lut",
+    "kbps_per_system_lut",
+)
 
 
 def print_results(console: Console, results: Results) -> None:
@@ -18,8 +26,10 @@ def print_results(console: Console, results: Results) -> None:
     groups = group_points(results.points)
     for group in groups:
         console.print(_table(group, labels))
-    front = "* On the Pareto front of cycles and added LUTs. " * any(g.front() for g in groups)
-    console.print(Text(f"{front}All figures are measured. {conditions_note(results.points)}"))
+        console.print(Text(f"{conditions_note(group.points)}\n"))
+    notes = ["* On the Pareto front of cycles and added LUTs."] * any(g.front() for g in groups)
+    notes += [f"! {SECRET_TABLES}"] * any(point.secret_indexed_tables for point in results.points)
+    console.print(Text("\n".join([*notes, "All figures are measured."])))
 
 
 def _table(group: Group, labels: dict[str, str]) -> Table:
@@ -28,16 +38,20 @@ def _table(group: Group, labels: dict[str, str]) -> Table:
         title_justify="left",
         box=box.SIMPLE_HEAD,
         pad_edge=False,
+        show_edge=False,
         collapse_padding=True,
     )
     table.add_column("Design", overflow="fold")
-    columns = [COLUMNS[metric] for metric in _SHOWN]
+    batched = any(point.params.get("workload.messages", 1) != 1 for point in group.points)
+    columns = [COLUMNS[metric] for metric in _SHOWN if batched or metric != "messages_per_second"]
     for column in columns:
         title = column.title.replace(" LUT", "\nLUT").replace(" per ", " per\n")
         table.add_column(title, justify="right", no_wrap=True)
     front = {point.id for point in group.front()}
     for point in group.points:
-        label = Text(labels[point.id] + " *" * (point.id in front))
+        label = Text(
+            labels[point.id] + " !" * point.secret_indexed_tables + " *" * (point.id in front)
+        )
         if point.status == "failed":
             label.append(" FAILED", "bold red")
         table.add_row(label, *(column.text(point) for column in columns))

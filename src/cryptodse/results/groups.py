@@ -1,6 +1,7 @@
 """Points that may be compared with each other: their names, and their Pareto front."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -46,18 +47,20 @@ def workload_title(params: Mapping[str, Value]) -> str:
 
 
 def design_labels(all_params: Iterable[Mapping[str, Value]]) -> list[str]:
-    """For each point, its coupling and whatever else tells it from the others."""
-    all_params = list(all_params)
-    seen: dict[str, set[str]] = {}
-    for params in all_params:
+    """For each point, its coupling and whatever else tells it from others of its workload."""
+    titled = [(workload_title(params), params) for params in all_params]
+    seen: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
+    for title, params in titled:
         for key, value in params.items():
-            if key != "coupling" and not key.startswith(("workload.", "synthesis.")):
-                seen.setdefault(key, set()).add(value_text(value))
-    shown = {key for key, values in seen.items() if len(values) > 1} | {"firmware"}
-    return [
-        " ".join([str(p.get("coupling")), *(_setting(k, v) for k, v in p.items() if k in shown)])
-        for p in all_params
-    ]
+            if key != "coupling":
+                seen[title, key].add(value_text(value))
+
+    def label(title: str, params: Mapping[str, Value]) -> str:
+        telling = [key for key in params if key == "firmware" or len(seen[title, key]) > 1]
+        words = [_setting(key, params[key]) for key in telling if params[key] is not False]
+        return " ".join([str(params.get("coupling")), *words])
+
+    return [label(title, params) for title, params in titled]
 
 
 def value_text(value: object) -> str:
@@ -74,4 +77,7 @@ def size_text(size: object) -> str:
 
 
 def _setting(key: str, value: object) -> str:
-    return value if isinstance(value, str) else f"{key.rpartition('.')[2]}={value_text(value)}"
+    name = key.rpartition(".")[2]
+    if isinstance(value, str):
+        return value
+    return name if value is True else f"{name}={value_text(value)}"

@@ -12,6 +12,9 @@ from cryptodse.synth.mutate import PlantFaults, is_equivalent
 from cryptodse.verify.subject import Subject
 from cryptodse.verify.unit_plan import UnitPlan, run_unit
 
+# Short tests first, since most faults show at once. Hypothesis would only repeat their jobs.
+_TESTS = ("back-to-back", "reset", "faults", "long", "directed")
+
 
 @dataclass(frozen=True)
 class MutationScore:
@@ -32,7 +35,7 @@ def score_mutants(cache: Cache, subject: Subject, count: int, folder: Path) -> M
     # The original runs last too: a bench left broken by one mutant would "catch" all the rest.
     order = (0, *range(1, count + 1), 0)
     plan = UnitPlan(
-        subject.engine, subject.bare, subject.engine.latency, subject.seed, mutants=order
+        subject.engine, subject.bare, subject.engine.latency, subject.seed, _TESTS, order
     )
     first, *reports, last = run_unit(model, plan, folder)
     if problem := first.problem or last.problem:

@@ -65,8 +65,8 @@ class Keyed(Algorithm):
         rules, name = self.rules, self.name
         if request.key is None or len(request.key) != (rules.key_bytes or len(request.key)):
             wanted = f"a key of {rules.key_bytes} bytes" if rules.key_bytes else "a key"
-            given = "none" if request.key is None else len(request.key)
-            raise InputError("key", f"{name} takes {wanted}, not {given}")
+            given = "; none was given" if request.key is None else f", not {len(request.key)}"
+            raise InputError("key", f"{name} takes {wanted}{given}")
         rules.check_iv(name, len(request.iv or b""), "iv")
         if request.aad is not None and rules.kind != "aead":
             raise InputError("aad", f"{name} takes no associated data")

@@ -36,7 +36,7 @@ class Exercises:
             requests["only associated data"] = replace(self._request(0), aad=bytes(range(21)))
         exercises = [self._both_ways(name, request) for name, request in requests.items()]
         exercises += [self._in_place(), self._two_keys(), self._misuse()]
-        return exercises + [self._forgeries()] * (rules.kind == "aead")
+        return [*exercises, self._forgeries()] if rules.kind == "aead" else exercises
 
     def _request(self, size: int) -> Request:
         rng, rules = self._rng, self._rules

@@ -92,7 +92,7 @@ class Rules:
                 allowed = f"an IV of at least {low} byte"
             else:
                 allowed = f"an IV of {low}{f' to {high}' * (high > low)} bytes" if high else "no IV"
-            raise InputError(blamed, f"{name} takes {allowed}, not {size}")
+            raise InputError(blamed, f"{name} takes {allowed}" + f", not {size}" * bool(high))
 
     @property
     def c_fields(self) -> dict[str, int]:

@@ -119,7 +119,7 @@ class Shrinking(JobSequence):
             report_multiple_bugs=False,
             verbosity=hypothesis.Verbosity.quiet,
             suppress_health_check=[*hypothesis.HealthCheck.__members__.values()],
-            phases=[hypothesis.Phase.generate, *[hypothesis.Phase.shrink] * self.shrinks],
+            phases=[hypothesis.Phase.generate, hypothesis.Phase.shrink],
         )
         @hypothesis.given(strategies.lists(self._jobs(), min_size=1, max_size=3))
         def all_jobs_pass(jobs: list[Job]) -> None:
@@ -146,10 +146,6 @@ class Shrinking(JobSequence):
                 context.problem += "".join(f"\n  among: {job}" for job in attempt if attempt[1:])
                 return
         context.fail(f"a failure that does not repeat: {problem}")
-
-    @property
-    def shrinks(self) -> bool:
-        return not self.env.plan.mutants
 
     def _jobs(self) -> strategies.SearchStrategy[Job]:
         return strategies.randoms(use_true_random=False).map(self.any_job)
