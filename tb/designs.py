@@ -43,7 +43,7 @@ MUTATED = {
     "keccak-core": subject("sha3-256", "core"),
     "keccak-tight": subject("sha3-256", "tight"),
     "sha2-core": subject(
-        "sha-256",
+        "sha-224",
         "core",
         "core.algorithms=sha-224,hmac-sha-256,hmac-sha-512",
         "core.input_buffer=true",

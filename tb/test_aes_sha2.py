@@ -173,7 +173,9 @@ def test_dma_at_16_kib(run, algorithm, most, cycles):
     assert cycles == outcome.cycles <= most
 
 
-@pytest.mark.parametrize(("coupling", "most", "cycles"), [("tight", 260, 0), ("software", 950, 0)])
+@pytest.mark.parametrize(
+    ("coupling", "most", "cycles"), [("tight", 260, 235), ("software", 950, 920)]
+)
 def test_aes_128_ecb_on_the_cpu(run, coupling, most, cycles):
     settings = everything_for("aes", coupling)
     points = [point("aes-128-ecb", coupling, *settings, f"workload.bytes={n}") for n in (160, 320)]

@@ -118,6 +118,26 @@ def test_a_bad_vector_file_is_refused(cli, text, message):
     assert message in finished.err
 
 
+AES_CASE = f"[ENCRYPT]\nKEY = {'00' * 16}\nPLAINTEXT = {'00' * 16}\nCIPHERTEXT = {'00' * 16}\n"
+
+
+@pytest.mark.parametrize(
+    ("algorithm", "text", "message"),
+    [
+        ("aes-256-ecb", AES_CASE, "1: aes-256-ecb takes a key of 32 bytes"),
+        ("aes-128-cbc", AES_CASE, "1: aes-128-cbc takes an IV of 16 bytes"),
+        ("aes-128-gcm", AES_CASE, "1: not a case for this algorithm"),
+        ("aes-128-ecb", "# AESVS MCT test data for ECB\n" + AES_CASE, "Monte Carlo files are not"),
+    ],
+    ids=["key size", "no iv", "mode", "monte carlo"],
+)
+def test_a_file_for_something_else_is_refused(cli, algorithm, text, message):
+    Path("v.rsp").write_text(text)
+    finished = cli("verify", algorithm, "--vectors", "v.rsp")
+    assert finished.status == 2
+    assert message in finished.err
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

@@ -29,6 +29,8 @@ def read_records(path: Path) -> list[Record]:
         if not line:
             if not raw.strip():
                 close()
+            elif "MCT test data" in raw:  # nothing else tells AES's Monte Carlo files from others
+                headers = headers | {"monte carlo": ("yes", number)}
         elif line.startswith("[") and line.endswith("]"):
             close()
             entries = dict(_entry(part, number) for part in line[1:-1].split(","))

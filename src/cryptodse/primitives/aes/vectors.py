@@ -29,6 +29,8 @@ def _both_ways(record: Record, plain: str, secret: str, iv: bytes | None) -> Vec
 
 
 def _block_mode(record: Record) -> Case:
+    if "monte carlo" in record:
+        return Skipped(record, "AES's Monte Carlo files are not supported")
     return _both_ways(
         record, "plaintext", "ciphertext", record.hex("iv") if "iv" in record else None
     )

@@ -15,8 +15,6 @@ from cryptodse.primitives.sha2.compressor import Compressor
 from cryptodse.primitives.sha2.constants import VARIANTS, WIDE, Variant
 from cryptodse.primitives.sha2.microcode import Action, Microcode
 
-_COUNT_BITS = 59  # whole beats of a message of up to 2^64 bits
-
 
 class Sha2Core(Core):
     """A block takes its rounds over `rounds_per_cycle`, plus one cycle.
@@ -49,7 +47,7 @@ class Sha2Core(Core):
 
         address = Signal(range(len(code.steps)), init=code.at_reset)
         index = Signal(range(4 * state_beats if contents.keyed else 2 * state_beats))
-        count = Signal(_COUNT_BITS)
+        count = Signal(ops.COUNT_BITS)
         variant = Signal(ops.VARIANT_BITS)
         pads = Signal()
         marked = Signal()  # the 1 bit that begins the padding has gone in

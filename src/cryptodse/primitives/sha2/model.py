@@ -12,6 +12,7 @@ from cryptodse.primitives.lengths import class_of
 from cryptodse.primitives.sha2 import operations as ops
 from cryptodse.primitives.sha2.algorithms import HASHES, HMACS
 from cryptodse.primitives.sha2.constants import Variant
+from cryptodse.primitives.sha2.far_along import FarAlong
 
 _WIPE_SHAPE = (ops.WIPE.name, WHOLE_STATE)
 
@@ -32,6 +33,7 @@ class Sha2Model(HashModel):
         super().__init__(
             HashOperations(starts, ops.ABSORB, None, ops.SAVE, ops.RESTORE, contents.saved_bytes)
         )
+        self._contents = contents
         self._keyed = contents.keyed
         self._variant_of = {t[v].name: v for v in contents.keyed for t in (ops.KEY, ops.MAC)}
         self._key: bytes | None = None
@@ -59,11 +61,22 @@ class Sha2Model(HashModel):
         size = rng.randrange(9) if is_key else rng.choice(HASHES[variant].length_classes[length])
         key = Command(ops.KEY[variant], random_bytes(rng, key_size))
         mac = self._mac(variant, random_bytes(rng, size))
-        peek = self._nothing_keyed(variant)
+        peek = self._save_and_finish(variant)  # must carry on as a fresh, unkeyed hash
         return rng.choice([[key, mac], [key, *peek, mac], [key, mac, *peek], [key, mac, mac]])
 
-    def _nothing_keyed(self, variant: Variant) -> list[Command]:
-        """What a save finds must carry on as a fresh, unkeyed hash."""
+    def long_job(self, size: int, rng: random.Random) -> list[Command]:
+        """Then messages that pass each power of two, with a save and a restore just after."""
+        commands = super().long_job(size // 4, rng)
+        for bit in range(8, ops.COUNT_BITS + 2):
+            variant = rng.choice(self._contents.variants)
+            block, upper = variant.family.block_bytes, rng.getrandbits(ops.COUNT_BITS + 1 - bit)
+            skipped = (upper << bit + 1 | 1 << bit) - block
+            saved = FarAlong.of(variant, skipped).saved(self._contents.word_bits)
+            commands += [Command(ops.RESTORE, saved), Command(ops.ABSORB, random_bytes(rng, block))]
+            commands += self._save_and_finish(variant)
+        return commands
+
+    def _save_and_finish(self, variant: Variant) -> list[Command]:
         size = self._ops.saved_bytes
         return [
             Command(ops.SAVE, out_bytes=size),
@@ -94,6 +107,9 @@ class Sha2Model(HashModel):
         if command.operation == ops.WIPE:
             self._key = None
             return _WIPE_SHAPE, b""
+        if command.operation == ops.RESTORE and not command.replays:
+            self.begin(FarAlong.from_saved(command.data))
+            return (name, WHOLE_STATE), b""
         if (variant := self._variant_of.get(name)) is None:
             self._open += [None] * (command.operation == ops.SAVE)
             return super().predict(command)

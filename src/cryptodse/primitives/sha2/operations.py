@@ -7,6 +7,7 @@ from cryptodse.interfaces.core import Operation
 from cryptodse.primitives.sha2.constants import NARROW, VARIANTS, WIDE, Family, Variant
 
 VARIANT_BITS = 3
+COUNT_BITS = 59  # whole beats of a message of up to 2^64 bits
 
 
 def _per_variant(name: str, first_code: int) -> dict[Variant, Operation]:

@@ -346,7 +346,7 @@ static void xts_blocks(block_function *run, const schedule *with, uint32_t tweak
                        const uint8_t *in, size_t blocks, uint8_t *out)
 {
     while (blocks) {
-        batch text, masks;
+        batch text = {0}, masks;
         size_t count = LANES > 1 ? smaller(blocks, LANES) : 1;
         for (size_t lane = 0; lane < count; lane++, in += 16) {
             __builtin_memcpy(&masks.word[4 * lane], tweak, 16);
