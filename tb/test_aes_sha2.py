@@ -100,10 +100,10 @@ def test_every_mode_on_the_cpu(run, request, design, algorithms):
     [
         f"aes-128-ecb core {ALL_AES}",
         f"sha-256 core {ALL_SHA2}",
-        f"aes-128-gcm dma {ALL_AES} workload.direction=decrypt",
+        f"aes-128-gcm dma {ALL_AES}",
         f"aes-128-ctr tight {ALL_AES}",
         "aes-128-gcm software firmware=constant-time",
-        "aes-128-xts software firmware=constant-time workload.direction=decrypt",
+        "aes-128-xts software firmware=constant-time",
         f"hmac-sha-256 mmio {ALL_SHA2}",
     ],
     ids=lambda design: " ".join(design.split()[:2]),

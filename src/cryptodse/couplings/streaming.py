@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from pathlib import Path
 
+from cryptodse.errors import StageError
 from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.interfaces.attachment import Attachment
 from cryptodse.interfaces.c_source import defines, header
@@ -30,7 +31,12 @@ class StreamingCoupling(Coupling):
         return primitive.core_parameters(algorithm)
 
     def hardware(self, engine: Engine, slot: int) -> Attachment:
-        return self.attach(engine.primitive.core(engine.params), slot)
+        core = engine.primitive.core(engine.params)
+        if core.width != 32:
+            raise StageError(
+                f"{self.name} carries 32-bit streams, but the core's have {core.width}"
+            )
+        return self.attach(core, slot)
 
     def firmware(self, engine: Engine, slot: int, isa: str) -> Sources:
         operations = engine.primitive.operations(engine.params)

@@ -1,11 +1,14 @@
 """Show that cycles do not depend on keys or data. This covers timing only, and by sampling."""
 
+import contextlib
+import itertools
 import random
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
 from cryptodse.errors import StageError
+from cryptodse.interfaces.algorithm import InputError
 from cryptodse.interfaces.calls import Exercise
 from cryptodse.interfaces.params import Params
 from cryptodse.stages.cache import Cache
@@ -40,7 +43,7 @@ def check_constant_time(cache: Cache, subject: Subject, folder: Path) -> list[Fi
         if len(set(seen.values())) > 1
     ]
     contents = len(next(iter(cycles.values())))
-    summary = f"{len(cycles)} lengths x {contents} contents"
+    summary = f"{len(cycles)} cases, each with {contents} contents"
     return [Finding(subject.name, CHECK, summary, problems)]
 
 
@@ -69,14 +72,11 @@ def _core_cycles(cache: Cache, subject: Subject, folder: Path) -> Mapping[str, d
 def _system_cycles(cache: Cache, subject: Subject, folder: Path) -> Mapping[str, dict[str, int]]:
     algorithm = subject.algorithm
     exercises: dict[tuple[str, str], Exercise] = {}
-    for size in algorithm.sample_sizes:
-        workload = Params({**subject.workload, "workload.bytes": size})
+    for case, workload in _workloads(subject).items():
         for label, content in _contents(subject.rng(CHECK)).items():
             request = algorithm.request(workload, content)
             program, expected = algorithm.program(request), algorithm.reference(request)
-            exercises[f"{size} bytes", label] = Exercise(
-                f"{size} bytes, {label}", program, expected
-            )
+            exercises[case, label] = Exercise(f"{case}, {label}", program, expected)
     outcomes = run_exercises(
         cache,
         subject.system(),
@@ -91,3 +91,17 @@ def _system_cycles(cache: Cache, subject: Subject, folder: Path) -> Mapping[str,
             raise outcome
         cycles.setdefault(case, {})[label] = outcome.cycles
     return cycles
+
+
+def _workloads(subject: Subject) -> dict[str, Params]:
+    """Each sample size, with each choice (such as the direction) that the engine can do."""
+    algorithm = subject.algorithm
+    axes = {p.key: p.choices for p in algorithm.parameters if p.choices}
+    workloads = {}
+    for size, *choices in itertools.product(algorithm.sample_sizes, *axes.values()):
+        chosen = {"workload.bytes": size, **dict(zip(axes, choices, strict=True))}
+        workload = Params({**subject.workload, **chosen})
+        with contextlib.suppress(InputError):
+            algorithm.check(Params({**subject.engine.params, **workload}))
+            workloads[", ".join([f"{size} bytes", *map(str, choices)])] = workload
+    return workloads

@@ -27,6 +27,7 @@ _DIGIT_BITS = Parameter(
     default=16,
     applies=lambda params: "gcm" in _contents(params).modes,
 )
+_MODE_FILES = ("modes.c", "keys.h", "plain_modes.h", "authenticated_modes.h", "xts.h")
 _BLOCK_FILES = {
     "portable": "block_compact.h",
     "tuned": "block_tables.h",
@@ -99,7 +100,7 @@ class AesPrimitive(Primitive):
             settings["has_rev8"] = 1
         if instructions:
             settings["has_clmul"] = 1
-        files = read_files(_C, "modes.c", "columns.h", "rounds.h", "ghash.h", block, ghash)
+        files = read_files(_C, *_MODE_FILES, "columns.h", "rounds.h", "ghash.h", block, ghash)
         files["settings.h"] = header(defines(settings))
         if not instructions:
             files["tables.h"] = tables.tables() if by_table else tables.circuits()
