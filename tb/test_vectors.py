@@ -1,16 +1,13 @@
 """NIST's vectors: a sample of each file, and in `nox -s full` all of them."""
 
-import random
 import re
 
 import pytest
 
-from cryptodse.interfaces.calls import Exercise
-from cryptodse.interfaces.request import Request
-from cryptodse.verify.exercising import run_exercises
 from cryptodse.verify.known_answers import vector_check
-from tb.designs import STREAMING, everything_for, subject
+from tb.designs import STREAMING, everything_for, point, subject
 from tb.nist import FILES, NIST
+from tb.runs import errors, workload_of
 
 KNOWN_ANSWERS = [(name, path) for name, path in FILES if "Monte" not in path.name]
 # Each algorithm's last file, and each kind of file once.
@@ -92,10 +89,15 @@ def test_the_netlist_whose_luts_are_counted(cache, tmp_path, algorithm, name):
 
 
 @pytest.mark.full
-def test_the_largest_payload(cache, tmp_path):
-    """Only this takes the length counters through their upper bits."""
-    chosen, size = subject("shake128", "dma"), (16 << 20) - 1
-    request = Request(random.Random(0).randbytes(size), output_bytes=size)
-    exercise = Exercise("", chosen.algorithm.program(request), chosen.algorithm.reference(request))
-    (outcome,) = run_exercises(cache, chosen.system(), [exercise], tmp_path)
-    assert outcome.output == exercise.expected
+@pytest.mark.parametrize(
+    ("algorithm", "sizes"),
+    [
+        ("shake128", {"bytes": (16 << 20) - 1, "output_bytes": (16 << 20) - 1}),
+        ("aes-128-gcm", {"bytes": (8 << 20) - 1, "aad_bytes": (8 << 20) - 1}),
+    ],
+    ids=["shake128", "aes-128-gcm"],
+)
+def test_the_largest_payloads(run, algorithm, sizes):
+    """Only these take the length counters through their upper bits."""
+    chosen = point(algorithm, "dma", *(f"workload.{key}={size}" for key, size in sizes.items()))
+    assert errors(run(chosen, [workload_of(chosen)])) == []

@@ -25,6 +25,10 @@ class StageError(CryptodseError):
         self.log = log
 
 
+class TimeLimitError(StageError):
+    """A tool was stopped for taking too long."""
+
+
 def suggest(word: object, choices: Iterable[object]) -> str:
     """The tail of an error message: the nearest valid choice, then all of them."""
     names = [str(choice) for choice in choices]

@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from cryptodse.errors import StageError
+from cryptodse.errors import StageError, TimeLimitError
 from cryptodse.stages.stage import Artifact, Facts, Stage
 from cryptodse.toolchain.process import LOG_NAME, run_tool
 from cryptodse.toolchain.tools import Toolchain
+
+_PROOF_SECONDS = 30  # a proof that comes at all takes a few
 
 
 @dataclass(frozen=True)
@@ -80,7 +82,12 @@ def is_equivalent(tools: Toolchain, mutants: Artifact, number: int, folder: Path
     )
     (folder / LOG_NAME).unlink()
     abc = tools.yosys.path.with_name("yosys-abc")
-    run_tool("ABC", [abc, "-c", "read miter.aig; strash; dprove -T 10"], folder)
+    try:
+        run_tool(
+            "ABC", [abc, "-c", "read miter.aig; strash; dprove"], folder, seconds=_PROOF_SECONDS
+        )
+    except TimeLimitError:
+        return False
     return "Networks are equivalent" in (folder / LOG_NAME).read_text()
 
 

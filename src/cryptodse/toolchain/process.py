@@ -9,7 +9,7 @@ import threading
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from cryptodse.errors import StageError
+from cryptodse.errors import StageError, TimeLimitError
 
 LOG_NAME = "log.txt"
 TOOL_SECONDS = 3600
@@ -50,7 +50,7 @@ def run_tool(
     try:
         status = process.wait(seconds)
     except subprocess.TimeoutExpired:
-        raise StageError(f"{name} exceeded its time limit of {seconds:g} s", log) from None
+        raise TimeLimitError(f"{name} exceeded its time limit of {seconds:g} s", log) from None
     finally:
         if process.returncode is None:
             _kill(process)

@@ -105,12 +105,11 @@ class Compressor(wiring.Component):
             m.d.sync += [now.eq(now + old) for now, old in zip(self.state, previous, strict=True)]
         with m.Elif(advances):
             m.d.sync += [step.eq(Mux(step == last_step, 0, step + 1)), adding.eq(step == last_step)]
-            m.d.sync += [
-                Cat(self.state).eq(Cat(work)),
-                Cat(*window, *upcoming).eq(Cat(w[unrolled:])),
-            ]
+            m.d.sync += Cat(self.state).eq(Cat(work))
         with m.Elif(self.shift):
             m.d.sync += Cat(self.state).eq(Cat(self.word, *self.state[:-1]))
+        with m.If(advances):
+            m.d.sync += Cat(*window, *upcoming).eq(Cat(w[unrolled:]))
         with m.If(step == 0):
             m.d.sync += Cat(previous).eq(Cat(self.state))
         return m

@@ -26,7 +26,7 @@ def _key_classes(variant: Variant) -> dict[str, range]:
 
 
 class Sha2Model(HashModel):
-    """After a wipe, a MAC may be anything, but must be the same whatever the key was."""
+    """After a wipe a save finds zeros, and a MAC is the same whatever the key was."""
 
     def __init__(self, contents: ops.Contents) -> None:
         starts: dict[Hash, ops.Operation] = {HASHES[v]: ops.START[v] for v in contents.variants}
@@ -37,6 +37,7 @@ class Sha2Model(HashModel):
         self._keyed = contents.keyed
         self._variant_of = {t[v].name: v for v in contents.keyed for t in (ops.KEY, ops.MAC)}
         self._key: bytes | None = None
+        self._just_wiped = False
         self._keyless: dict[Command, bytes] = {}
         self._open: list[Command | None] = []  # None stands for a save
 
@@ -53,7 +54,8 @@ class Sha2Model(HashModel):
         if shape == _WIPE_SHAPE:
             variant = rng.choice(self._keyed)
             key = Command(ops.KEY[variant], random_bytes(rng, 20))
-            return [key, Command(ops.WIPE), self._mac(variant, b"always the same")]
+            save = Command(ops.SAVE, out_bytes=self._ops.saved_bytes)
+            return [key, Command(ops.WIPE), save, self._mac(variant, b"always the same")]
         if (variant := self._variant_of.get(name)) is None:
             return super().job(shape, rng)
         is_key = name == ops.KEY[variant].name
@@ -104,6 +106,9 @@ class Sha2Model(HashModel):
 
     def predict(self, command: Command) -> tuple[Shape, bytes | None]:
         name, size = command.operation.name, len(command.data)
+        just_wiped, self._just_wiped = self._just_wiped, command.operation == ops.WIPE
+        if just_wiped and command.operation == ops.SAVE:
+            return (name, WHOLE_STATE), bytes(command.out_bytes)
         if command.operation == ops.WIPE:
             self._key = None
             return _WIPE_SHAPE, b""
