@@ -20,8 +20,9 @@ from cryptodse.interfaces.request import Request
 from cryptodse.primitives.lengths import class_of
 
 MIX = Operation(name="mix", code=0b010101, window=4, step=4)
-# With the opposite code, so that each bit of the field is seen both ways.
-REMIX = Operation(name="remix", code=MIX.code ^ (1 << OPERATION_BITS) - 1, window=4, step=4)
+# With the opposite code, so that each bit of the field is seen both ways. It takes all its input
+# first, so that pushes can follow each other and still count.
+REMIX = Operation(name="remix", code=MIX.code ^ (1 << OPERATION_BITS) - 1)
 
 # The core takes this one and does nothing, which a coupling must notice.
 IGNORE = Operation(name="ignore", code=0)
@@ -58,13 +59,13 @@ class ProbeCore(Core):
         m.submodules.inputs = inputs = BeatCounter()
         m.submodules.outputs = outputs = BeatCounter()
         total, word = Signal(32), Signal(32)
-        owed = Signal()
+        owed, input_first = Signal(), Signal()
         resting = Signal(range(self.latency + 1))
         command = self.cmd.payload
         starts = self.cmd.valid & self.cmd.ready & (command.operation != IGNORE.code)
         taken = self.o.valid & self.o.ready
         may_step = (resting == 0) & (~owed | taken)
-        still_owing = ~outputs.empty
+        still_owing = ~outputs.empty & (inputs.empty | ~input_first)
         steps = may_step & Mux(inputs.empty, still_owing, self.i.valid)
         masks = Cat(lane.replicate(8) for lane in inputs.lanes)
         m.d.comb += [
@@ -74,7 +75,7 @@ class ProbeCore(Core):
             inputs.step.eq(steps),
             outputs.load.eq(starts),
             outputs.length.eq(command.out_bytes),
-            outputs.step.eq(steps),
+            outputs.step.eq(steps & still_owing),
             word.eq(self.i.payload & masks),
             self.i.ready.eq(may_step & ~inputs.empty),
             self.o.valid.eq(owed & (resting == 0)),
@@ -93,6 +94,7 @@ class ProbeCore(Core):
         with m.If(starts):
             bits = command.as_value()
             m.d.sync += total.eq(bits[:32] ^ bits[32:] << 3)
+            m.d.sync += input_first.eq(command.operation == REMIX.code)
             with m.If(command.operation == REMIX.code):
                 m.d.sync += resting.eq(_REMIX_PAUSE)
         return m
@@ -102,11 +104,12 @@ def mix(command: Command) -> bytes:
     bits = command.encode()
     total = (bits ^ bits >> 32 << 3) & 0xFFFF_FFFF
     output = bytearray()
-    for start in range(0, command.out_bytes, 4):
+    silent = -(-len(command.data) // 4) * 4 if command.operation == REMIX else 0
+    for start in range(0, silent + command.out_bytes, 4):
         word = int.from_bytes(command.data[start : start + 4], "little")
         total = (total << 1 & 0xFFFF_FFFF | total >> 31) ^ word
         output += total.to_bytes(4, "little")
-    return bytes(output[: command.out_bytes])
+    return bytes(output[silent:][: command.out_bytes])
 
 
 class ProbeModel(CoreModel):

@@ -107,7 +107,7 @@ class AesModel(CoreModel):
         commands = []
         for mode in self._contents.modes:
             key = self._key(mode, self._contents.key_sizes[0], rng)
-            share = size // (8 * len(self._contents.modes)) // BLOCK * BLOCK
+            share = BLOCK * max(1, size // (8 * len(self._contents.modes)) // BLOCK)
             commands += key_commands(mode, key)
             commands += self._message(mode, key, rng, ops.ENCRYPT[mode], share)
         return commands
