@@ -37,7 +37,7 @@ def report(name: str, result: MutationScore, explanations: dict[str, str]) -> bo
         print(f"  {survivor}\n    {explanations.get(survivor, 'NOT EXPLAINED')}", flush=True)
     for stale in explanations.keys() - set(result.survivors):
         print(f"  explained, but no survivor: {stale}")
-    explained = explanations.keys() == set(result.survivors)
+    explained = explanations.keys() >= set(result.survivors)  # a faster machine may prove more
     return explained and share >= TARGET and result.faults >= FEWEST_FAULTS
 
 

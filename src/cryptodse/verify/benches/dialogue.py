@@ -8,7 +8,7 @@ from typing import Any
 import cocotb
 from cocotb.clock import Clock
 from cocotb.simtime import get_sim_time
-from cocotb.triggers import ClockCycles, RisingEdge, SimTimeoutError, with_timeout
+from cocotb.triggers import ClockCycles, RisingEdge, SimTimeoutError, Timer, with_timeout
 
 from cryptodse.interfaces.core import Command
 from cryptodse.verify.dialogue import ANSWERS, ORDERS, Answer, Dialogue
@@ -31,6 +31,9 @@ class _Core:
         await self._edge
 
     async def answer(self, dialogue: Dialogue) -> Answer:
+        # A core may still be working on the last dialogue, which must not count towards this one.
+        await Timer(self._latency * PERIOD_NS + 1, "ns")
+        await self._edge
         began = get_sim_time("ns")
         talk = dialogue.talk()
         try:
