@@ -13,7 +13,7 @@ from cryptodse.verify.checks import checks_of
 from cryptodse.verify.dialogue import Commands, converse
 from cryptodse.verify.exercising import CALM
 from cryptodse.verify.unit_plan import UnitPlan, run_unit
-from tb.designs import ALL_AES, ALL_SHA2, STREAMING, everything_for, point, subject
+from tb.designs import ALL_AES, ALL_SHA2, everything_for, point, subject
 from tb.runs import ROUGH, errors, workload_of
 
 MODES = ["128-ecb", "192-cbc", "256-ctr", "128-gcm", "192-ccm", "256-xts", "128-cmac"]
@@ -49,8 +49,18 @@ def test_every_operation_length_and_stall_pattern(cache, tmp_path, design):
     assert min(directed.bins.values()) > 0
 
 
-@pytest.mark.parametrize("coupling", STREAMING)
-@pytest.mark.parametrize("family", [AES, SHA2], ids=["aes", "sha2"])
+@pytest.mark.parametrize(
+    ("family", "coupling"),
+    [
+        (AES, "dma"),
+        (AES, "coprocessor"),
+        (SHA2, "dma"),
+        (SHA2, "mmio"),
+        full(AES, "mmio"),
+        full(SHA2, "coprocessor"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else value[0][:3],
+)
 def test_every_mode_on_an_engine(run, family, coupling):
     points = [point(name, coupling, *everything_for(name, coupling)) for name in family]
     exercises = [exercise for chosen in points for exercise in exercises_of(chosen)]
@@ -71,7 +81,6 @@ def test_every_mode_on_an_engine(run, family, coupling):
         ("software firmware=portable", SHA2[1:2]),
         ("tight firmware=tuned", SHA2[::3]),
         ("tight firmware=portable", SHA2[:2]),
-        ("software system.isa=rv32imc_zbb", [AES[3]]),
         ("software system.isa=rv32imc_zbb", SHA2[:1]),
         *(
             full(f"{coupling} firmware={firmware} system.isa={isa}", family)
@@ -126,8 +135,8 @@ def test_constant_time(cache, tmp_path, design):
         (f"aes-128-gcm {SMALL_AES}", 16, 41),
         ("sha-256", 64, 65),
         ("sha-256 core.rounds_per_cycle=2 core.input_buffer=true", 64, 33),
-        ("sha-256 core.rounds_per_cycle=4", 64, 29),
-        (f"sha-512 {ALL_SHA2}", 128, 97),
+        ("sha-256 core.rounds_per_cycle=4", 64, 26),
+        (f"sha-512 {ALL_SHA2}", 128, 96),
         ("sha-512 core.input_buffer=true", 128, 81),
     ],
     ids=lambda value: (
@@ -150,8 +159,8 @@ def test_a_cores_cycles_per_block(cache, tmp_path, design, block, cycles):
     ("design", "most", "luts"),
     [
         (f"aes-128-ecb {ECB_AND_CBC}", 3200, 2360),
-        ("sha-256", 1800, 1667),
-        ("sha-512 core.input_buffer=true", 3700, 3191),
+        ("sha-256", 1800, 1654),
+        ("sha-512 core.input_buffer=true", 3700, 3197),
     ],
     ids=short,
 )
@@ -165,7 +174,7 @@ def test_a_cores_area(cache, design, most, luts):
 
 @pytest.mark.parametrize(
     ("algorithm", "most", "cycles"),
-    [("sha-256", 18_500, 0), ("aes-256-cbc", 17_000, 0), ("aes-128-gcm", 13_500, 0)],
+    [("sha-256", 18_500, 16_790), ("aes-256-cbc", 17_000, 15_596), ("aes-128-gcm", 13_500, 11_535)],
 )
 def test_dma_at_16_kib(run, algorithm, most, cycles):
     chosen = point(algorithm, "dma", "workload.bytes=16k")

@@ -141,7 +141,7 @@ class DmaHost(BusHost):
     def faults(self, model: CoreModel) -> list[Callable[[Command], Any]]:
         faults: list[Callable[[Command], Any]] = [
             *(partial(self._write_while_busy, register) for register in Register),
-            *[self._bus_error] * 4,
+            *[self._bus_error] * 12,
             lambda _: self.illegal_accesses([*Register], [Register.STATUS]),
         ]
         if (stuck := model.unfinishable()) is not None:

@@ -156,14 +156,19 @@ class XifAgent(uvm_agent):
             ripe = [each for each in self._undecided if each is not self._offer]
         else:
             ripe = self._undecided if rng.random() < 0.5 else []
-        if ripe and ripe[0].doomed:
+        survivors = sum(not each.doomed for each in ripe)
+        if 0 < survivors < len(ripe) and rng.random() < 0.7:
+            # A kill must spare what is older and still undecided.
+            driver.drive(commit_valid=1, commit_kill=1, commit_id=ripe[survivors].id)
+            self._undecided = ripe[:survivors]
+        elif ripe and ripe[0].doomed:
             # Sometimes by the id of something already committed, which the kill must spare.
             older = self._last_commit if rng.random() < 0.3 else None
             name = ripe[0].id if older is None else older
             driver.drive(commit_valid=1, commit_kill=1, commit_id=name)
             self._undecided = []
         elif ripe:
-            count = rng.randint(1, sum(not each.doomed for each in ripe))
+            count = rng.randint(1, survivors)
             self._last_commit = ripe[count - 1].id
             driver.drive(commit_valid=1, commit_kill=0, commit_id=self._last_commit)
             self._undecided = self._undecided[count:]
