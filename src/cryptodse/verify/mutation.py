@@ -1,6 +1,7 @@
 """Do the benches catch bugs? Plant faults in a subject, and count those that they miss."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from cryptodse.verify.subject import Subject
 from cryptodse.verify.unit_plan import UnitPlan, run_unit
 
 # Short tests first, since most faults show at once. Hypothesis would only repeat their jobs.
-_TESTS = ("back-to-back", "reset", "faults", "long", "directed")
+_SHORT_TESTS = ("back-to-back", "reset", "faults", "directed")
 
 
 @dataclass(frozen=True)
@@ -32,19 +33,23 @@ class MutationScore:
 def score_mutants(cache: Cache, subject: Subject, count: int, folder: Path) -> MutationScore:
     planting = PlantFaults(subject.unit().source, count, subject.seed)
     mutants, model = cache.get(planting), cache.get(BuildUnit(planting))
-    # The original runs last too: a bench left broken by one mutant would "catch" all the rest.
-    order = (0, *range(1, count + 1), 0)
-    plan = UnitPlan(
-        subject.engine, subject.bare, subject.engine.latency, subject.seed, _TESTS, order
-    )
-    first, *reports, last = run_unit(model, plan, folder)
-    if problem := first.problem or last.problem:
-        raise StageError(f"the design fails with no fault planted: {problem}")
-    passed = [int(report.name) for report in reports if not report.problem]
-    survivors = [n for n in passed if not is_equivalent(cache.tools, mutants, n, folder)]
+
+    def passing(numbers: Iterable[int], tests: tuple[str, ...]) -> list[int]:
+        # The original runs last: a bench left broken by one mutant would "catch" all the rest.
+        engine, order = subject.engine, (*numbers, 0)
+        plan = UnitPlan(engine, subject.bare, engine.latency, subject.seed, tests, order)
+        *reports, original = run_unit(model, plan, folder)
+        if original.problem:
+            raise StageError(f"the design fails with no fault planted: {original.problem}")
+        return [int(report.name) for report in reports if not report.problem]
+
+    passed = passing(range(1, count + 1), _SHORT_TESTS)
+    suspects = [n for n in passed if not is_equivalent(cache.tools, mutants, n, folder)]
+    survivors = passing(suspects, ("long",)) if suspects else []
+    equivalent = len(passed) - len(suspects)
     return MutationScore(
-        caught=count - len(passed),
-        equivalent=len(passed) - len(survivors),
+        caught=count - equivalent - len(survivors),
+        equivalent=equivalent,
         survivors=[_describe(mutants, number) for number in survivors],
     )
 

@@ -50,6 +50,7 @@ class UnitReport:
 def run_unit(
     model: Artifact, plan: UnitPlan, folder: Path, waves: Path | None = None
 ) -> list[UnitReport]:
+    (folder / REPORTS).unlink(missing_ok=True)
     (folder / PLAN).write_bytes(pickle.dumps(plan))
     try:
         module = "cryptodse.verify.benches.unit"
