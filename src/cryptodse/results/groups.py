@@ -78,6 +78,6 @@ def size_text(size: object) -> str:
 
 def _setting(key: str, value: object) -> str:
     name = key.rpartition(".")[2]
-    if isinstance(value, str):
+    if isinstance(value, str) and not key.startswith("core."):
         return value
     return name if value is True else f"{name}={value_text(value)}"
