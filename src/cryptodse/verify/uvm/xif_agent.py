@@ -178,7 +178,3 @@ class XifAgent(uvm_agent):
             driver.drive(commit_valid=0)
             if self._undecided:
                 driver.drive_garbage("commit_id", "commit_kill")
-
-    @property
-    def is_idle(self) -> bool:
-        return not (self._queue or self._offer or self._undecided or self._awaited)
