@@ -25,64 +25,22 @@ module cdse_system #(
   logic rst = 1;
   always #5 clk = !clk;
 
-  logic [31:0] irq;
   logic instr_req, instr_rvalid, instr_err;
   logic [31:0] instr_addr, instr_rdata;
-  logic data_req, data_gnt, data_we, data_rvalid, data_err;
   logic ram_req, ram_gnt, ram_we, ram_rvalid, ram_err;
-  logic [3:0] data_be, ram_be;
-  logic [31:0] data_addr, data_wdata, data_rdata, ram_addr, ram_wdata, ram_rdata;
-  logic xif_issue_valid, xif_issue_ready, xif_accept, xif_writeback;
-  logic xif_commit_valid, xif_commit_kill, xif_result_valid, xif_result_ready;
-  logic [31:0] xif_instr, xif_rs1, xif_rs2, xif_result_data;
+  logic [3:0] ram_be;
+  logic [31:0] ram_addr, ram_wdata, ram_rdata;
 
   logic [31:0] stall_noise, interrupt_noise;
   logic stray_irq;
 
-  cdse_cpu #(
+  cdse_chip #(
       .X_EXT(X_EXT),
       .B_EXT(B_EXT),
       .BOOT_ADDRESS(BOOT_ADDRESS)
-  ) cpu (
+  ) chip (
       .*,
-      .irq(irq | 32'(stray_irq) << 7),
-      .instr_gnt(1'b1)
-  );
-
-  cdse_subsystem subsystem (
-      .clk,
-      .rst,
-      .irq,
-      .data__req(data_req),
-      .data__gnt(data_gnt),
-      .data__addr(data_addr),
-      .data__we(data_we),
-      .data__be(data_be),
-      .data__wdata(data_wdata),
-      .data__rvalid(data_rvalid),
-      .data__rdata(data_rdata),
-      .data__err(data_err),
-      .ram__req(ram_req),
-      .ram__gnt(ram_gnt),
-      .ram__addr(ram_addr),
-      .ram__we(ram_we),
-      .ram__be(ram_be),
-      .ram__wdata(ram_wdata),
-      .ram__rvalid(ram_rvalid),
-      .ram__rdata(ram_rdata),
-      .ram__err(ram_err),
-      .xif__issue_valid(xif_issue_valid),
-      .xif__issue_ready(xif_issue_ready),
-      .xif__instr(xif_instr),
-      .xif__rs1(xif_rs1),
-      .xif__rs2(xif_rs2),
-      .xif__accept(xif_accept),
-      .xif__writeback(xif_writeback),
-      .xif__commit_valid(xif_commit_valid),
-      .xif__commit_kill(xif_commit_kill),
-      .xif__result_valid(xif_result_valid),
-      .xif__result_ready(xif_result_ready),
-      .xif__result_data(xif_result_data)
+      .timer_irq(stray_irq)
   );
 
   cdse_ram #(
@@ -106,10 +64,10 @@ module cdse_system #(
   // Firmware signals with hint instructions, `slti x0, x0, N`, seen as they retire. Unlike a
   // store, a hint takes one cycle whatever the memory does. `start.S` has the same numbers.
   localparam logic [11:0] CALL_BEGINS = 1, CALL_ENDS = 2, HALT = 3, STRAY_HANDLED = 4;
-  wire retires = cpu.core.wb_valid;
-  wire [31:0] retiring = cpu.core.ex_wb_pipe.instr.bus_resp.rdata;
+  wire retires = chip.cpu.core.wb_valid;
+  wire [31:0] retiring = chip.cpu.core.ex_wb_pipe.instr.bus_resp.rdata;
   wire [11:0] marker = retires && retiring[19:0] == 20'h02013 ? retiring[31:20] : 0;
-  wire [31:0] sp = cpu.core.register_file_wrapper_i.register_file_i.mem[2];
+  wire [31:0] sp = chip.cpu.core.register_file_wrapper_i.register_file_i.mem[2];
 
   function automatic logic [31:0] xorshift(logic [31:0] x);
     x ^= x << 13;
@@ -126,7 +84,7 @@ module cdse_system #(
     stall_noise <= xorshift(stall_noise);
     interrupt_noise <= xorshift(interrupt_noise);
     if (&interrupt_noise[4:0]) stray_irq <= 1;
-    if (retires) last_pc <= cpu.core.ex_wb_pipe.pc;
+    if (retires) last_pc <= chip.cpu.core.ex_wb_pipe.pc;
     if (sp < lowest_sp) lowest_sp <= sp;
 
     case (marker)

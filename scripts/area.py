@@ -12,7 +12,7 @@ from cryptodse.cli.progress import show_progress
 from cryptodse.config.load import load_config
 from cryptodse.explore.measure import stages_of
 from cryptodse.resources import CONFIGS
-from cryptodse.results.groups import design_labels, value_text
+from cryptodse.results.labels import design_labels, value_text
 from cryptodse.stages.cache import Cache
 from cryptodse.stages.scheduler import default_jobs, obtain
 from cryptodse.toolchain.tools import ensure_toolchain
@@ -39,7 +39,7 @@ def print_areas(path: Path, cache: Cache) -> None:
         table.add_column(title, justify="right")
     table.add_column("Holds")
     for (label, target, holds), area in zip(rows.values(), areas, strict=True):
-        table.add_row(label, target, *(f"{area.facts[field]:,}" for field in FIELDS), holds)
+        table.add_row(label, target, *(f"{area.facts.get(field, 0):,}" for field in FIELDS), holds)
     results_console().print(table)
 
 

@@ -8,7 +8,7 @@ import pytest
 from cryptodse.interfaces.params import Params
 from cryptodse.primitives.hashing.exercises import interleaved
 from cryptodse.primitives.sha2.algorithms import HASHES
-from cryptodse.synth.yosys import SynthesiseSubsystem
+from cryptodse.synth.yosys import SynthesiseCore, Technology
 from cryptodse.verify.checks import checks_of
 from cryptodse.verify.dialogue import Commands, converse
 from cryptodse.verify.exercising import CALM
@@ -166,10 +166,10 @@ def test_a_cores_cycles_per_block(cache, tmp_path, design, block, cycles):
 )
 def test_a_cores_area(cache, design, most, luts):
     algorithm, *settings = design.split()
-    core = SynthesiseSubsystem(point(algorithm, "dma", *settings).design, "xcup", bare=True)
+    core = SynthesiseCore(Technology("xcup"), point(algorithm, "dma", *settings).design)
     area = cache.get(core).facts
     assert luts == area["luts"] <= most
-    assert area["brams"] == area["dsps"] == 0
+    assert not {"brams", "dsps"} & set(area)
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ import typer
 from cryptodse.errors import UsageError
 from cryptodse.toolchain import fetch, tools
 from cryptodse.toolchain.folders import cache_folder, make_writable, tools_folder
+from cryptodse.toolchain.nextpnr import nextpnr_version
 
 
 def doctor() -> None:
@@ -20,6 +21,7 @@ def doctor() -> None:
         "libpython": tools.libpython,
         **{need.name: partial(_describe, need) for need in tools.REQUIREMENTS},
         **{name: partial(metadata.version, name) for name in tools.LIBRARIES},
+        "nextpnr": _nextpnr,
         "tool folder": _tool_folder,
         "cache": lambda: make_writable(cache_folder(), "CRYPTODSE_CACHE"),
     }
@@ -41,6 +43,13 @@ def _describe(need: tools.Requirement) -> str:
         return "missing; the first sweep or run fetches it"
     tool = tools.find_tool(need)
     return f"{tool.version}  {tool.path} ({need.variable if tools.is_chosen(need) else 'pinned'})"
+
+
+def _nextpnr() -> str:
+    try:
+        return nextpnr_version()
+    except UsageError:
+        return "not installed; only synthesis.place_and_route needs it (the `route` extra)"
 
 
 def _tool_folder() -> object:

@@ -8,10 +8,11 @@ import typer
 from cryptodse import registry
 from cryptodse.config import keys
 from cryptodse.errors import UsageError, suggest
+from cryptodse.interfaces.metrics import METRICS
 from cryptodse.interfaces.params import Parameter
 from cryptodse.report.files import write_file
 from cryptodse.resources import CONFIGS
-from cryptodse.results.groups import value_text
+from cryptodse.results.labels import value_text
 
 
 def _examples() -> dict[str, Path]:
@@ -35,7 +36,7 @@ def list_choices() -> None:
     known = registry.built_in()
     print("Couplings")
     for coupling in known.couplings.values():
-        print(f"  {coupling.name:<24}{coupling.summary}")
+        print(f"  {coupling.name:<27}{coupling.summary}")
     for primitive in known.primitives:
         print(f"\n{primitive.name}: {', '.join(each.name for each in primitive.algorithms)}")
         parameters: dict[str, Parameter] = {}
@@ -45,7 +46,8 @@ def list_choices() -> None:
             parameters |= {p.key: p for p in algorithm.parameters}
         _print_parameters(list(parameters.values()))
     print("\nEvery design")
-    _print_parameters([keys.BYTES, *keys.SYSTEM, *keys.LIMITS])
+    _print_parameters([keys.BYTES, *keys.SYSTEM, *keys.SYNTHESIS, *keys.LIMITS])
+    print(f"\nMetrics for objectives, constraints and --columns: {', '.join(METRICS)}")
     print(f"\nExamples for `cryptodse init`: {', '.join(_examples())}")
 
 
@@ -55,6 +57,8 @@ def _print_parameters(parameters: list[Parameter]) -> None:
         values = values or f"{parameter.minimum:,} to {parameter.maximum:,}"
         if parameter.kind == "set":
             values = "any of the algorithms above"
+        elif parameter.kind == "file":
+            values = "a file"
         elif parameter.default is not None:
             values += f" (default {value_text(parameter.default)})"
-        print(f"  {parameter.key:<24}{parameter.help}\n  {'':<24}  {values}")
+        print(f"  {parameter.key:<27}{parameter.help}\n  {'':<27}  {values}")

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from cryptodse.cli import doctor, examples, run, sweep, verify
+from cryptodse.cli import compare, doctor, examples, run, sweep, verify
 from cryptodse.cli.output import say
 from cryptodse.errors import CryptodseError, StageError
 
@@ -25,6 +25,7 @@ app.command()(sweep.sweep)
 app.command()(run.run)
 app.command()(verify.verify)
 app.command()(sweep.report)
+app.command()(compare.compare)
 app.command()(examples.init)
 app.command("list")(examples.list_choices)
 app.command()(doctor.doctor)

@@ -11,7 +11,7 @@ from cryptodse.config.values import single
 from cryptodse.errors import UsageError, suggest
 from cryptodse.interfaces import algorithm as algorithms
 from cryptodse.registry import Registry
-from cryptodse.results.groups import value_text
+from cryptodse.results.labels import value_text
 from cryptodse.results.model import load_results
 from cryptodse.toolchain.folders import make_writable
 

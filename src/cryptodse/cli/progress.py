@@ -26,8 +26,10 @@ class _Display(Observer):
         self._taken = self._typical_taken = 20.0
 
     def planned(self, stages: list[Stage]) -> None:
-        self._total = len(stages)
-        self._typical_total = self._typical_left = sum(stage.typical_seconds for stage in stages)
+        seconds = sum(stage.typical_seconds for stage in stages)
+        self._total += len(stages)
+        self._typical_total += seconds
+        self._typical_left += seconds
 
     def started(self, stage: Stage) -> None:
         self._running[stage] = time.monotonic()

@@ -19,6 +19,7 @@ from cryptodse.errors import UsageError, suggest
 from cryptodse.report.verification import write_findings
 from cryptodse.stages.cache import Cache
 from cryptodse.stages.scheduler import Scheduler, default_jobs, in_parallel
+from cryptodse.synth.targets import TARGETS
 from cryptodse.toolchain.folders import make_writable
 from cryptodse.toolchain.tools import ensure_toolchain
 from cryptodse.verify.checks import NAMES, Check, checks_of
@@ -105,6 +106,9 @@ def _subjects(
     def subject(point: Point, bare: bool) -> Subject:
         if netlist and (bare or not point.design.has_hardware or not point.target):
             raise UsageError("--netlist needs a --coupling with hardware, and a synthesis target")
+        if netlist and not TARGETS[str(point.target)].cell_models:
+            able = ", ".join(name for name, target in TARGETS.items() if target.cell_models)
+            raise UsageError(f"--netlist cannot simulate {point.target}'s cells; use {able}")
         waits, target = point.params["system.wait_states"], point.target if netlist else None
         return Subject(point.design, point.algorithm, point.workload, bare, waits, target)
 

@@ -28,6 +28,8 @@ class Given:
     key: str
     place: str
     values: tuple[Text, ...]
+    folder: Path = Path()  # where its relative paths start
+    whole: str | None = None  # an option as typed, before it was split at its commas
 
     def error(self, message: str, value: Text | None = None) -> UsageError:
         return UsageError(f"{(value or self).place}: {self.key}: {message}")
@@ -105,7 +107,7 @@ class Document:
             if not node.value.strip():
                 raise UsageError(f"{place}: {name}: the value is missing")
         texts = tuple(Text(node.value.strip(), self.place(node)) for node in nodes)
-        section[name] = Given(name, place, texts)
+        section[name] = Given(name, place, texts, self.path.parent)
 
     def _syntax_error(self, error: MarkedYAMLError, text: str) -> UsageError:
         mark = error.problem_mark or error.context_mark
@@ -125,7 +127,7 @@ def from_option(key: str, text: str, option: str) -> Given:
     ]
     if not all(parts):
         raise UsageError(f"{option}: {key}: a value is missing")
-    return Given(key, option, tuple(Text(part, option) for part in parts))
+    return Given(key, option, tuple(Text(part, option) for part in parts), whole=text)
 
 
 def from_set_options(assignments: list[str]) -> Section:

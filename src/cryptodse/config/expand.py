@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from cryptodse.config import keys
 from cryptodse.config.document import Given, Section
@@ -29,11 +29,13 @@ class Expander:
         """The product of the section's axes. A `fixed` value takes the place of the section's."""
         fixed = fixed or Params()
 
-        def values(parameter: Parameter) -> list[Setting]:
+        def values(parameter: Parameter) -> Sequence[Setting | None]:
             if parameter.key in fixed:
                 return [fixed[parameter.key]]
             if given := section.get(parameter.key):
                 return axis(parameter, given)
+            if parameter.kind == "file":
+                return [None]
             if parameter.default is None:
                 choices = f" Choices: {', '.join(map(str, parameter.choices))}."
                 hint = choices if parameter.choices else ""
@@ -44,6 +46,7 @@ class Expander:
         for name, how in itertools.product(names, values(keys.coupling_key(self._registry))):
             primitive, algorithm = self._registry.algorithms[str(name)]
             coupling = self._registry.couplings[str(how)]
+            axes: dict[str, Sequence[Setting | None]]
             axes = {"workload.algorithm": [name], "coupling": [how]}
             declared = parameters_of(primitive, algorithm, coupling)
             axes |= {parameter.key: values(parameter) for parameter in declared}
@@ -53,7 +56,9 @@ class Expander:
             for combination in itertools.product(*axes.values()):
                 chosen = dict(zip(axes, combination, strict=True))
                 idle = {p.key for p in declared if p.applies and not p.applies(chosen)}
-                params = Params({key: chosen[key] for key in chosen if key not in idle})
+                params = Params(
+                    {k: v for k, v in chosen.items() if v is not None and k not in idle}
+                )
                 self._used.update(section[key] for key in params if key in section)
                 yield _checked(params, primitive, algorithm, coupling, section, place)
 
@@ -75,7 +80,7 @@ class Expander:
                 raise given.error(f"applies to none of these designs. {self._uses_of(given.key)}")
 
     def _uses_of(self, key: str) -> str:
-        users: dict[str, None] = {}
+        users = dict.fromkeys(p.use for p in keys.SYNTHESIS if p.key == key and p.use)
         for primitive, algorithm in self._registry.algorithms.values():
             if any(parameter.key == key for parameter in algorithm.parameters):
                 users[algorithm.name] = None

@@ -1,10 +1,14 @@
 """The config keys that belong to no primitive or coupling, and the list of all keys."""
 
+from collections.abc import Callable, Mapping
+from typing import Any
+
 from cryptodse.interfaces.algorithm import MAX_PAYLOAD
 from cryptodse.interfaces.params import Parameter
 from cryptodse.registry import Registry
 from cryptodse.soc.cpu import ISAS
-from cryptodse.synth.cells import TARGETS
+from cryptodse.synth.library import liberty_fault
+from cryptodse.synth.targets import ROUTED_DEVICES, ROUTED_TARGET, TARGETS
 
 NO_SYNTHESIS = "none"
 
@@ -28,11 +32,66 @@ SYSTEM = (
         minimum=0.001,
         maximum=100_000,
     ),
+)
+
+
+def _on(target: str) -> Callable[[Mapping[str, Any]], bool]:
+    return lambda chosen: chosen["synthesis.target"] == target
+
+
+def _is_routed(chosen: Mapping[str, Any]) -> bool:
+    return _on(ROUTED_TARGET)(chosen) and chosen["synthesis.place_and_route"] is not False
+
+
+_WHEN_ROUTED = f"synthesis.place_and_route on {ROUTED_TARGET}"
+SYNTHESIS = (
     Parameter(
         key="synthesis.target",
-        help="the FPGA family; `none` skips synthesis",
+        help="the technology; `none` skips synthesis",
         choices=(*TARGETS, NO_SYNTHESIS),
         default="xcup",
+    ),
+    Parameter(
+        key="synthesis.liberty",
+        help="the standard cells to map to",
+        kind="file",
+        applies=_on("asic"),
+        use="synthesis.target asic",
+        fault=liberty_fault,
+    ),
+    Parameter(
+        key="synthesis.place_and_route",
+        help="route for fmax; `pareto` routes only the front over cycles, LUTs and logic depth",
+        choices=(False, True, "pareto"),
+        default=False,
+        applies=_on(ROUTED_TARGET),
+        use=f"synthesis.target {ROUTED_TARGET}",
+    ),
+    Parameter(
+        key="synthesis.route_cpu",
+        help="route the CPU together with what the design adds",
+        choices=(False, True),
+        default=False,
+        applies=_is_routed,
+        use=_WHEN_ROUTED,
+    ),
+    Parameter(
+        key="synthesis.device",
+        help="the size of the device",
+        choices=ROUTED_DEVICES,
+        default="45k",
+        applies=_is_routed,
+        use=_WHEN_ROUTED,
+    ),
+    Parameter(
+        key="synthesis.seed",
+        help="the placer's seed",
+        kind="integer",
+        default=1,
+        minimum=1,
+        maximum=2**31 - 1,
+        applies=_is_routed,
+        use=_WHEN_ROUTED,
     ),
 )
 CYCLE_LIMIT = Parameter(
@@ -61,7 +120,8 @@ def coupling_key(registry: Registry) -> Parameter:
 
 
 def all_keys(registry: Registry) -> list[str]:
-    parameters = [algorithm_key(registry), BYTES, coupling_key(registry), *SYSTEM, *LIMITS]
+    parameters = [algorithm_key(registry), BYTES, coupling_key(registry)]
+    parameters += [*SYSTEM, *SYNTHESIS, *LIMITS]
     for primitive, algorithm in registry.algorithms.values():
         parameters += algorithm.parameters
         for coupling in registry.couplings.values():

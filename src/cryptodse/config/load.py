@@ -1,7 +1,7 @@
 """Load a config file, or a single point from the command line."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
@@ -9,14 +9,17 @@ from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 from cryptodse.config import keys
 from cryptodse.config.document import Document, Given, Section, Text
 from cryptodse.config.expand import Expander
+from cryptodse.config.goals import Goals, read_goals
 from cryptodse.config.point import Point
 from cryptodse.config.values import single
 from cryptodse.errors import UsageError, suggest
 from cryptodse.interfaces.params import Params
+from cryptodse.interfaces.text_file import printable
 from cryptodse.registry import Registry
 
 _SHARED = ("workload", "system", "synthesis", "limits")
-_TOP_LEVEL = ("name", *_SHARED, "designs", "baseline")
+_TOP_LEVEL = ("name", *_SHARED, "designs", "baseline", "objectives", "constraints")
+_RESHAPING = {"coupling", "workload.algorithm", "synthesis.target", "synthesis.place_and_route"}
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,7 @@ class Config:
     listed: tuple[Point, ...]
     baselines: dict[Params, tuple[Point, ...]]
     limits: Limits
+    goals: Goals = field(default_factory=Goals)
 
     @property
     def points(self) -> list[Point]:
@@ -55,14 +59,25 @@ def load_config(path: Path, registry: Registry, overrides: Section | None = None
     for node, entry in entries.items():
         points |= dict.fromkeys(expander.expand(shared | entry | overrides, document.place(node)))
     # An override may leave a key of the file idle; the file is not at fault for that.
-    reshaped = {"coupling", "workload.algorithm"} & set(overrides)
+    reshaped = _RESHAPING & set(overrides)
     shadowed = set(overrides) | {k for k in shared if all(k in e for e in entries.values())}
     to_check = [] if reshaped else [given for given in written if given.key not in shadowed]
     expander.check_used(g for g in (*to_check, *overrides.values()) if not _is_limit(g))
 
     listed = tuple(points)
     baselines = _baselines(document, top.get("baseline"), listed, registry)
-    return Config(_name(document, top.get("name")), listed, baselines, _limits(shared | overrides))
+    goals = read_goals(
+        document, top.get("objectives"), top.get("constraints"), () if reshaped else listed
+    )
+    name = _name(document, top.get("name"))
+    return Config(name, listed, baselines, _limits(shared | overrides), goals)
+
+
+def config_of(settings: Section, registry: Registry) -> Config:
+    """A sweep that options describe in full, named after its first point."""
+    points, limits = load_points(settings, registry, axes=tuple(settings))
+    listed = tuple(dict.fromkeys(points))
+    return Config(listed[0].id, listed, _baselines(None, None, listed, registry), limits)
 
 
 def load_points(
@@ -113,13 +128,13 @@ def _read_designs(document: Document, top: dict[str, Node]) -> dict[Node, Sectio
 
 
 def _baselines(
-    document: Document, node: Node | None, points: tuple[Point, ...], registry: Registry
+    document: Document | None, node: Node | None, points: tuple[Point, ...], registry: Registry
 ) -> dict[Params, tuple[Point, ...]]:
-    place = document.place(node or document.root)
+    place = document.place(node or document.root) if document else "the command line"
     chosen = {"coupling": Given("coupling", place, (Text("software", place),))}
     if isinstance(node, ScalarNode):
         chosen["firmware"] = Given("baseline", place, (Text(node.value, place),))
-    elif node is not None:
+    elif document and node is not None:
         chosen |= document.section(node, "baseline")
         Expander(registry).check_known(chosen.values())
         _refuse(chosen, tuple(f"{name}." for name in _SHARED), "comes from the point compared")
@@ -144,8 +159,8 @@ def _refuse(section: Section, prefixes: tuple[str, ...], reason: str) -> None:
 
 def _name(document: Document, node: Node | None) -> str:
     if node is None:
-        return document.path.stem
-    name = node.value.strip() if isinstance(node, ScalarNode) else ""
+        return printable(document.path.stem)
+    name = printable(node.value.strip()) if isinstance(node, ScalarNode) else ""
     if not name.strip(".") or re.search(r"[/\x00-\x1f]", name) or len(name.encode()) > 200:
         raise UsageError(
             f"{document.place(node)}: name: must be short text with no '/', as it names a folder"

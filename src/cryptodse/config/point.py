@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from cryptodse.config.keys import BYTES, NO_SYNTHESIS, SYSTEM
+from cryptodse.config.keys import BYTES, NO_SYNTHESIS, SYNTHESIS, SYSTEM
 from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.interfaces.design import Coupling, Design, Engine, Primitive
-from cryptodse.interfaces.params import Parameter, Params
+from cryptodse.interfaces.params import Parameter, Params, UserFile
 from cryptodse.stages.stage import digest
 
 
@@ -14,7 +14,8 @@ def parameters_of(
     primitive: Primitive, algorithm: Algorithm, coupling: Coupling
 ) -> tuple[Parameter, ...]:
     """Every key that applies, besides the algorithm and the coupling themselves."""
-    return (BYTES, *algorithm.parameters, *coupling.parameters(primitive, algorithm), *SYSTEM)
+    own = coupling.parameters(primitive, algorithm)
+    return (BYTES, *algorithm.parameters, *own, *SYSTEM, *SYNTHESIS)
 
 
 @dataclass(frozen=True)
@@ -25,11 +26,17 @@ class Point:
     coupling: Coupling
 
     @cached_property
-    def id(self) -> str:
-        """Leaves the defaults out, so that a key added later does not change it."""
+    def chosen(self) -> Params:
+        """The params that differ from their defaults."""
         declared = parameters_of(self.primitive, self.algorithm, self.coupling)
         defaults = {parameter.key: parameter.default for parameter in declared}
-        return digest({k: v for k, v in self.params.items() if v != defaults.get(k)})[:12]
+        return Params({k: v for k, v in self.params.items() if v != defaults.get(k)})
+
+    @cached_property
+    def id(self) -> str:
+        """Leaves the defaults out, so that a key added later does not change it."""
+        named = {k: v.digest if isinstance(v, UserFile) else v for k, v in self.chosen.items()}
+        return digest(named)[:12]
 
     @cached_property
     def workload(self) -> Params:

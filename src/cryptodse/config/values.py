@@ -1,11 +1,12 @@
 """Read a value as its parameter declares it."""
 
+import os
 import re
 from decimal import Decimal
 
 from cryptodse.config.document import Given, Text
 from cryptodse.errors import suggest
-from cryptodse.interfaces.params import Parameter, Setting
+from cryptodse.interfaces.params import Parameter, Setting, UserFile
 
 _NUMBER = re.compile(
     r"(0x[0-9a-f]{1,16}|[-+]?\d[\d_]{0,30}(?:\.\d+)?(?:e[-+]?\d{1,2})?)\s*([a-z]*)"
@@ -23,7 +24,9 @@ def axis(parameter: Parameter, given: Given) -> list[Setting]:
     if parameter.kind == "set":
         members = {_choice(parameter, given, text) for text in given.values}
         return [tuple(str(choice) for choice in parameter.choices if choice in members)]
-    read = _choice if parameter.kind == "choice" else _quantity
+    if parameter.kind == "file" and given.whole and os.path.isfile(given.whole):  # noqa: PTH113
+        return [_file(parameter, given, Text(given.whole, given.place))]
+    read = {"choice": _choice, "file": _file}.get(parameter.kind, _quantity)
     return list(dict.fromkeys(read(parameter, given, text) for text in given.values))
 
 
@@ -46,8 +49,22 @@ def _choice(parameter: Parameter, given: Given, value: Text) -> Setting:
     raise given.error(f"'{value.text}' is not valid. {suggest(typed, parameter.choices)}", value)
 
 
+def _file(parameter: Parameter, given: Given, value: Text) -> Setting:
+    path = given.folder / os.path.expanduser(value.text)  # noqa: PTH111  # this one never raises
+    try:
+        if path.exists() and not path.is_file():
+            raise given.error(f"{path} is not a file", value)
+        if parameter.fault and (fault := parameter.fault(path)):
+            raise given.error(f"{path} {fault}", value)
+        return UserFile.at(path)
+    except (OSError, ValueError) as error:
+        reason = getattr(error, "strerror", error)
+        raise given.error(f"cannot read {path}: {reason}", value) from None
+
+
 def _spelling(name: str) -> str:
-    return re.sub(r"[-_ /\[\]]", "", name.lower())
+    name = re.sub(r"[-_ /\[\]]", "", name.lower())
+    return {"yes": "true", "on": "true", "no": "false", "off": "false"}.get(name, name)
 
 
 def _quantity(parameter: Parameter, given: Given, value: Text) -> Setting:
@@ -66,6 +83,8 @@ def _quantity(parameter: Parameter, given: Given, value: Text) -> Setting:
 
 
 def _number(text: str, units: dict[str, int]) -> Decimal | None:
+    if re.match(r"[1-9]\d{0,2}(,\d{3})+(?![\d,])", text):  # thousands, as the reports print them
+        text = text.replace(",", "")
     match = _NUMBER.fullmatch(text.lower())
     if not match or match[2] not in units:
         return None

@@ -15,7 +15,14 @@ from cryptodse.resources import source_digest
 from cryptodse.sim.system import BuildSystem
 from cryptodse.soc.cpu import Cpu
 from cryptodse.stages.stage import Artifact, Facts, Stage, class_digest
-from cryptodse.synth.yosys import SynthesiseCpu, SynthesiseSubsystem
+from cryptodse.synth.route import Route, SynthesiseRegistered
+from cryptodse.synth.yosys import (
+    SynthesiseCore,
+    SynthesiseCoupling,
+    SynthesiseCpu,
+    SynthesiseSubsystem,
+    Technology,
+)
 from cryptodse.toolchain.tools import Toolchain
 from cryptodse.verify.checked_run import run_checked
 
@@ -66,13 +73,27 @@ class Measure(Stage):
 
 
 def stages_of(point: Point, limits: Limits) -> dict[str, Stage]:
-    """By role: always `run`, and `added` and `cpu` where there is something to synthesise."""
+    """By role: always `run`, and the others where there is something to synthesise."""
     design, wait_states = point.design, point.params["system.wait_states"]
     stages: dict[str, Stage] = {
         "run": Measure(design, point.algorithm, point.workload, wait_states, limits)
     }
     if point.target:
+        technology = Technology(point.target, point.params.get("synthesis.liberty"))
         if design.has_hardware:
-            stages["added"] = SynthesiseSubsystem(design, point.target)
-        stages["cpu"] = SynthesiseCpu(Cpu.of(design), point.target)
+            stages["added"] = SynthesiseSubsystem(technology, design)
+            stages["core"] = SynthesiseCore(technology, design)
+            stages["coupling"] = SynthesiseCoupling(technology, design)
+        stages["cpu"] = SynthesiseCpu(technology, Cpu.of(design))
     return stages
+
+
+def routing_of(point: Point) -> Route | None:
+    """`None` unless the point asks for routing and has something to route."""
+    with_cpu = point.params.get("synthesis.route_cpu", False)
+    if not point.params.get("synthesis.place_and_route"):
+        return None
+    if not (with_cpu or point.design.has_hardware):
+        return None
+    netlist = SynthesiseRegistered(point.design, with_cpu)
+    return Route(netlist, point.params["synthesis.device"], point.params["synthesis.seed"])

@@ -2,32 +2,37 @@
 
 import csv
 import io
+from collections.abc import Iterable
 
-from cryptodse.results.groups import value_text
+from cryptodse.results.labels import value_text
 from cryptodse.results.model import Metrics, Results
 
 
 def to_csv(results: Results) -> str:
     params = list(dict.fromkeys(key for point in results.points for key in point.params))
-    fields = [
-        "id",
-        "status",
-        *params,
-        *Metrics.model_fields,
-        "baseline_id",
-        "secret_indexed_tables",
-        "error",
-    ]
-    text = io.StringIO()
-    writer = csv.DictWriter(text, fields, extrasaction="ignore", lineterminator="\n")
-    writer.writeheader()
+    after = ["baseline_id", "secret_indexed_tables", "routing", "error"]
+    rows: list[Iterable[object]] = [["id", "status", *params, *Metrics.model_fields, *after]]
     for point in results.points:
-        row = point.model_dump() | point.params | point.metrics.model_dump()
-        writer.writerow({key: _cell(value) for key, value in row.items() if key in fields})
+        routing = point.routing.verdict if point.routing else None
+        rows.append(
+            [
+                *(point.id, point.status),
+                *map(point.params.get, params),
+                *map(point.figure, Metrics.model_fields),
+                *(point.baseline_id, point.secret_indexed_tables, routing, point.error),
+            ]
+        )
+    return csv_text(rows)
+
+
+def csv_text(rows: Iterable[Iterable[object]]) -> str:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(map(_cell, row) for row in rows)
     return text.getvalue()
 
 
 def _cell(value: object) -> str:
-    text = "" if value is None else value_text(value)
+    text = "" if value is None else value_text(value).replace("\r", " ")
     # A spreadsheet would run such text as a formula.
-    return f"'{text}" if isinstance(value, str) and text.startswith((*"=+-@\t\r",)) else text
+    is_text = isinstance(value, str | list)
+    return f"'{text}" if is_text and text.lstrip().startswith((*"=+-@",)) else text

@@ -13,7 +13,8 @@ PAGE_NAME = "index.html"
 
 
 def write_results(folder: Path, results: Results, logs: Mapping[str, Path]) -> None:
-    for name, source in logs.items():
+    """`logs` says, by point id, where the log of each failure is."""
+    for name, source in ((p.log, logs[p.id]) for p in results.points if p.log):
         # Another sweep that retries the stage clears its log.
         text = source.read_text(errors="replace") if source.exists() else "The log is gone.\n"
         write_file(folder / name, text)

@@ -1,46 +1,114 @@
-"""Results as one HTML page that needs no network."""
+"""Results as a page. Its scripts choose what to show; every text is written here."""
 
-from jinja2 import Environment, PackageLoader, StrictUndefined, Template
-from markupsafe import Markup
-from plotly.offline import get_plotlyjs
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import Any
 
-from cryptodse.report.columns import COLUMNS, SECRET_TABLES, conditions_note
-from cryptodse.results.groups import design_labels, group_points, value_text
-from cryptodse.results.model import Results
-
-
-def template(name: str) -> Template:
-    environment = Environment(
-        loader=PackageLoader("cryptodse.report"), autoescape=True, undefined=StrictUndefined
-    )
-    environment.filters["value_text"] = value_text
-    return environment.get_template(name)
+from cryptodse.interfaces.metrics import METRICS, SYNTHESIS_NOISE
+from cryptodse.report.html import render
+from cryptodse.report.notes import (
+    conditions_note,
+    main_metrics,
+    marks_by_id,
+    present_metrics,
+    remarks,
+)
+from cryptodse.results.choice import choose, constraint_text
+from cryptodse.results.groups import Group, group_points
+from cryptodse.results.labels import cell_text, labels_by_id, size_text, value_text, workload_title
+from cryptodse.results.model import PointResult, Results
 
 
 def to_html(results: Results) -> str:
-    points = results.points
-    labels = dict(zip((p.id for p in points), design_labels(p.params for p in points), strict=True))
-    groups = group_points(points)
-    charts = [
-        {
-            "title": group.title,
-            "front": [point.id for point in group.front()],
-            "points": [
-                {"id": p.id, "label": labels[p.id], "coupling": p.params.get("coupling")}
-                | p.metrics.model_dump()
-                for p in group.points
-                if p.status == "ok"
-            ],
-        }
-        for group in groups
-    ]
-    return template("page.html").render(
+    labels = labels_by_id(results.points)
+    groups = group_points(results.points)
+    metrics = present_metrics(results.points) or ["cycles"]
+    marks = [marks_by_id(group) for group in groups]
+    used = dict.fromkeys(mark for each in marks for own in each.values() for mark in own)
+    data = {
+        "name": results.name,
+        "tools": ", ".join(f"{name} {version}" for name, version in results.tools.items()),
+        "metrics": metric_descriptions(metrics),
+        "columns": main_metrics(groups),
+        "marks": {mark.word: asdict(mark) for mark in used},
+        "groups": [_group(group, results, labels) for group in groups],
+        "points": [
+            _point(point, metrics)
+            | {
+                "group": index,
+                "label": labels[point.id],
+                "marks": [mark.word for mark in marks[index][point.id]],
+                "remarks": remarks(group, point),
+            }
+            for index, group in enumerate(groups)
+            for point in group.points
+        ],
+    }
+    failed = [(p, group) for group in groups for p in group.points if p.status == "failed"]
+    return render(
+        "page.html",
         results=results,
-        groups=groups,
+        data=data,
         labels=labels,
-        charts=charts,
-        columns=COLUMNS.values(),
-        secret_tables=SECRET_TABLES,
-        conditions_note=conditions_note,
-        plotly=Markup(get_plotlyjs()),
+        failed=failed,
+        marks=used,
+        goals=_goals(results),
+        metrics=metrics,
+        noise=f"{SYNTHESIS_NOISE:.0%}",
     )
+
+
+def metric_descriptions(names: list[str]) -> dict[str, Any]:
+    return {
+        name: {"heading": METRICS[name].heading, "higherIsBetter": METRICS[name].higher_is_better}
+        for name in names
+    }
+
+
+def _goals(results: Results) -> str:
+    titles = [METRICS[name].title if name in METRICS else name for name in results.objectives]
+    ranking = f"Ranked by: {', then '.join(titles or ['Throughput'])}."
+    limits = "; ".join(map(constraint_text, results.constraints))
+    return f"{ranking} Constraints: {limits}." if limits else ranking
+
+
+def _group(group: Group, results: Results, labels: Mapping[str, str]) -> dict[str, Any]:
+    choice = choose(group, results, labels)
+    params, area = group.points[0].params, group.area
+    parts = {part: area.of(part) for part in ("system", "core", "coupling")}
+    return {
+        "title": group.title,
+        "anySize": workload_title({k: v for k, v in params.items() if k != "workload.bytes"}),
+        "bytes": params.get("workload.bytes"),
+        "size": size_text(params.get("workload.bytes")),
+        "unit": group.unit,
+        "area": asdict(area) | parts,
+        "note": conditions_note(group.points),
+        "choice": choice
+        and {
+            "id": choice.point.id,
+            "heading": choice.heading,
+            "meets": choice.meets,
+            "reasons": choice.reasons,
+            "ties": [point.id for point in choice.ties],
+        },
+    }
+
+
+def _point(point: PointResult, metrics: list[str]) -> dict[str, Any]:
+    figures = {name: value for name in metrics if (value := point.figure(name)) is not None}
+    if point.metrics.cycles is not None:
+        verification = "Passed: the simulated output equals the reference's."
+    else:
+        verification = "Not verified: the simulation did not give a correct output."
+    return {
+        "id": point.id,
+        "ok": point.status == "ok",
+        "params": {key: value_text(value) for key, value in point.params.items()},
+        "metrics": figures,
+        "texts": {name: cell_text(point, name) for name in figures},
+        "baseline": point.baseline_id,
+        "verification": verification,
+        "command": point.command,
+        "error": point.error,
+    }

@@ -1,58 +1,92 @@
-"""Results as tables in the terminal."""
+"""Results in the terminal: the choice for each workload, then its table."""
+
+from collections.abc import Mapping, Sequence
 
 from rich import box
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from cryptodse.report.columns import COLUMNS, SECRET_TABLES, conditions_note
-from cryptodse.results.groups import Group, design_labels, group_points
-from cryptodse.results.model import Results
+from cryptodse.interfaces.metrics import METRICS
+from cryptodse.report.notes import Mark, conditions_note, main_metrics, marks_by_id
+from cryptodse.results.choice import Choice, choose
+from cryptodse.results.groups import Group, group_points
+from cryptodse.results.labels import cell_text, labels_by_id
+from cryptodse.results.model import PointResult, Results
 
-_SHOWN = (
-    "cycles",
-    "speedup",
-    "throughput_mbps",
-    "messages_per_second",
-    "luts",
-    "kbps_per_lut",
-    "kbps_per_system_lut",
-)
+_ROWS = 40
+_TABLES = 40
+_SHORT_HEADINGS = {
+    "speedup": "Speed-up",
+    "throughput_mbps": "Mb/s",
+    "fmax_mhz": "Routed\nMHz",
+    "routed_throughput_mbps": "Mb/s\nat fmax",
+    "logic_depth": "Logic\ndepth",
+    "gate_equivalents": "Added\nGE",
+}
 
 
 def print_results(console: Console, results: Results) -> None:
-    ids = [point.id for point in results.points]
-    labels = dict(zip(ids, design_labels(point.params for point in results.points), strict=True))
+    labels = labels_by_id(results.points)
     groups = group_points(results.points)
-    for group in groups:
-        console.print(_table(group, labels))
+    chosen = [(group, choose(group, results, labels)) for group in groups[:_TABLES]]
+    for group, choice in chosen:
+        if choice:
+            heading = f"{choice.heading} for {group.title}: {labels[choice.point.id]}"
+            console.print(Text(heading, "bold"))
+            console.print(Text("".join(f"  {reason}\n" for reason in choice.reasons)))
+    used: dict[Mark, None] = {}
+    for group, choice in chosen:
+        marks = marks_by_id(group)
+        shown = _most_telling(group, choice)
+        used |= dict.fromkeys(mark for point in shown for mark in marks[point.id])
+        console.print(_table(group, shown, labels, marks))
+        if hidden := len(group.points) - len(shown):
+            console.print(Text(f"{hidden} more designs are in the report."))
         console.print(Text(f"{conditions_note(group.points)}\n"))
-    notes = ["* On the Pareto front of cycles and added LUTs."] * any(g.front() for g in groups)
-    notes += [f"! {SECRET_TABLES}"] * any(point.secret_indexed_tables for point in results.points)
+    notes = [f"{mark.symbol} {mark.meaning}" for mark in used]
+    if len(groups) > _TABLES:
+        notes.append(f"{len(groups) - _TABLES} more workloads are in the report.")
     console.print(Text("\n".join([*notes, "All figures are measured."])))
 
 
-def _table(group: Group, labels: dict[str, str]) -> Table:
-    table = Table(
-        title=Text(group.title, "bold"),
+def plain_table(title: str) -> Table:
+    return Table(
+        title=Text(title, "bold"),
         title_justify="left",
         box=box.SIMPLE_HEAD,
         pad_edge=False,
         show_edge=False,
         collapse_padding=True,
     )
-    table.add_column("Design", overflow="fold")
-    batched = any(point.params.get("workload.messages", 1) != 1 for point in group.points)
-    columns = [COLUMNS[metric] for metric in _SHOWN if batched or metric != "messages_per_second"]
-    for column in columns:
-        title = column.title.replace(" LUT", "\nLUT").replace(" per ", " per\n")
-        table.add_column(title, justify="right", no_wrap=True)
-    front = {point.id for point in group.front()}
-    for point in group.points:
-        label = Text(
-            labels[point.id] + " !" * point.secret_indexed_tables + " *" * (point.id in front)
-        )
-        if point.status == "failed":
-            label.append(" FAILED", "bold red")
-        table.add_row(label, *(column.text(point) for column in columns))
+
+
+def short_heading(metric: str) -> str:
+    heading = _SHORT_HEADINGS.get(metric, METRICS[metric].heading)
+    for word in ("LUT", "GE", "FF", "("):
+        heading = heading.replace(f" {word}", f"\n{word}")
+    return heading.replace(" per ", " per\n")
+
+
+def _most_telling(group: Group, choice: Choice | None) -> list[PointResult]:
+    first = [*([choice.point] if choice else []), *group.front(), *group.points]
+    kept = set(list(dict.fromkeys(point.id for point in first))[:_ROWS])
+    return [point for point in group.points if point.id in kept]
+
+
+def _table(
+    group: Group,
+    points: Sequence[PointResult],
+    labels: Mapping[str, str],
+    marks: Mapping[str, list[Mark]],
+) -> Table:
+    table = plain_table(group.title)
+    table.add_column("Design", overflow="fold", min_width=12)
+    metrics = main_metrics([group])
+    for metric in metrics:
+        table.add_column(short_heading(metric), justify="right", no_wrap=True)
+    for point in points:
+        label = " ".join([labels[point.id], *(mark.symbol for mark in marks[point.id])])
+        style = "red" if point.status == "failed" else ""
+        table.add_row(Text(label, style), *(cell_text(point, metric) for metric in metrics))
     return table

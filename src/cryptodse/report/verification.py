@@ -6,7 +6,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from cryptodse.report.files import PAGE_NAME, write_file
-from cryptodse.report.page import template
+from cryptodse.report.html import render
 from cryptodse.toolchain.tools import Toolchain
 from cryptodse.verify.code_coverage import KINDS
 from cryptodse.verify.subject import Finding
@@ -15,8 +15,13 @@ from cryptodse.verify.subject import Finding
 def write_findings(
     folder: Path, title: str, command: str, findings: Sequence[Finding], tools: Toolchain
 ) -> Path:
-    page = template("verification.html").render(
-        title=title, command=command, findings=findings, kinds=KINDS, tools=tools.versions()
+    page = render(
+        "verification.html",
+        title=title,
+        command=command,
+        findings=findings,
+        kinds=KINDS,
+        tools=tools.versions(),
     )
     write_file(folder / "junit.xml", _junit(title, findings))
     write_file(folder / PAGE_NAME, page)

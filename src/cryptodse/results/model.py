@@ -2,11 +2,12 @@
 
 import json
 from pathlib import Path
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from cryptodse.errors import UsageError
+from cryptodse.interfaces.metrics import Constraint
 
 SCHEMA = 1
 FILE_NAME = "results.json"
@@ -25,15 +26,36 @@ class Metrics(_Model):
     throughput_mbps: float | None = None
     messages_per_second: float | None = None
     luts: int | None = None
+    gate_equivalents: int | None = None
+    cell_area: float | None = None
     ffs: int | None = None
+    logic_depth: int | None = None
+    fmax_mhz: float | None = None
+    routed_throughput_mbps: float | None = None
+    kbps_per_lut: float | None = None
+    kbps_per_ge: float | None = None
+    system_luts: int | None = None
+    system_gate_equivalents: int | None = None
+    system_cell_area: float | None = None
+    kbps_per_system_lut: float | None = None
+    kbps_per_system_ge: float | None = None
+    core_luts: int | None = None
+    coupling_luts: int | None = None
+    core_gate_equivalents: int | None = None
+    coupling_gate_equivalents: int | None = None
     inverters: int | None = None
     brams: int | None = None
     dsps: int | None = None
-    system_luts: int | None = None
-    kbps_per_lut: float | None = None
-    kbps_per_system_lut: float | None = None
     code_bytes: int | None = None
     ram_bytes: int | None = None
+
+
+class Routing(_Model):
+    verdict: Literal["met", "misses clock", "does not fit"]
+    seed: int
+    device: str
+    with_cpu: bool
+    overflow: str | None = None
 
 
 class PointResult(_Model):
@@ -45,8 +67,13 @@ class PointResult(_Model):
     baseline_id: str | None = None
     listed: bool = True
     secret_indexed_tables: bool = False
+    routing: Routing | None = None
+    command: str | None = None
     error: str | None = None
     log: str | None = None
+
+    def figure(self, metric: str) -> float | None:
+        return getattr(self.metrics, metric, None)
 
 
 class Results(_Model):
@@ -54,15 +81,27 @@ class Results(_Model):
     name: str
     tools: dict[str, str]
     flags: dict[str, str] = Field(default_factory=dict)
+    objectives: list[str] = Field(default_factory=list)
+    constraints: list[Constraint] = Field(default_factory=list)
     points: list[PointResult]
+
+    @model_validator(mode="after")
+    def _check_ids(self) -> Self:
+        if len({point.id for point in self.points}) < len(self.points):
+            raise ValueError("two points have the same id")
+        return self
 
     def to_json(self) -> str:
         return self.model_dump_json(indent=1, by_alias=True) + "\n"
 
 
+def results_path(place: Path) -> Path:
+    """A results file, or the one in a folder."""
+    return place / FILE_NAME if place.is_dir() else place
+
+
 def load_results(place: Path) -> Results:
-    """Read a results file, or the one in a folder."""
-    path = place / FILE_NAME if place.is_dir() else place
+    path = results_path(place)
     try:
         document = json.loads(path.read_bytes())
     except OSError as error:
@@ -80,5 +119,5 @@ def load_results(place: Path) -> Results:
         return Results.model_validate(document)
     except ValidationError as error:
         problem = error.errors()[0]
-        where = ".".join(map(str, problem["loc"]))
+        where = ".".join(map(str, problem["loc"])) or "points"
         raise UsageError(f"{path}: {where}: {problem['msg']}") from None

@@ -22,7 +22,7 @@ from cryptodse.toolchain.tools import Toolchain
 
 BENCH = "cryptodse.sim.system_bench"
 
-_RTL_FILES = ("cdse_ram.sv", "cdse_system.sv")
+_RTL_FILES = ("cdse_chip.sv", "cdse_ram.sv", "cdse_system.sv")
 _TOP = "cdse_system"
 _SLOWEST_CYCLES_PER_SECOND = 5_000
 _TRAPS = {

@@ -51,6 +51,10 @@ class Cpu:
     def parameters(self) -> dict[str, int]:
         return {"X_EXT": int(self.x_ext), "B_EXT": ISAS[self.isa], "BOOT_ADDRESS": BOOT_ADDRESS}
 
+    @property
+    def flags(self) -> str:
+        return " ".join(f"-G {name}={value}" for name, value in self.parameters.items())
+
     def __str__(self) -> str:
         return f"CPU {self.isa}{' with CV-X-IF' if self.x_ext else ''}"
 

@@ -6,7 +6,7 @@ from amaranth.lib.wiring import In, Out
 
 from cryptodse.interfaces import obi, xif
 from cryptodse.interfaces.attachment import Attachment
-from cryptodse.interfaces.design import Design
+from cryptodse.interfaces.design import Design, Engine
 from cryptodse.interfaces.memory_map import FIRST_ENGINE_IRQ, registers_of
 from cryptodse.soc.adapter import CPU_XIF, CpuXifPort, Cv32e40xAdapter
 from cryptodse.soc.arbiter import Arbiter
@@ -21,6 +21,19 @@ def _ports(offload: wiring.Signature) -> dict[str, wiring.Member]:
         "xif": In(offload),
         "irq": Out(32),
     }
+
+
+def _module_name(engine: Engine) -> str:
+    return f"{engine.primitive.name}_{engine.coupling.name}"
+
+
+def core_modules(design: Design) -> list[str]:
+    """Patterns for the Verilog modules that are a core or an instruction unit."""
+    return [
+        f"*.{_module_name(engine)}{'*.core' if engine.coupling.has_core else ''}"
+        for engine in design.engines
+        if engine.coupling.has_hardware
+    ]
 
 
 class Engines(wiring.Component):
@@ -43,7 +56,7 @@ class Engines(wiring.Component):
         attached: dict[int, Attachment] = {}
         for slot, engine in enumerate(self._design.engines):
             if (attachment := engine.coupling.hardware(engine, slot)) is not None:
-                m.submodules[f"{engine.primitive.name}_{engine.coupling.name}"] = attachment
+                m.submodules[_module_name(engine)] = attachment
                 attached[slot] = attachment
                 if attachment.has("irq"):
                     m.d.comb += self.irq[FIRST_ENGINE_IRQ + slot].eq(attachment.irq)

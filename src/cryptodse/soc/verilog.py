@@ -70,10 +70,12 @@ class GenerateEngines(Generate):
 
 
 class GenerateCore(Generate):
-    """The core of the design's only engine, without its coupling."""
+    """The core, or the instruction unit, of the design's only engine."""
 
     top = "cdse_core"
 
     def component(self) -> wiring.Component:
         (engine,) = self.design.engines
-        return engine.primitive.core(engine.params)
+        if engine.coupling.has_core:
+            return engine.primitive.core(engine.params)
+        return engine.primitive.instruction_unit(engine.params)

@@ -7,15 +7,13 @@ import traceback
 from collections.abc import Sequence
 from pathlib import Path
 
-from filelock import AcquireReturnProxy, BaseFileLock, FileLock, Timeout
+from filelock import FileLock
 
 from cryptodse.errors import StageError
-from cryptodse.stages.stage import Artifact, Facts, Stage, class_digest, digest
+from cryptodse.stages.stage import RECORD_NAME, Artifact, Facts, Stage, class_digest, digest
 from cryptodse.toolchain.folders import cache_folder, make_writable
-from cryptodse.toolchain.process import LOG_NAME, check_not_stopping
+from cryptodse.toolchain.process import LOG_NAME, patiently
 from cryptodse.toolchain.tools import Toolchain
-
-_RECORD = "record.json"
 
 
 class Cache:
@@ -31,7 +29,7 @@ class Cache:
     def load(self, entry: Path) -> Artifact | None:
         """The artifact at `entry`, unless it is missing or has lost bytes."""
         try:
-            record = json.loads((entry / _RECORD).read_bytes())
+            record = json.loads((entry / RECORD_NAME).read_bytes())
             if all((entry / name).stat().st_size == n for name, n in record["sizes"].items()):
                 return Artifact(entry, record["facts"], record["digest"])
         except (OSError, ValueError, KeyError, TypeError):
@@ -44,7 +42,7 @@ class Cache:
         A failure is not cached, but its folder stays until the next attempt, for the log.
         """
         entry.parent.mkdir(exist_ok=True)
-        with _patiently(FileLock(entry.with_suffix(".lock"))):
+        with patiently(FileLock(entry.with_suffix(".lock"))):
             if artifact := self.load(entry):
                 return artifact
             work = entry.with_suffix(".work")
@@ -66,14 +64,6 @@ class Cache:
         return self.load(entry) or self.compute(stage, inputs, entry)
 
 
-def _patiently(lock: BaseFileLock) -> AcquireReturnProxy:
-    while True:
-        try:
-            return lock.acquire(timeout=0.5)
-        except Timeout:
-            check_not_stopping()
-
-
 def _logged(error: Exception, log: Path) -> StageError:
     expected = isinstance(error, StageError)
     with log.open("a", encoding="utf-8") as output:
@@ -92,5 +82,5 @@ def _seal(stage: Stage, facts: Facts, work: Path) -> str:
     files = {path.name: hashlib.sha256(path.read_bytes()).hexdigest() for path in kept}
     content = digest([facts, files])
     sizes = {path.name: path.stat().st_size for path in kept}
-    (work / _RECORD).write_text(json.dumps({"facts": facts, "digest": content, "sizes": sizes}))
+    (work / RECORD_NAME).write_text(json.dumps({"facts": facts, "digest": content, "sizes": sizes}))
     return content

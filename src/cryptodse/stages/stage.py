@@ -4,7 +4,7 @@ import hashlib
 import inspect
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -12,9 +12,11 @@ from typing import Any, ClassVar
 
 from cryptodse.interfaces.design import Design
 from cryptodse.resources import source_digest
+from cryptodse.toolchain.process import LOG_NAME
 from cryptodse.toolchain.tools import Toolchain
 
 Facts = dict[str, Any]
+RECORD_NAME = "record.json"
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,11 @@ class Artifact:
     folder: Path
     facts: Facts
     digest: str
+
+    @property
+    def files(self) -> list[Path]:
+        """What the stage made."""
+        return sorted(p for p in self.folder.iterdir() if p.name not in (RECORD_NAME, LOG_NAME))
 
 
 @dataclass(frozen=True)
@@ -59,7 +66,13 @@ def design_key(design: Design) -> object:
 @cache
 def class_digest(cls: type) -> str:
     """A hash of the files that define `cls`, which may lie outside this package."""
-    files = {inspect.getsourcefile(base) for base in cls.__mro__ if base not in (object, ABC)}
+    return code_digest(*(base for base in cls.__mro__ if base not in (object, ABC, Stage)))
+
+
+@cache
+def code_digest(*definitions: Callable[..., Any]) -> str:
+    """A hash of the files that hold these classes and functions."""
+    files = set(map(inspect.getsourcefile, definitions))
     return digest(sorted(Path(file).read_text(encoding="utf-8") for file in files if file))
 
 

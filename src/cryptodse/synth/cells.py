@@ -1,36 +1,51 @@
-"""Turn Yosys's cell counts into area."""
+"""What each cell of a netlist costs, in area and in levels of logic."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, field
 
 from cryptodse.errors import StageError
 
-
-@dataclass(frozen=True)
-class Area:
-    luts: int = 0
-    ffs: int = 0
-    inverters: int = 0
-    brams: int = 0  # in 18 Kb halves
-    dsps: int = 0
-    memory_bits: int = 0  # what LUT-RAM, shift registers and BRAM can hold
+Pins = tuple[str, ...]
+EVERY_INPUT: Pins = ("",)
 
 
 @dataclass(frozen=True)
-class Target:
-    name: str
-    command: str
-    cell_models: str
-    cells: Mapping[str, Area]
+class Cell:
+    """`costs` is by metric. Pins are named by how they start.
 
-    def area(self, counts: Mapping[str, int]) -> Area:
-        if unknown := sorted(set(counts) - set(self.cells)):
-            raise StageError(f"synthesis left cells of unknown area: {', '.join(unknown)}")
-        totals = asdict(Area())
-        for cell, count in counts.items():
-            for field, each in asdict(self.cells[cell]).items():
-                totals[field] += count * each
-        return Area(**totals)
+    A path from one of the `slow` pins to an output adds a level of logic, and one from a `fast`
+    pin adds none. Paths end at the other pins.
+    """
+
+    costs: Mapping[str, float] = field(default_factory=dict)
+    slow: Pins = ()
+    fast: Pins = ()
+
+    def levels_from(self, pin: str) -> int | None:
+        return 0 if pin.startswith(self.fast) else 1 if pin.startswith(self.slow) else None
+
+
+Cells = Mapping[str, Cell]
+
+
+def total_costs(cells: Cells, counts: Mapping[str, int]) -> dict[str, float]:
+    if unknown := sorted(set(counts) - set(cells)):
+        raise StageError(f"synthesis left cells of unknown area: {', '.join(unknown)}")
+    totals: dict[str, float] = {}
+    for name, count in sorted(counts.items()):
+        for metric, each in cells[name].costs.items():
+            totals[metric] = totals.get(metric, 0) + count * each
+    return totals
+
+
+FLIP_FLOP = Cell({"ffs": 1})
+_LUT = Cell({"luts": 1}, EVERY_INPUT)
+_DSP = Cell({"dsps": 1})
+_WIDE_MULTIPLEXER = Cell(fast=EVERY_INPUT)  # comes with the slice that holds its LUTs
+
+
+def _block_ram(blocks: int, kilobits: int) -> Cell:
+    return Cell({"brams": blocks, "memory_bits": 1024 * kilobits})
 
 
 # The LUTs that each distributed memory occupies, and its bits.
@@ -53,23 +68,38 @@ _XILINX_MEMORIES = {
     "RAM32X16DR8": (8, 512),
     "RAM64X8SW": (8, 512),
 }
-_XILINX = {
-    **{f"LUT{inputs}": Area(luts=1) for inputs in range(1, 7)},
-    **{name: Area(luts=luts, memory_bits=bits) for name, (luts, bits) in _XILINX_MEMORIES.items()},
-    **dict.fromkeys(("FDRE", "FDSE", "FDCE", "FDPE"), Area(ffs=1)),
-    # Carry chains and wide multiplexers come with the slice that holds their LUTs.
-    **dict.fromkeys(("CARRY4", "CARRY8", "MUXF7", "MUXF8", "MUXF9", "$scopeinfo"), Area()),
-    "INV": Area(inverters=1),
-    "DSP48E2": Area(dsps=1),
-    "RAMB18E2": Area(brams=1, memory_bits=18 * 1024),
-    "RAMB36E2": Area(brams=2, memory_bits=36 * 1024),
+XILINX: Cells = {
+    **{f"LUT{inputs}": _LUT for inputs in range(1, 7)},
+    **{
+        name: Cell({"luts": luts, "memory_bits": bits}, slow=("A", "DPRA"))
+        for name, (luts, bits) in _XILINX_MEMORIES.items()
+    },
+    **dict.fromkeys(("FDRE", "FDSE", "FDCE", "FDPE"), FLIP_FLOP),
+    **dict.fromkeys(("CARRY4", "CARRY8"), Cell(slow=EVERY_INPUT, fast=("CI",))),
+    **dict.fromkeys(("MUXF7", "MUXF8", "MUXF9"), _WIDE_MULTIPLEXER),
+    "INV": Cell({"inverters": 1}, fast=EVERY_INPUT),
+    **dict.fromkeys(("DSP48E1", "DSP48E2"), _DSP),
+    **dict.fromkeys(("RAMB18E1", "RAMB18E2"), _block_ram(1, 18)),
+    **dict.fromkeys(("RAMB36E1", "RAMB36E2"), _block_ram(2, 36)),
 }
-
-TARGETS = {
-    "xcup": Target(
-        "xcup",
-        "synth_xilinx -family xcup -flatten -noiopad -noclkbuf",
-        "+/xilinx/cells_sim.v",
-        _XILINX,
-    ),
+ECP5: Cells = {
+    "LUT4": _LUT,
+    "CCU2C": Cell({"luts": 2}, slow=EVERY_INPUT, fast=("CIN",)),
+    # Four LUTs hold the bits, and the write port takes a slice of two more.
+    "TRELLIS_DPR16X4": Cell({"luts": 6, "memory_bits": 64}, slow=("RAD",)),
+    "TRELLIS_FF": FLIP_FLOP,
+    **dict.fromkeys(("PFUMX", "L6MUX21"), _WIDE_MULTIPLEXER),
+    "MULT18X18D": _DSP,
+    **dict.fromkeys(("DP16KD", "PDPW16KD"), _block_ram(1, 18)),
+}
+ICE40: Cells = {
+    "SB_LUT4": _LUT,
+    "SB_CARRY": Cell(slow=EVERY_INPUT, fast=("CI",)),
+    **{
+        f"SB_DFF{enable}{reset}": FLIP_FLOP
+        for enable in ("", "E")
+        for reset in ("", "R", "S", "SR", "SS")
+    },
+    "SB_MAC16": _DSP,
+    "SB_RAM40_4K": _block_ram(1, 4),
 }

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from cryptodse.soc.verilog import GenerateSubsystem
 from cryptodse.stages.stage import Artifact, Facts, Stage
-from cryptodse.synth.cells import TARGETS
+from cryptodse.synth.script import run_yosys
+from cryptodse.synth.targets import TARGETS
 from cryptodse.synth.yosys import SynthesiseSubsystem
-from cryptodse.toolchain.process import run_tool
 from cryptodse.toolchain.tools import Toolchain
 
 
@@ -27,13 +27,13 @@ class ExpandNetlist(Stage):
         return (self.synthesis,)
 
     def key(self, tools: Toolchain) -> object:
-        return [TARGETS[self.synthesis.target].cell_models, tools.yosys.banner]
+        return [TARGETS[self.synthesis.technology.target].cell_models, tools.yosys.banner]
 
     def run(self, tools: Toolchain, inputs: Sequence[Artifact], folder: Path) -> Facts:
         shutil.copy(inputs[0].folder / "netlist.v", folder)
         (folder / "luts.v").write_text("".join(map(_lut_as_one_cell, range(1, 7))))
         script = [
-            f"read_verilog -nowb -defer {TARGETS[self.synthesis.target].cell_models}",
+            f"read_verilog -nowb -defer {TARGETS[self.synthesis.technology.target].cell_models}",
             "read_verilog netlist.v",
             "techmap -map luts.v",
             f"hierarchy -check -top {GenerateSubsystem.top}",
@@ -42,7 +42,7 @@ class ExpandNetlist(Stage):
             "splitnets; opt_clean -purge",
             "write_verilog -noattr design.v",
         ]
-        run_tool("Yosys", [tools.yosys.path, "-q", "-p", "; ".join(script)], folder)
+        run_yosys(tools, folder, script)
         return {}
 
     def __str__(self) -> str:

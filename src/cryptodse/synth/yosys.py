@@ -1,95 +1,173 @@
-"""Synthesise a design's subsystem, or the CPU."""
+"""Synthesise a design's subsystem, a part of it, or the CPU."""
 
 import json
 import shutil
+from abc import abstractmethod
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 
 from cryptodse.errors import StageError
 from cryptodse.interfaces.design import Design
+from cryptodse.interfaces.params import UserFile
 from cryptodse.soc.cpu import Cpu, PrepareCpu
+from cryptodse.soc.subsystem import core_modules
 from cryptodse.soc.verilog import GenerateCore, GenerateSubsystem
-from cryptodse.stages.stage import Artifact, Facts, Stage, class_digest
-from cryptodse.synth.cells import TARGETS, Target
-from cryptodse.toolchain.process import run_tool
+from cryptodse.stages.stage import Artifact, Facts, Stage, code_digest
+from cryptodse.synth.cells import total_costs
+from cryptodse.synth.depth import logic_depth
+from cryptodse.synth.library import ReadLibrary, library_cells
+from cryptodse.synth.script import run_yosys
+from cryptodse.synth.targets import LIBRARY_FILE, TARGETS
 from cryptodse.toolchain.tools import Toolchain
 
 _CPU_STATE_BITS = 31 * 32
 
 
 @dataclass(frozen=True)
-class SynthesiseSubsystem(Stage):
-    """Reads the very Verilog that is simulated. Its facts are an `Area`."""
+class Technology:
+    target: str
+    liberty: UserFile | None = None
+
+
+@dataclass(frozen=True)
+class Synthesise(Stage):
+    """Its facts are the cells' costs, summed, and the logic depth."""
 
     kind = "synthesis"
     outputs = ("netlist.v",)
-    typical_seconds = 30
+    typical_seconds = 25
 
-    design: Design
-    target: str
-    bare: bool = False  # only the core
+    technology: Technology
 
     @property
-    def _state_bits(self) -> int:
-        cores = [engine for engine in self.design.engines if engine.coupling.has_core]
-        return sum(engine.primitive.state_bits(engine.params) for engine in cores)
+    @abstractmethod
+    def source(self) -> Stage: ...
+
+    @property
+    @abstractmethod
+    def reading(self) -> list[str]:
+        """The commands that read the source's files and choose the top."""
+
+    @property
+    def state_bits(self) -> int:
+        return 0
 
     def needs(self) -> Sequence[Stage]:
-        return ((GenerateCore if self.bare else GenerateSubsystem)(self.design),)
+        if TARGETS[self.technology.target].cells:
+            return (self.source,)
+        return self.source, ReadLibrary(self.technology.liberty)
 
     def key(self, tools: Toolchain) -> object:
-        return [self.target, class_digest(Target), self._state_bits, tools.yosys.banner]
+        counting = code_digest(total_costs, logic_depth)
+        return [self._script(), self.state_bits, counting, tools.yosys.banner]
+
+    def _script(self) -> list[str]:
+        target = TARGETS[self.technology.target]
+        return [
+            *([] if target.cells else [f"read_liberty -lib {LIBRARY_FILE}"]),
+            *self.reading,
+            *target.commands,
+            "setattr -mod -unset keep_hierarchy",
+            "flatten",
+            "check -assert",
+            "write_verilog -noattr netlist.v",
+            "delete t:$scopeinfo t:cdse_subsystem.*",  # names, and cores left hollow
+            "json -o netlist.json A:top",
+        ]
 
     def run(self, tools: Toolchain, inputs: Sequence[Artifact], folder: Path) -> Facts:
-        shutil.copy(inputs[0].folder / "design.v", folder)
-        read = "read_verilog design.v"
-        return _area(tools, folder, read, inputs[0].facts["top"], self.target, self._state_bits)
+        for artifact in inputs:
+            for path in artifact.files:
+                shutil.copy(path, folder)
+        run_yosys(tools, folder, self._script())
+        (top,) = json.loads((folder / "netlist.json").read_bytes())["modules"].values()
+        cells = TARGETS[self.technology.target].cells or library_cells(inputs[1])
+        costs = total_costs(cells, Counter(cell["type"] for cell in top["cells"].values()))
+        if (stored := costs.get("ffs", 0) + costs.get("memory_bits", 0)) < self.state_bits:
+            raise StageError(
+                f"the netlist stores {stored} bits, but the design has {self.state_bits} "
+                "of state: synthesis has removed logic"
+            )
+        return costs | {"logic_depth": logic_depth(top["cells"], cells)}
+
+
+@dataclass(frozen=True)
+class SynthesiseSubsystem(Synthesise):
+    """Reads the very Verilog that is simulated."""
+
+    design: Design
+
+    @property
+    def source(self) -> Stage:
+        return GenerateSubsystem(self.design)
+
+    @property
+    def reading(self) -> list[str]:
+        return ["read_verilog design.v", f"setattr -mod -set top 1 {GenerateSubsystem.top}"]
+
+    @property
+    def state_bits(self) -> int:
+        cores = [engine for engine in self.design.engines if engine.coupling.has_core]
+        return sum(engine.primitive.state_bits(engine.params) for engine in cores)
 
     def __str__(self) -> str:
         return f"synthesise {self.design}"
 
 
+class SynthesiseCore(SynthesiseSubsystem):
+    """The core, or the instruction unit, of the design's only engine."""
+
+    @property
+    def source(self) -> Stage:
+        return GenerateCore(self.design)
+
+    @property
+    def reading(self) -> list[str]:
+        return ["read_verilog design.v", f"setattr -mod -set top 1 {GenerateCore.top}"]
+
+    def __str__(self) -> str:
+        return f"synthesise the core of {self.design}"
+
+
+class SynthesiseCoupling(SynthesiseSubsystem):
+    """The subsystem with its cores left hollow."""
+
+    typical_seconds = 6
+
+    @property
+    def reading(self) -> list[str]:
+        hollowing = (f"blackbox {modules}" for modules in core_modules(self.design))
+        return [*super().reading, *hollowing]
+
+    @property
+    def state_bits(self) -> int:
+        return 0
+
+    def __str__(self) -> str:
+        return f"synthesise the coupling of {self.design}"
+
+
 @dataclass(frozen=True)
-class SynthesiseCpu(Stage):
-    kind = "synthesis"
-    typical_seconds = 45
+class SynthesiseCpu(Synthesise):
+    outputs = ()
+    typical_seconds = 40
 
     cpu: Cpu
-    target: str
 
-    def needs(self) -> Sequence[Stage]:
-        return (PrepareCpu(),)
+    @property
+    def source(self) -> Stage:
+        return PrepareCpu()
 
-    def key(self, tools: Toolchain) -> object:
-        return [self.target, class_digest(Target), self.cpu.parameters, tools.yosys.banner]
+    @property
+    def reading(self) -> list[str]:
+        top = "cdse_cpu"
+        return [f"read_slang --top {top} {self.cpu.flags} cpu.sv", f"setattr -mod -set top 1 {top}"]
 
-    def run(self, tools: Toolchain, inputs: Sequence[Artifact], folder: Path) -> Facts:
-        shutil.copy(inputs[0].folder / "cpu.sv", folder)
-        settings = " ".join(f"-G {name}={value}" for name, value in self.cpu.parameters.items())
-        read = f"read_slang --top cdse_cpu {settings} cpu.sv"
-        return _area(tools, folder, read, "cdse_cpu", self.target, _CPU_STATE_BITS)
+    @property
+    def state_bits(self) -> int:
+        return _CPU_STATE_BITS
 
     def __str__(self) -> str:
         return f"synthesise the {self.cpu}"
-
-
-def _area(tools: Toolchain, folder: Path, read: str, top: str, target: str, bits: int) -> Facts:
-    script = [
-        read,
-        f"{TARGETS[target].command} -top {top}",
-        "setattr -mod -unset keep_hierarchy",
-        "flatten",
-        "check -assert",
-        "write_verilog -noattr netlist.v",
-        "tee -q -o stat.json stat -json",
-    ]
-    run_tool("Yosys", [tools.yosys.path, "-q", "-p", "; ".join(script)], folder)
-    counts = json.loads((folder / "stat.json").read_text())["design"]["num_cells_by_type"]
-    area = TARGETS[target].area(counts)
-    if area.ffs + area.memory_bits < bits:
-        raise StageError(
-            f"the netlist stores {area.ffs + area.memory_bits} bits, but the design has {bits} "
-            "of state: synthesis has removed logic"
-        )
-    return asdict(area)

@@ -9,6 +9,8 @@ import threading
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
+from filelock import AcquireReturnProxy, BaseFileLock, Timeout
+
 from cryptodse.errors import StageError, TimeLimitError
 
 LOG_NAME = "log.txt"
@@ -66,6 +68,15 @@ def run_tool(
 def check_not_stopping() -> None:
     if _stopping.is_set():
         raise StageError("interrupted")
+
+
+def patiently(lock: BaseFileLock) -> AcquireReturnProxy:
+    """Wait for the lock, unless the run is interrupted."""
+    while True:
+        try:
+            return lock.acquire(timeout=0.5)
+        except Timeout:
+            check_not_stopping()
 
 
 @contextlib.contextmanager

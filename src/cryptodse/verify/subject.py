@@ -11,7 +11,7 @@ from cryptodse.sim.system import BuildSystem
 from cryptodse.sim.unit import BuildUnit
 from cryptodse.soc.verilog import GenerateCore, GenerateEngines
 from cryptodse.synth.netlist import ExpandNetlist
-from cryptodse.synth.yosys import SynthesiseSubsystem
+from cryptodse.synth.yosys import SynthesiseSubsystem, Technology
 from cryptodse.verify.code_coverage import CodeCoverage
 
 
@@ -47,7 +47,7 @@ class Subject:
     def system(self, *, watched: bool = False) -> BuildSystem:
         netlist = None
         if self.netlist:
-            netlist = ExpandNetlist(SynthesiseSubsystem(self.design, self.netlist))
+            netlist = ExpandNetlist(SynthesiseSubsystem(Technology(self.netlist), self.design))
         return BuildSystem(self.design, waves=bool(self.waves), watched=watched, netlist=netlist)
 
 

@@ -1,109 +1,145 @@
-"use strict";
-const groups = JSON.parse(document.getElementById("data").textContent);
+// The controls, and what they select.
+const pointsById = new Map(data.points.map((point) => [point.id, point]));
+const MOST_CHIPS = 16;
+const state = { group: 0, filters: new Map(), columns: data.columns, sort: {}, picked: null };
 
-// Okabe and Ito's palette, with a shape for each colour, stays readable without colour vision.
-const COLOURS = ["#555555", "#E69F00", "#009E73", "#CC79A7", "#0072B2", "#D55E00", "#56B4E9"];
-const SYMBOLS = ["square", "triangle-up", "diamond", "cross", "circle", "x", "star"];
-const couplings = [...new Set(groups.flatMap((group) => group.points.map((p) => p.coupling)))];
+// A point to which a key does not apply, such as software to `core.*`, passes its filter.
+const passes = (point, ignored) => [...state.filters].every(([key, kept]) => key === ignored || !(key in point.params) || kept.has(point.params[key]));
+const option = (value, text) => element("option", { value }, text);
 
-// Plotly reads tags in any text that it draws.
-const plain = (text) => String(text).replace(/&/g, "&amp;").replace(/</g, "&lt;");
-
-function plot(parent, title, traces, layout) {
-  const element = parent.appendChild(document.createElement("div"));
-  return () => Plotly.newPlot(element, traces, {
-    title: { text: title, x: 0, xref: "paper", font: { size: 15 } },
-    font: { family: "system-ui, sans-serif", size: 12, color: "#1c2430" },
-    height: 440,
-    margin: { l: 70, r: 16, t: 40, b: 90 },
-    legend: { orientation: "h", x: 0, y: 0, yref: "container", yanchor: "bottom" },
-    ...layout,
-  }, {
-    responsive: true,
-    displaylogo: false,
-    modeBarButtons: [["toImage", "zoom2d", "pan2d", "resetScale2d"]],
-    toImageButtonOptions: { format: "svg", filename: "cryptodse" },
-  });
+function chip(text, onchange, checked = false) {
+  const box = element("input", { type: "checkbox", value: text, checked, onchange });
+  return element("label", { className: "chip", title: text }, box, element("span", {}, text));
 }
 
-function cyclesAgainstArea(parent, group, points) {
-  const front = group.front.map((id) => points.find((p) => p.id === id));
-  const line = {
-    name: "Pareto front", mode: "lines", hoverinfo: "skip",
-    x: front.map((p) => p.luts), y: front.map((p) => p.cycles),
-    line: { shape: "hv", dash: "dot", color: "#8b95a3", width: 1.5 },
-  };
-  const markers = couplings.map((coupling, index) => {
-    const own = points.filter((p) => p.coupling === coupling);
-    return {
-      name: plain(coupling), mode: "markers",
-      x: own.map((p) => p.luts), y: own.map((p) => p.cycles), text: own.map((p) => plain(p.label)),
-      hovertemplate: "%{text}<br>%{y:,} cycles<br>%{x:,} LUTs<extra></extra>",
-      marker: { color: COLOURS[index % 7], symbol: SYMBOLS[index % 7], size: 11, opacity: 0.9 },
-    };
-  });
-  return plot(parent, "Cycles against area", [line, ...markers], {
-    xaxis: { title: { text: "Added area (LUTs)" }, tickformat: ",", zeroline: false },
-    yaxis: { title: { text: "Cycles per call (log scale)" }, type: "log", dtick: "D2", tickformat: ",", minorloglabels: "complete" },
-  });
-}
-
-function bars(parent, title, unit, points, series) {
-  const [rankedBy] = series.at(-1);
-  const best = [...points].sort((a, b) => b[rankedBy] - a[rankedBy]).slice(0, 16);
-  const traces = series.map(([metric, name, color]) => ({
-    type: "bar", orientation: "h", name, marker: { color },
-    y: best.map((p) => plain(p.label)), x: best.map((p) => p[metric]),
-    text: best.map((p) => (p[metric] === null ? "" : p[metric].toLocaleString("en", { maximumSignificantDigits: 3 }))),
-    textposition: "outside", cliponaxis: false,
-    hovertemplate: "%{y}<br>%{x:,.4r}<extra></extra>",
-  }));
-  const shown = best.length < points.length ? ` (best ${best.length} of ${points.length})` : "";
-  return plot(parent, title + shown, traces, {
-    xaxis: { title: { text: unit } },
-    yaxis: { autorange: "reversed", automargin: true, type: "category", ticksuffix: " " },
-  });
-}
-
-function drawCharts(parent) {
-  const group = groups[parent.dataset.group];
-  const synthesised = group.points.filter((p) => p.system_luts !== null);
-  const charts = synthesised.length ? [
-    cyclesAgainstArea(parent, group, synthesised),
-    bars(parent, "Throughput per area", "kb/s per LUT", synthesised, [
-      ["kbps_per_lut", "by added area", "#56B4E9"],
-      ["kbps_per_system_lut", "by system area, with the CPU", "#1c4470"],
-    ]),
-  ] : [
-    bars(parent, "Throughput", "Mb/s", group.points, [["throughput_mbps", "Mb/s", "#1c4470"]]),
-  ];
-  // Drawn only once all have their place in the grid, so that each knows its width.
-  charts.forEach((draw) => draw());
-}
-
-function sortBy(header) {
-  const ascending = header.getAttribute("aria-sort") !== "ascending";
-  for (const other of header.parentNode.children) other.removeAttribute("aria-sort");
-  header.setAttribute("aria-sort", ascending ? "ascending" : "descending");
-  const body = header.closest("table").tBodies[0];
-  const sign = ascending ? 1 : -1;
-  body.append(...[...body.rows].sort((first, second) => {
-    const [a, b] = [first, second].map((row) => row.cells[header.cellIndex]);
-    if (a.dataset.value === undefined) return sign * a.textContent.localeCompare(b.textContent, "en", { numeric: true });
-    const missing = (a.dataset.value === "") - (b.dataset.value === "");
-    return missing || sign * (a.dataset.value - b.dataset.value);
-  }));
-}
-
-for (const header of document.querySelectorAll(".sortable th")) {
-  header.addEventListener("click", () => sortBy(header));
-}
-
-// A sweep can have hundreds of workloads, so charts wait until they are nearly in view.
-const watcher = new IntersectionObserver((entries) => {
-  for (const { target } of entries.filter((entry) => entry.isIntersecting)) {
-    watcher.unobserve(target);
-    drawCharts(target);
+function buildFilters() {
+  const axes = new Map();
+  for (const point of data.points) {
+    for (const [key, value] of Object.entries(point.params)) axes.set(key, (axes.get(key) ?? new Set()).add(value));
   }
-}, { rootMargin: "3000px" });
-document.querySelectorAll(".charts").forEach((element) => watcher.observe(element));
+  for (const [key, found] of axes) {
+    if (found.size < 2) continue;
+    const values = [...found];
+    if (values.every((value) => !Number.isNaN(Number(value)))) values.sort((a, b) => a - b);
+    const keep = (kept) => {
+      if (kept.length) state.filters.set(key, new Set(kept)); else state.filters.delete(key);
+      drawAll();
+    };
+    const row = element("div", { className: "chips" }, element("b", {}, key));
+    row.dataset.key = key;
+    if (values.length > MOST_CHIPS) {
+      const onchange = ({ target }) => keep(target.value ? [target.value] : []);
+      row.append(element("select", { onchange, ariaLabel: key }, option("", "any"), ...values.map((value) => option(value, value))));
+    } else {
+      row.append(...values.map((value) => chip(value, () => keep([...row.querySelectorAll(":checked")].map((box) => box.value)))));
+    }
+    byId("filters").append(row);
+  }
+}
+
+function buildColumns() {
+  const metrics = Object.keys(data.metrics);
+  const update = () => {
+    state.columns = metrics.filter((_, index) => byId("columns").children[index].firstChild.checked);
+    drawRows();
+  };
+  byId("columns").append(...metrics.map((metric) => chip(data.metrics[metric].heading, update, state.columns.includes(metric))));
+}
+
+// Each workload offers the metrics that it has, and keeps the axes chosen so far if it can.
+function offerAxes(group) {
+  const own = data.points.filter((point) => point.group === state.group);
+  const offered = Object.keys(data.metrics).filter((metric) => own.some((point) => has(point, metric) && (group.unit || point.metrics[metric])));
+  for (const [name, usual] of [["x", [group.area.added, "code_bytes"]], ["y", ["cycles"]]]) {
+    const select = byId(name);
+    const wanted = [select.dataset.chosen, ...usual, ...offered].find((metric) => offered.includes(metric));
+    select.replaceChildren(...offered.map((metric) => option(metric, heading(metric, group))));
+    select.value = wanted ?? "";
+  }
+}
+
+function drawChoice(group) {
+  const { choice } = group;
+  byId("choice").classList.toggle("missed", !choice?.meets);
+  if (!choice) return byId("choice").replaceChildren(element("h2", {}, `Every design for ${group.title} failed.`));
+  const point = pointsById.get(choice.id);
+  const figures = [...new Set(["cycles", "speedup", "throughput_mbps", ...(group.unit ? [group.area.added, "logic_depth"] : []), "fmax_mhz", "code_bytes"])];
+  const reasons = [...choice.reasons, ...(state.filters.size ? ["The filters do not affect this choice."] : [])];
+  return byId("choice").replaceChildren(
+    element("div", {},
+      element("p", { className: "note" }, `${choice.heading} for ${group.title}`),
+      element("h2", {}, point.label),
+      element("p", {}, reasons.join(" "))),
+    element("div", { className: "figures" }, ...figures.filter((metric) => has(point, metric)).map((metric) => (
+      element("div", {}, element("b", {}, point.texts[metric]), heading(metric, group))))),
+  );
+}
+
+function drawCharts() {
+  const group = data.groups[state.group];
+  const finished = data.points.filter((point) => point.ok);
+  const points = finished.filter((point) => point.group === state.group && passes(point));
+  const view = {
+    x: byId("x").value, y: byId("y").value, xLog: byId("x-log").checked, yLog: byId("y-log").checked,
+    anySize: finished.filter((point) => passes(point, "workload.bytes")),
+  };
+  const figures = points.length ? CHARTS.map((chart) => chart(group, points, view)).filter(Boolean) : [];
+  drawFigures(byId("charts"), figures, (id) => {
+    pick(id);
+    byId("detail").scrollIntoView({ block: "nearest", behavior: "smooth" });
+  });
+}
+
+function pick(id) {
+  state.picked = id;
+  drawDetail(pointsById.get(id));
+}
+
+function drawRows() {
+  const shown = data.points.filter((point) => passes(point));
+  byId("count").textContent = `${shown.length.toLocaleString("en")} of ${data.points.length.toLocaleString("en")}`;
+  drawTable(shown, state, {
+    onPick: pick,
+    onSort(column) {
+      state.sort = { column, ascending: state.sort.column !== column || !state.sort.ascending };
+      drawRows();
+    },
+  });
+  const candidates = [state.picked, data.groups[state.group].choice?.id, shown[0]?.id];
+  pick(candidates.find((id) => shown.some((point) => point.id === id)));
+}
+
+function drawAll() {
+  const offered = [...new Set(data.points.filter((point) => passes(point)).map((point) => point.group))];
+  if (!offered.includes(state.group)) state.group = offered[0] ?? state.group;
+  byId("workload").replaceChildren(...offered.map((index) => option(index, data.groups[index].title)));
+  byId("workload").value = state.group;
+  byId("reset").hidden = !state.filters.size;
+  const group = data.groups[state.group];
+  byId("conditions").textContent = offered.length ? group.note : "No point passes these filters.";
+  offerAxes(group);
+  drawChoice(group);
+  drawCharts();
+  drawRows();
+}
+
+byId("workload").onchange = ({ target }) => {
+  Object.assign(state, { group: Number(target.value), picked: null });
+  drawAll();
+};
+for (const name of ["x", "y"]) {
+  byId(name).onchange = ({ target }) => {
+    target.dataset.chosen = target.value;
+    drawCharts();
+  };
+  byId(`${name}-log`).onchange = drawCharts;
+}
+byId("reset").onclick = () => {
+  state.filters.clear();
+  byId("filters").replaceChildren();
+  buildFilters();
+  drawAll();
+};
+buildFilters();
+buildColumns();
+if (data.points.length) drawAll();

@@ -19,12 +19,12 @@ _LONGEST_WAIT = 1000
 async def watched_jobs(dut: Any) -> None:
     context = Context(dut, latency=_LONGEST_WAIT)
     ports: list[Any] = [("data", obi, ObiChecker), ("ram", obi, ObiChecker)]
-    if hasattr(dut.subsystem.engines, "xif__issue_valid"):
+    if hasattr(dut.chip.subsystem.engines, "xif__issue_valid"):
         ports.append(("xif", xif, XifChecker))
     monitors = {}
     for name, protocol, checker in ports:
         # Python sees a clock made in HDL only after its edge has acted, so it samples mid-cycle.
-        where = {"scope": dut.subsystem.engines, "edge": FallingEdge(dut.clk)}
+        where = {"scope": dut.chip.subsystem.engines, "edge": FallingEdge(dut.clk)}
         monitors[name] = PortMonitor(context, name, protocol.SIGNATURE.members, checker, **where)
     kills: list[int] = []
     if "xif" in monitors:

@@ -1,0 +1,88 @@
+"""Read a config's `objectives` and `constraints`."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+
+from ruamel.yaml.nodes import MappingNode, Node
+
+from cryptodse.config.document import Document, Given, Section, Text
+from cryptodse.config.point import Point
+from cryptodse.config.values import single
+from cryptodse.errors import UsageError, suggest
+from cryptodse.interfaces.metrics import METRICS, Constraint, Source
+from cryptodse.interfaces.params import Parameter
+
+_SIGNS = {"<=": "max", "\N{LESS-THAN OR EQUAL TO}": "max", "at most": "max"} | {
+    ">=": "min",
+    "\N{GREATER-THAN OR EQUAL TO}": "min",
+    "at least": "min",
+}
+_REMEDIES: dict[Source, str] = {
+    "synthesis": "a synthesis.target",
+    "fpga": "an FPGA as synthesis.target",
+    "asic": "synthesis.target asic",
+    "routing": "synthesis.place_and_route",
+}
+
+
+@dataclass(frozen=True)
+class Goals:
+    objectives: tuple[str, ...] = ()
+    constraints: tuple[Constraint, ...] = ()
+
+
+def read_goals(
+    document: Document, objectives: Node | None, constraints: Node | None, points: Iterable[Point]
+) -> Goals:
+    """Refuses a metric that none of `points` will have; with no points, any will do."""
+    sources = {source for point in points for source in _sources(point)}
+
+    def metric(given: Given, name: Text) -> str:
+        found = METRICS.get(name.text.lower().replace("-", "_"))
+        if found is None:
+            raise given.error(f"'{name.text}' is no metric. {suggest(name.text, METRICS)}", name)
+        if sources and found.source not in sources:
+            raise given.error(f"{found.name} needs {_REMEDIES[found.source]}", name)
+        return found.name
+
+    ranked: Section = {}
+    if isinstance(objectives, MappingNode):
+        raise UsageError(
+            f"{document.place(objectives)}: objectives: list metrics, the most important first, "
+            "as in [luts, throughput_mbps]; each has its own better direction"
+        )
+    if objectives is not None:
+        document.add(ranked, "objectives", objectives, objectives)
+    names = [metric(given, name) for given in ranked.values() for name in given.values]
+
+    limits = []
+    for given in (document.section(constraints, "constraints") if constraints else {}).values():
+        name, _, bound = given.key.partition(".")
+        given = replace(given, key=f"constraints.{given.key}")
+        limits.append(_constraint(metric(given, Text(name, given.place)), bound, given))
+    return Goals(tuple(dict.fromkeys(names)), tuple(limits))
+
+
+def _constraint(metric: str, bound: str, given: Given) -> Constraint:
+    text = given.values[0].text
+    if not bound and (sign := re.match("|".join(_SIGNS), text)):
+        bound, text = _SIGNS[sign[0]], text[sign.end() :].strip()
+    if bound not in ("min", "max") or len(given.values) > 1:
+        raise given.error(f"write {metric}: {{max: N}}, {{min: N}} or both")
+    unit = METRICS[metric].unit
+    is_size = unit == "bytes"
+    number = Parameter(key=metric, help="", kind="size" if is_size else "number", maximum=10**18)
+    plain = text if is_size else re.sub(rf"\s*{re.escape(unit)}$", "", text, flags=re.IGNORECASE)
+    limit = single(number, replace(given, values=(Text(plain, given.place),)))
+    assert isinstance(limit, int | float)
+    return Constraint(metric, bound, limit)
+
+
+def _sources(point: Point) -> Iterator[Source]:
+    yield "simulation"
+    if point.target:
+        yield "synthesis"
+        yield "asic" if point.target == "asic" else "fpga"
+    if point.params.get("synthesis.place_and_route"):
+        yield "routing"

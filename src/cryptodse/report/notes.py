@@ -1,0 +1,110 @@
+"""What a reader must know about a figure, in the same words wherever it is shown."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from cryptodse.interfaces.metrics import METRICS
+from cryptodse.results.choice import routing_text
+from cryptodse.results.groups import Group
+from cryptodse.results.labels import value_text
+from cryptodse.results.model import PointResult, Results
+
+
+@dataclass(frozen=True)
+class Mark:
+    """A `symbol` beside a design's name in text, or a `word` on the page."""
+
+    symbol: str
+    word: str
+    meaning: str
+    is_warning: bool = True
+
+
+FRONT = Mark("*", "Pareto", "On the Pareto front of cycles and added area.", is_warning=False)
+SECRET_TABLES = Mark(
+    "!",
+    "secret tables",
+    "Indexes tables by secret data, which leaks through timing on a CPU with a cache.",
+)
+FAILED = Mark("FAILED", "failed", "A stage failed, so the figures from it are missing.")
+UNEVEN_AREA = Mark(
+    "^",
+    "area caveat",
+    "Uses BRAM or DSP, or the designs hold different algorithms: "
+    "throughput per area does not compare as it stands.",
+)
+_ROUTING = {
+    "misses clock": Mark("SLOW", "misses clock", "When routed, it misses the assumed clock."),
+    "does not fit": Mark("BIG", "does not fit", "It does not fit the device."),
+}
+
+
+def marks_by_id(group: Group) -> dict[str, list[Mark]]:
+    front = {point.id for point in group.front()}
+
+    def marks(point: PointResult) -> list[Mark]:
+        found = [
+            point.secret_indexed_tables and SECRET_TABLES,
+            bool(group.area_caveats(point)) and UNEVEN_AREA,
+            point.id in front and FRONT,
+            point.routing and _ROUTING.get(point.routing.verdict),
+            point.status == "failed" and FAILED,
+        ]
+        return [mark for mark in found if mark]
+
+    return {point.id: marks(point) for point in group.points}
+
+
+def remarks(group: Group, point: PointResult) -> list[str]:
+    """The particulars behind a point's marks."""
+    said = [*group.area_caveats(point), *[routing_text(point)] * bool(point.routing)]
+    return [f"It {text}." for text in said]
+
+
+def main_metrics(groups: Sequence[Group]) -> list[str]:
+    """The columns of a table when nobody chooses them."""
+    points = [point for group in groups for point in group.points]
+    wanted = {"cycles", "speedup", "throughput_mbps", "fmax_mhz", "routed_throughput_mbps"}
+    if any(point.params.get("workload.messages", 1) != 1 for point in points):
+        wanted.add("messages_per_second")
+    for group in groups:
+        if group.unit:
+            wanted |= {group.area.added, "logic_depth", group.area.per_added, group.area.per_system}
+    return [metric for metric in present_metrics(points) if metric in wanted] or ["cycles"]
+
+
+def present_metrics(points: Sequence[PointResult]) -> list[str]:
+    return [name for name in METRICS if any(point.figure(name) is not None for point in points)]
+
+
+def conditions_note(points: Sequence[PointResult]) -> str:
+    """What the figures of these points rest on, as far as the points agree on it."""
+
+    @cache
+    def shared(key: str) -> str | None:
+        values = {value_text(p.params[key]) for p in points if key in p.params}
+        return values.pop() if len(values) == 1 else None
+
+    notes = []
+    if (isa := shared("system.isa")) is not None:
+        notes.append(f"CV32E40X, {isa}.")
+    if (waits := shared("system.wait_states")) is not None:
+        notes.append(f"Wait states: {waits}.")
+    clock = shared("system.clock_mhz")
+    notes.append(f"Mb/s at an assumed {f'{clock} MHz' if clock else 'clock'}.")
+    if (held := shared("core.algorithms")) is not None:
+        notes.append(f"Cores hold {held.replace('+', ', ')}.")
+    routings = sorted({(r.device, r.with_cpu, r.seed) for p in points if (r := p.routing)})
+    for device, with_cpu in dict.fromkeys(each[:2] for each in routings):
+        seeds = ", ".join(str(each[2]) for each in routings if each[:2] == (device, with_cpu))
+        notes.append(
+            f"Routed {'with' if with_cpu else 'without'} the CPU ({device}, seed {seeds})."
+        )
+    return " ".join(notes)
+
+
+def provenance(results: Results) -> list[str]:
+    tools = ", ".join(f"{name} {version}" for name, version in results.tools.items())
+    flags = (f"{name.replace('cpu', 'CPU')}: {text}" for name, text in results.flags.items())
+    return [f"Tools: {tools}.", *flags]

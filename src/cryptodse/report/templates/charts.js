@@ -1,0 +1,187 @@
+// The report's figures. Each takes a workload's group and its points that pass the filters.
+const MOST_BARS = 14;
+const MOST_LINES = 10;
+const KNOWN_COUPLINGS = ["software", "tight", "coprocessor", "mmio", "dma"];
+const couplings = [...new Set([...KNOWN_COUPLINGS, ...data.points.map((p) => p.params.coupling)])];
+
+function look(coupling) {
+  const index = couplings.indexOf(coupling) % COLOURS.length;
+  return { color: COLOURS[index], symbol: SYMBOLS[index] };
+}
+
+const has = (point, metric) => point.metrics[metric] !== undefined;
+const heading = (metric, group) => data.metrics[metric].heading.replace("LUT", group.unit?.startsWith("LUT") ? group.unit : "LUT");
+const hasMark = (point, word) => point.marks.includes(word);
+const unroutable = (point) => hasMark(point, "misses clock") || hasMark(point, "does not fit");
+const warnings = (point) => point.marks.filter((word) => data.marks[word].is_warning).map((word) => `<br>(${word})`).join("");
+
+function paretoFront(points, x, y) {
+  const cost = (point, metric) => point.metrics[metric] * (data.metrics[metric].higherIsBetter ? -1 : 1);
+  const front = [];
+  for (const point of [...points].sort((a, b) => cost(a, x) - cost(b, x) || cost(a, y) - cost(b, y))) {
+    const last = front.at(-1);
+    const equal = last && cost(last, x) === cost(point, x) && cost(last, y) === cost(point, y);
+    if (!last || equal || cost(point, y) < cost(last, y)) front.push(point);
+  }
+  return front;
+}
+
+// Names beside the points that matter most, as long as they do not run into each other.
+function nameTags(named, all, view) {
+  const scale = (metric, log) => {
+    const at = (point) => (log ? Math.log10(point.metrics[metric]) : point.metrics[metric]);
+    const [low, high] = [Math.min, Math.max].map((end) => end(...all.map(at)));
+    return [at, (point) => (high > low ? (at(point) - low) / (high - low) : 0.5)];
+  };
+  const [[xAt, xShare], [yAt, yShare]] = [scale(view.x, view.xLog), scale(view.y, view.yLog)];
+  const taken = [];
+  return named.flatMap((point) => {
+    const [x, y, width] = [xShare(point), yShare(point), point.label.length * 0.012 + 0.02];
+    const free = (left) => left > -0.03 && left + width < 1.06
+      && !taken.some((box) => Math.abs(box.y - y) < 0.05 && left < box.left + box.width && box.left < left + width)
+      && (all.length > 60 || !all.some((other) => Math.abs(yShare(other) - y) < 0.035 && Math.abs(xShare(other) - left - width / 2) < width / 2 - 0.004));
+    const side = free(x) ? 1 : free(x - width) ? -1 : 0;
+    if (!side) return [];
+    taken.push({ left: side > 0 ? x : x - width, width, y });
+    return {
+      x: xAt(point), y: yAt(point), text: plain(point.label), showarrow: false, font: { size: 11 },
+      xanchor: side > 0 ? "left" : "right", xshift: 11 * side, bgcolor: "white",
+    };
+  });
+}
+
+function tradeOff(group, points, view) {
+  const { x, y } = view;
+  const measured = points.filter((p) => has(p, x) && has(p, y));
+  const front = paretoFront(measured, x, y);
+  const drawable = (p) => !(view.xLog && p.metrics[x] <= 0) && !(view.yLog && p.metrics[y] <= 0);
+  const shown = measured.filter(drawable);
+  const at = (own) => ({ x: own.map((p) => p.metrics[x]), y: own.map((p) => p.metrics[y]) });
+  const best = shown.filter((p) => p.id === group.choice?.id);
+  const markers = couplings.map((coupling) => {
+    const own = shown.filter((p) => p.params.coupling === coupling);
+    const { color, symbol } = look(coupling);
+    const crowded = (p) => shown.length > 60 && !front.includes(p);
+    return {
+      name: plain(coupling), mode: "markers", ...at(own), customdata: own.map((p) => p.id), hoverinfo: "text",
+      hovertext: own.map((p) => `${wrapped(p.label, 60)}<br>${heading(x, group)}: ${p.texts[x]}<br>${heading(y, group)}: ${p.texts[y]}${warnings(p)}`),
+      marker: {
+        color, line: { color, width: 1.2 },
+        symbol: own.map((p) => symbol + (unroutable(p) ? "-open" : "")),
+        size: own.map((p) => (crowded(p) ? 6 : 10)), opacity: own.map((p) => (crowded(p) ? 0.45 : 0.95)),
+      },
+    };
+  });
+  const notes = [
+    points.length > shown.length && `${points.length - shown.length} without a place on these axes`,
+    shown.some(unroutable) && "hollow: misses the clock or does not fit",
+  ];
+  return {
+    name: "trade-off",
+    title: `${heading(y, group)} against ${heading(x, group).replace(/^[A-Z](?=[a-z])/, (c) => c.toLowerCase())}`,
+    subtitle: [group.title, ...notes.filter(Boolean)].join("; "),
+    traces: [
+      { name: "Pareto front", mode: "lines", hoverinfo: "skip", ...at(front.filter(drawable)), line: { shape: "hv", dash: "dot", color: "#7b8593", width: 1.5 } },
+      ...markers,
+      { name: group.choice?.meets ? "best" : "nearest miss", mode: "markers", hoverinfo: "skip", ...at(best), marker: { symbol: "circle-open", size: 20, color: INK } },
+    ].filter((trace) => trace.x.length),
+    layout: {
+      xaxis: axis(heading(x, group), view.xLog, at(shown).x),
+      yaxis: axis(heading(y, group), view.yLog, at(shown).y),
+      annotations: nameTags([...new Set([...best, ...front.filter(drawable), ...(shown.length > 20 ? [] : shown)])], shown, view),
+    },
+  };
+}
+
+function throughputBySize(group, points, view) {
+  const metric = "throughput_mbps";
+  const sizeOf = (point) => data.groups[point.group].bytes;
+  const family = view.anySize.filter((p) => data.groups[p.group].anySize === group.anySize && p.metrics[metric] > 0 && sizeOf(p) > 0);
+  const sizes = new Map(family.map((p) => [sizeOf(p), data.groups[p.group].size]));
+  if (sizes.size < 2) return null;
+  const fastest = points.filter((p) => has(p, metric)).sort((a, b) => b.metrics[metric] - a.metrics[metric]);
+  const leaders = couplings.flatMap((coupling) => fastest.find((p) => p.params.coupling === coupling) ?? []);
+  const byMerit = [...fastest.filter((p) => p.id === group.choice?.id), ...leaders, ...fastest.filter((p) => hasMark(p, "Pareto")), ...fastest];
+  const kept = new Set([...new Set(byMerit)].slice(0, MOST_LINES));
+  const drawn = fastest.filter((p) => kept.has(p));
+  const traces = drawn.map((design) => {
+    const own = family.filter((p) => p.label === design.label).sort((a, b) => sizeOf(a) - sizeOf(b));
+    const { color, symbol } = look(design.params.coupling);
+    const variant = drawn.filter((p) => p.params.coupling === design.params.coupling).indexOf(design);
+    return {
+      name: wrapped(design.label, 34), mode: "lines+markers", x: own.map(sizeOf), y: own.map((p) => p.metrics[metric]),
+      customdata: own.map((p) => p.id), hoverinfo: "text",
+      hovertext: own.map((p) => `${wrapped(p.label, 60)}<br>${plain(data.groups[p.group].size)}: ${p.texts[metric]} Mb/s`),
+      line: { color, width: 1.6, dash: DASHES[variant % DASHES.length] }, marker: { color, symbol, size: 7 },
+    };
+  });
+  const ticks = sizes.size > 10 ? {} : { dtick: undefined, tickvals: [...sizes.keys()], ticktext: [...sizes.values()].map(plain) };
+  return {
+    name: "payload", title: "Throughput against payload size",
+    subtitle: group.anySize + (drawn.length < fastest.length ? `; ${drawn.length} of ${fastest.length} designs` : ""),
+    traces,
+    layout: {
+      xaxis: { ...axis("Payload (bytes)", true, [...sizes.keys()]), ...ticks },
+      yaxis: axis(heading(metric, group), true, traces.flatMap((trace) => trace.y)),
+      legend: { font: { size: 11 } },
+    },
+  };
+}
+
+// `series` holds [metric, name, colour]. The points come best first.
+function bars({ name, title, subtitle, unit, points, series, label = (p) => p.label, stacked = false }) {
+  if (!points.length) return null;
+  const shown = points.slice(0, MOST_BARS);
+  const rows = shown.map((_, index) => index);
+  const names = shown.map((p) => wrapped(label(p), 44));
+  const lines = Math.max(...names.map((text) => text.split("<br>").length));
+  const traces = series.map(([metric, seriesName, color]) => ({
+    type: "bar", orientation: "h", name: seriesName, marker: { color }, customdata: shown.map((p) => p.id),
+    y: rows, x: shown.map((p) => p.metrics[metric] ?? null), text: shown.map((p) => p.texts[metric] ?? ""),
+    textposition: stacked ? "none" : "outside", cliponaxis: false, constraintext: "none", textfont: { size: 10 }, hoverinfo: "text",
+    hovertext: shown.map((p) => `${wrapped(p.label, 60)}<br>${seriesName}: ${p.texts[metric]}${p.remarks.map((text) => `<br>${wrapped(text, 60)}`).join("")}`),
+  }));
+  return {
+    name, title, traces,
+    subtitle: subtitle + (shown.length < points.length ? `; the first ${shown.length} of ${points.length}` : ""),
+    layout: {
+      height: Math.max(460, 160 + shown.length * Math.max(14 * lines + 4, stacked ? 0 : 11 * series.length + 6)),
+      barmode: stacked ? "stack" : "group",
+      xaxis: axis(unit, false),
+      yaxis: { autorange: "reversed", automargin: true, tickvals: rows, ticktext: names, ticks: "outside", tickcolor: "white", tickfont: { size: 11 }, showgrid: false, zeroline: false },
+    },
+  };
+}
+
+const ranked = (points, metric) => points.filter((p) => has(p, metric)).sort((a, b) => b.metrics[metric] - a.metrics[metric]);
+
+function throughputPerArea(group, points) {
+  const { per_added: added, per_system: system } = group.area;
+  const flagged = (point) => hasMark(point, "area caveat");
+  return group.unit && bars({
+    name: "per-area", title: "Throughput per area", unit: `Throughput per area (kb/s per ${group.unit})`,
+    subtitle: group.title + (points.some(flagged) ? "; ^ uses BRAM or DSP, or holds other algorithms" : ""),
+    points: ranked(points, system), label: (p) => p.label + (flagged(p) ? " ^" : ""),
+    series: [[added, "by added area", "#56B4E9"], [system, "by system area, with the CPU", "#0b3d66"]],
+  });
+}
+
+function areaParts(group, points) {
+  const { added, core, coupling } = group.area;
+  const hardware = ranked(points, added).filter((p) => p.metrics[added] && has(p, core));
+  const frontFirst = hardware.length > MOST_BARS ? hardware.sort((a, b) => hasMark(b, "Pareto") - hasMark(a, "Pareto")) : hardware;
+  return bars({
+    name: "area-parts", title: "Area of core and coupling", unit: `Area (${group.unit})`,
+    subtitle: `${group.title}; each synthesised alone, so they need not sum`, points: frontFirst,
+    series: [[core, "core alone", "#0072B2"], [coupling, "coupling alone", "#E69F00"], [added, "together", "#999999"]],
+  });
+}
+
+function throughputAlone(group, points) {
+  return !group.unit && bars({
+    name: "throughput", title: "Throughput", subtitle: group.title, unit: "Throughput (Mb/s)",
+    points: ranked(points, "throughput_mbps"), series: [["throughput_mbps", "at the assumed clock", "#0072B2"]],
+  });
+}
+
+const CHARTS = [tradeOff, throughputBySize, throughputPerArea, areaParts, throughputAlone];

@@ -1,0 +1,96 @@
+"""Names for workloads and designs, and numbers as people read them."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import PurePath
+
+from cryptodse.interfaces.metrics import METRICS
+from cryptodse.results.model import PointResult, Value
+
+Settings = Mapping[str, Value]
+
+
+def is_of_workload(key: str) -> bool:
+    """Whether points that differ in this key are never ranked against each other."""
+    return key.startswith("workload.") or key in ("synthesis.target", "synthesis.liberty")
+
+
+def workload_title(params: Settings) -> str:
+    parts = [str(params.get("workload.algorithm"))]
+    if "workload.bytes" in params:
+        parts.append(size_text(params["workload.bytes"]))
+    for key, value in params.items():
+        if key.startswith("workload.") and key not in ("workload.algorithm", "workload.bytes"):
+            parts.append(_setting(key, value))
+    target = params.get("synthesis.target", "none")
+    library = f" ({PurePath(str(path)).name})" if (path := params.get("synthesis.liberty")) else ""
+    return ", ".join(parts) + ("" if target == "none" else f" on {target}{library}")
+
+
+def design_labels(all_params: Iterable[Settings]) -> list[str]:
+    """For each point, its coupling and whatever else tells it from others of its algorithm."""
+    designs = [
+        (str(params.get("workload.algorithm")), {k: params[k] for k in params if _labels(k)})
+        for params in all_params
+    ]
+    seen: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
+    for algorithm, params in designs:
+        for key, value in params.items():
+            seen[algorithm, key].add(value_text(value))
+
+    def label(algorithm: str, params: Settings) -> str:
+        telling = [key for key in params if key == "firmware" or len(seen[algorithm, key]) > 1]
+        words = (
+            _setting(k, params[k]) for k in telling if k != "coupling" and params[k] is not False
+        )
+        return " ".join([str(params.get("coupling")), *words])
+
+    return [label(algorithm, params) for algorithm, params in designs]
+
+
+def labels_by_id(points: Sequence[PointResult]) -> dict[str, str]:
+    return dict(zip((p.id for p in points), design_labels(p.params for p in points), strict=True))
+
+
+def value_text(value: object) -> str:
+    if isinstance(value, list | tuple):
+        return "+".join(value)
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def size_text(size: object) -> str:
+    for unit, name in ((1 << 20, "MiB"), (1 << 10, "KiB")):
+        if isinstance(size, int) and size and size % unit == 0:
+            return f"{size // unit} {name}"
+    return f"{size} B"
+
+
+def number_text(value: float | None) -> str:
+    """Counts in full, ratios to three significant digits."""
+    if value is None:
+        return "-"
+    if isinstance(value, int) or value == 0:
+        return f"{value:,.0f}"
+    return f"{value:,.{max(0, 2 - math.floor(math.log10(abs(value))))}f}"
+
+
+def cell_text(point: PointResult, metric: str) -> str:
+    """For a table, whose heading gives the unit."""
+    return number_text(point.figure(metric))
+
+
+def figure_text(metric: str, value: float | None) -> str:
+    """As in `4,358 added LUTs`."""
+    return METRICS[metric].phrase.format(number_text(value))
+
+
+def _labels(key: str) -> bool:
+    return not is_of_workload(key)
+
+
+def _setting(key: str, value: object) -> str:
+    name = key.rpartition(".")[2]
+    if isinstance(value, str) and not key.startswith("core."):
+        return value
+    return name if value is True else f"{name}={value_text(value)}"

@@ -1,0 +1,51 @@
+"""The technologies that a design can be synthesised for."""
+
+from dataclasses import dataclass
+
+from cryptodse.interfaces.metrics import ASIC_AREA, FPGA_AREA, AreaMetrics
+from cryptodse.synth.cells import ECP5, ICE40, XILINX, Cells
+
+LIBRARY_FILE = "cells.lib"
+ROUTED_TARGET = "ecp5"
+ROUTED_DEVICES = ("25k", "45k", "85k")
+
+
+@dataclass(frozen=True)
+class Target:
+    """Areas compare only within one `unit`. Without `cells`, a Liberty file gives them."""
+
+    unit: str
+    commands: tuple[str, ...]
+    cells: Cells | None = None
+    cell_models: str | None = None  # for simulating the netlist
+
+    @property
+    def area(self) -> AreaMetrics:
+        return FPGA_AREA if self.cells else ASIC_AREA
+
+    @property
+    def flags(self) -> str:
+        return "; ".join(self.commands)
+
+
+def _xilinx(family: str) -> Target:
+    command = f"synth_xilinx -family {family} -flatten -noiopad -noclkbuf"
+    return Target("LUT6", (command,), XILINX, "+/xilinx/cells_sim.v")
+
+
+TARGETS = {
+    "xcup": _xilinx("xcup"),
+    "xc7": _xilinx("xc7"),
+    # Wide LUTs double the size of Keccak's round.
+    "ecp5": Target("LUT4", ("synth_ecp5 -nowidelut",), ECP5),
+    "ice40": Target("LUT4", ("synth_ice40 -dsp",), ICE40),
+    "asic": Target(
+        "GE",
+        (
+            "synth -flatten -noabc",
+            f"dfflibmap -liberty {LIBRARY_FILE}",
+            f"abc -liberty {LIBRARY_FILE} -script +strash;dc2;dch;amap,-m,-x",
+            "opt_clean",
+        ),
+    ),
+}
