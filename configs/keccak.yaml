@@ -16,3 +16,8 @@ system:
   clock_mhz: 50
 synthesis:
   target: xcup
+# The report leads with the design that is best by these.
+objectives: [throughput_mbps, luts]
+constraints:
+  luts: {max: 5000}
+  code_bytes: {max: 8 KiB}

@@ -108,6 +108,17 @@ def test_a_keyed_workload_must_keep_its_rules(load, assignments, message):
         load(AES, *assignments.split())
 
 
+def test_objectives_and_constraints(load):
+    limits = "{luts: {max: 5000}, code_bytes: <= 8 KiB, throughput_mbps: {min: 20 Mb/s}}"
+    goals = load(f"{CONFIG}objectives: [luts, cycles]\nconstraints: {limits}").goals
+    assert goals.objectives == ("luts", "cycles")
+    assert [(each.metric, each.bound, each.limit) for each in goals.constraints] == [
+        ("luts", "max", 5000),
+        ("code_bytes", "max", 8192),
+        ("throughput_mbps", "min", 20),
+    ]
+
+
 def test_an_id_ignores_defaults_and_never_changes(load):
     (plain,) = load(CONFIG).listed
     (spelt_out,) = load(CONFIG + "system: {isa: rv32imc, clock_mhz: 50.0}\n").listed
@@ -168,6 +179,11 @@ def test_other_spellings_give_the_same_points(load, typed):
         (CONFIG + "name: ../up", "c.yaml:7: name: must be short text"),
         (CONFIG + "limits: {cycles: [1, 2]}", "c.yaml:7: limits.cycles: takes one value"),
         (CONFIG.replace("4096", f"{[*range(400)]}") + f"system: {{wait_states: {[*range(256)]}}}", "more than 100,000 points"),
+        (CONFIG + "objectives: [lut]", "c.yaml:7: objectives: 'lut' is no metric. Did you mean 'luts'?"),
+        (CONFIG + "constraints: {luts: 5000}", "c.yaml:7: constraints.luts: write luts: {max: N}"),
+        (CONFIG + "constraints: {fmax_mhz: {min: 5}}", "fmax_mhz needs synthesis.place_and_route"),
+        (CONFIG + "synthesis: {place_and_route: true}", "It is for synthesis.target ecp5"),
+        (CONFIG + "synthesis: {target: asic, liberty: no.lib}", "c.yaml:7: synthesis.liberty: cannot read no.lib"),
         ("", "c.yaml: the file is empty"),
         ("- 1", "c.yaml:1: a config must be `key: value` lines"),
         (b"a: 1\nb: \xff", "c.yaml:2: not UTF-8"),

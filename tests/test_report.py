@@ -7,16 +7,7 @@ import pytest
 
 from cryptodse.results.groups import group_points
 from cryptodse.results.model import Results
-
-
-def point(name, cycles, luts, size=200, **fields):
-    params = {"workload.algorithm": "sha3-256", "workload.bytes": size, "coupling": name}
-    metrics = {"cycles": cycles, "luts": luts, "system_luts": luts + 5000}
-    return {"id": f"{name}{size}", "status": "ok", "params": params, "metrics": metrics} | fields
-
-
-def results(*points, **fields):
-    return {"schema": 1, "name": "n", "tools": {"yosys": "9.87"}, "points": list(points)} | fields
+from tests.made_up import HOSTILE, point, results, save
 
 
 def test_the_front_is_per_workload_keeps_ties_and_leaves_out_the_beaten():
@@ -29,32 +20,73 @@ def test_the_front_is_per_workload_keeps_ties_and_leaves_out_the_beaten():
         point("broken", None, 1, status="failed"),
         point("fast", 10, 4000),
         point("other", 9999, 9999, size=4096),
+        point("lut4", 9999, 9999, params={"synthesis.target": "ecp5"}),
     ]
-    first, second = group_points(Results.model_validate(results(*points)).points)
+    first, *others = group_points(Results.model_validate(results(*points)).points)
     assert [p.params["coupling"] for p in first.front()] == ["software", "small", "tie", "fast"]
-    assert [p.id for p in second.front()] == ["other4096"]
+    assert [p.params["coupling"] for each in others for p in each.front()] == ["other", "lut4"]
 
 
-def test_report_is_drawn_from_the_results_alone_and_keeps_text_as_text(cli, tmp_path):
-    hostile = "</script><img src=x>[/bold]"
-    failed = point(hostile, None, 7, status="failed", error="=1+1")
-    saved = json.dumps(results(point("dma", 1234, 4321), failed, name=hostile, extra=1))
-    (tmp_path / "results.json").write_text(saved)
+def test_report_is_drawn_from_the_results_alone(cli, tmp_path):
+    failed = point(HOSTILE, None, 7, status="failed", error="=1+1")
+    save(".", point("dma", 1234, 4321), failed, name=HOSTILE, extra=1)
+    saved = (tmp_path / "results.json").read_text()
     finished = cli("report", ".")
 
     assert finished.status == 0
+    assert finished.out.startswith("Best for sha3-256, 200 B on xcup: dma")
     assert re.search(r"dma \* +1,234 .* 4,321", finished.out)
+    assert HOSTILE in finished.out
     assert (tmp_path / "results.json").read_text() == saved
     rows = list(csv.DictReader(io.StringIO((tmp_path / "results.csv").read_text())))
     assert [(r["cycles"], r["error"]) for r in rows] == [("1234", ""), ("", "'=1+1")]
-    page = (tmp_path / "index.html").read_text()
-    assert "<img src=x>" not in page
-    assert 'data-metric="cycles" data-value="1234">1,234<' in page
-    assert "9.87" in page
-    outside_scripts = re.sub(r"<script>.*?</script>", "", page, flags=re.S)
-    assert not re.search(r"(src|href)=.?(https?:)?//", outside_scripts)
 
 
+@pytest.fixture
+def table(cli):
+    points = point("=a_b|c & 5%\n<d>", 1234, 4321, metrics={"brams": 2}), point("software", 9000, 0)
+    save("r", *points, name="x_#1", flags={"clang": "-O2,--x", "cpu fix": "the fix"})
+    return lambda form: cli("report", "r", "--format", form, "--columns", "design,luts,cycles").out
+
+
+def test_a_table_as_csv(table):
+    rows = list(csv.reader(io.StringIO(table("csv"))))
+    assert rows[:3] == [
+        ["design", "luts", "cycles"],
+        ["'=a_b|c & 5%\n<d> ^ *", "4321", "1234"],
+        ["software *", "0", "9000"],
+    ]
+    assert rows[-3:] == [
+        ["#", "Tools: yosys 9.87."],
+        ["#", "clang: -O2,--x"],
+        ["#", "CPU fix: the fix"],
+    ]
+
+
+def test_a_table_as_markdown(table):
+    assert table("md").splitlines()[:3] == [
+        "| Design | Added LUTs | Cycles |",
+        "| :-- | --: | --: |",
+        r"| =a\_b\|c \& 5% \<d\> ^ \* | 4,321 | 1,234 |",
+    ]
+    assert "- ^ Uses BRAM or DSP" in table("md")
+
+
+def test_a_table_as_latex(table):
+    text = table("tex")
+    assert r"\caption{x\_\#1}" in text
+    assert r"=a\_b\textbar{}c \& 5\% \textless{}d\textgreater{} " in text
+    assert r"software {*} & 0 & 9,000 \\" in text
+    assert "clang: -O2,-{}-x.\n  CPU fix: the fix." in text
+
+
+def test_an_unknown_column_is_refused(cli, table):
+    finished = cli("report", "r", "--format", "md", "--columns", "lut")
+    assert (finished.status, finished.out) == (2, "")
+    assert "Did you mean 'luts'?" in finished.err
+
+
+@pytest.mark.parametrize("command", [["report", "."], ["compare", "good", ".", "--out", "d.html"]])
 @pytest.mark.parametrize(
     ("text", "message"),
     [
@@ -62,12 +94,16 @@ def test_report_is_drawn_from_the_results_alone_and_keeps_text_as_text(cli, tmp_
         ('{"schema": 1, "na', "is truncated"),
         ("[]", "has no schema number"),
         (json.dumps(results(schema=2)), "has schema 2"),
-        (json.dumps(results(point("dma", "many", 1))), "points.0.metrics.cycles"),
+        (
+            json.dumps(results(point("dma", 1, 1, metrics={"cycles": "many"}))),
+            "points.0.metrics.cycles",
+        ),
     ],
 )
-def test_bad_results_are_refused_with_the_cause(cli, tmp_path, text, message):
+def test_bad_results_are_refused_with_the_cause(cli, tmp_path, command, text, message):
+    save("good", point("dma", 1, 1))
     if text:
         (tmp_path / "results.json").write_text(text)
-    finished = cli("report", ".")
+    finished = cli(*command)
     assert finished.status == 2
     assert message in finished.err

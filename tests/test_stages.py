@@ -11,7 +11,7 @@ from cryptodse.sim.cocotb_run import RESULTS_NAME, check_results
 from cryptodse.stages.cache import Cache
 from cryptodse.stages.scheduler import Observer, Scheduler
 from cryptodse.stages.stage import Stage
-from cryptodse.synth.cells import TARGETS, Area
+from cryptodse.synth.cells import XILINX, total_costs
 from cryptodse.toolchain.process import run_tool
 
 
@@ -152,7 +152,7 @@ def test_a_simulation_passes_only_if_a_test_did(tmp_path, cases, message):
 
 def test_memories_count_as_the_luts_they_occupy_and_unknown_cells_fail():
     counts = {"LUT6": 10, "LUT2": 1, "RAM32M16": 2, "SRL16E": 3, "INV": 4, "FDRE": 5, "MUXF7": 6}
-    area = Area(luts=30, ffs=5, inverters=4, memory_bits=1072)
-    assert TARGETS["xcup"].area(counts) == area
+    costs = {"luts": 30, "ffs": 5, "inverters": 4, "memory_bits": 1072}
+    assert total_costs(XILINX, counts) == costs
     with pytest.raises(StageError, match="unknown area: LDCE"):
-        TARGETS["xcup"].area({"LDCE": 1})
+        total_costs(XILINX, {"LDCE": 1})

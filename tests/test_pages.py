@@ -1,0 +1,164 @@
+"""The pages, in headless Chromium."""
+
+import json
+import shutil
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from tests.made_up import HOSTILE, point, save
+
+REFERENCE = Path(__file__).parent.parent / "reports" / "reference" / "keccak.json"
+ROWS = "#points tr[data-id]"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = shutil.which("chromium")
+    assert chromium, "the tests need Chromium: apt install chromium"
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a file, and fails the test if the page logs an error or asks for anything."""
+    page, problems = browser.new_page(viewport={"width": 1400, "height": 900}), []
+    page.on("console", lambda line: line.type == "error" and problems.append(line.text))
+    page.on("pageerror", lambda error: problems.append(str(error)))
+    page.on("dialog", lambda dialog: problems.append(dialog.message) or dialog.dismiss())
+
+    def visit(path):
+        address = Path(path).resolve().as_uri()
+        own = (address, "blob:", "data:")
+        page.on("request", lambda ask: ask.url.startswith(own) or problems.append(ask.url))
+        page.goto(address)
+        page.wait_for_selector(".main-svg")
+        return page
+
+    yield visit
+    page.close()
+    assert problems == []
+
+
+@pytest.fixture
+def keccak(cli, visit):
+    shutil.copy(REFERENCE, "results.json")
+    assert cli("report", ".").status == 0
+    return visit("index.html"), {p["id"]: p for p in json.loads(REFERENCE.read_text())["points"]}
+
+
+def row_ids(page):
+    return page.eval_on_selector_all(ROWS, "rows => rows.map(row => row.dataset.id)")
+
+
+def plotted(page, figure):
+    return page.eval_on_selector(f"#figure-{figure} .plot", "plot => plot.data")
+
+
+def test_the_values_shown_are_those_of_the_results(keccak):
+    page, points = keccak
+    cells = page.eval_on_selector_all(
+        f"{ROWS} td[data-metric]",
+        "cells => cells.map(c => [c.parentNode.dataset.id, c.dataset.metric, c.textContent])",
+    )
+    assert {name for name, _, _ in cells} == set(points)
+    for name, metric, text in cells:
+        value = points[name]["metrics"][metric]
+        shown = None if text == "-" else float(text.replace(",", ""))
+        assert shown == (pytest.approx(value, rel=0.005) if isinstance(value, float) else value)
+
+    for figure, axis, metrics in [
+        ("trade-off", "x", ["luts"] * 5),
+        ("trade-off", "y", ["cycles"] * 5),
+        ("payload", "y", ["throughput_mbps"] * 10),
+        ("per-area", "x", ["kbps_per_lut", "kbps_per_system_lut"]),
+        ("area-parts", "x", ["core_luts", "coupling_luts", "luts"]),
+    ]:
+        traces = [trace for trace in plotted(page, figure) if "customdata" in trace]
+        for trace, metric in zip(traces, metrics, strict=True):
+            assert trace[axis] == [points[name]["metrics"][metric] for name in trace["customdata"]]
+
+    last = row_ids(page)[-1]
+    page.locator(ROWS).last.click()
+    detail = page.inner_text("#detail")
+    assert all(text in detail for text in (last, points[last]["command"], "Passed", "yosys 0.69"))
+
+
+def test_filters_sorting_axes_and_download(keccak):
+    page, points = keccak
+    page.check("[data-key=coupling] [value=dma]")
+    page.check("[data-key=coupling] [value=software]")
+    page.check("[data-key='workload.bytes'] [value='4096']")
+    kept = [
+        name
+        for name, each in points.items()
+        if each["params"]["coupling"] in ("dma", "software")
+        and each["params"]["workload.bytes"] == 4096
+    ]
+    assert row_ids(page) == kept
+    drawn = [name for trace in plotted(page, "trade-off") for name in trace.get("customdata", [])]
+    assert drawn == kept
+    assert "4 KiB" in page.inner_text("#choice")
+
+    for reverse in (False, True):
+        page.click("th[data-column=cycles] button")
+        cycles = [points[name]["metrics"]["cycles"] for name in row_ids(page)]
+        assert cycles == sorted(cycles, reverse=reverse)
+
+    page.select_option("#x", "system_luts")
+    page.select_option("#y", "throughput_mbps")
+    areas = sorted(points[name]["metrics"]["system_luts"] for name in kept)
+    assert plotted(page, "trade-off")[0]["x"] == areas[1:]  # the slower software is beaten
+    with page.expect_download() as download:
+        page.click("#figure-trade-off button")
+    words = list(ElementTree.parse(download.value.path()).getroot().itertext())
+    assert {"System LUT6s", "Throughput (Mb/s), log scale"} <= set(words)
+
+    page.click("#reset")
+    assert len(row_ids(page)) == len(points)
+
+
+def test_a_thousand_points(cli, visit):
+    points = [
+        point(name, 100 + 7919 * n % 5000, 104729 * n % 9000, size, {"core.n": n})
+        for name in ("mmio", "dma")
+        for size in (64, 4096)
+        for n in range(250)
+    ]
+    cli("report", save("r", *points))
+    page = visit("r/index.html")
+    assert len(row_ids(page)) == 1000
+    assert len(plotted(page, "per-area")[0]["x"]) < 20
+    assert len(plotted(page, "payload")) < 20
+    page.select_option("[data-key='core.n'] select", "7")
+    assert len(row_ids(page)) == 4
+
+
+@pytest.mark.parametrize("command", ["report", "compare"])
+def test_text_stays_text(cli, visit, command):
+    failed = point("bad", None, 7, status="failed", error=HOSTILE, log="javascript:alert(1)")
+    named = point(HOSTILE, 10, 10, params={HOSTILE: HOSTILE}, command=HOSTILE)
+    save("<i>", named, failed, name=HOSTILE, tools={HOSTILE: HOSTILE})
+    cli(command, "<i>", *["<i>", "--out", "<i>/index.html"] * (command == "compare"))
+    page = visit("<i>/index.html")
+    assert page.locator("body img, body i, a[href^=javascript]").count() == 0
+    assert HOSTILE in page.inner_text("#failures" if command == "report" else ".ratios")
+    assert ("<img src=x" if command == "report" else "<i>") in page.text_content("#charts")
+
+
+def test_the_comparison(cli, visit):
+    a = save("a", point("dma", 200, 4000), point("mmio", 300, 3000), point("tight", 900, 100))
+    b = save("b", point("dma", 250, 4000), point("mmio", 150, 3000), tools={"yosys": "10"})
+    cli("compare", a, b, "--out", "diff.html")
+    page = visit("diff.html")
+    ratios = page.locator("td[data-metric=cycles]")
+    assert [text.split()[1] for text in ratios.all_inner_texts()] == ["1.250", "0.500"]
+    page.click("th[data-column=cycles]")
+    assert [text.split()[1] for text in ratios.all_inner_texts()] == ["0.500", "1.250"]
+    fronts = [trace["y"] for trace in plotted(page, "fronts-1") if "lines" in trace["mode"]]
+    assert fronts == [[900, 300, 200], [150]]
+    assert page.inner_text(".one-sided").startswith("tight")
+    assert page.inner_text(".differences tbody").split() == ["yosys", "9.87", "10"]
