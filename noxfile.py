@@ -42,6 +42,12 @@ def mutate(session: nox.Session) -> None:
 
 
 @nox.session
+def bench(session: nox.Session) -> None:
+    """Measure speed, memory and search. Arguments after `--` name the parts to run."""
+    python(session, "-m", "bench", *session.posargs)
+
+
+@nox.session
 def full(session: nox.Session) -> None:
     """The long tests: every NIST vector, the netlists, and the largest payloads."""
     python(session, "-m", "pytest", "-n", "auto", "-m", "full", *session.posargs)

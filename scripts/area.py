@@ -14,7 +14,8 @@ from cryptodse.explore.measure import stages_of
 from cryptodse.resources import CONFIGS
 from cryptodse.results.labels import design_labels, value_text
 from cryptodse.stages.cache import Cache
-from cryptodse.stages.scheduler import default_jobs, obtain
+from cryptodse.stages.scheduler import obtain
+from cryptodse.toolchain.machine import default_jobs
 from cryptodse.toolchain.tools import ensure_toolchain
 
 FIELDS = {"luts": "LUTs", "ffs": "FFs", "inverters": "Inverters", "brams": "BRAM18", "dsps": "DSPs"}

@@ -11,7 +11,8 @@ from functools import partial
 from pathlib import Path
 
 from cryptodse.stages.cache import Cache
-from cryptodse.stages.scheduler import default_jobs, in_parallel
+from cryptodse.stages.scheduler import in_parallel
+from cryptodse.toolchain.machine import default_jobs
 from cryptodse.toolchain.tools import ensure_toolchain
 from cryptodse.verify.mutation import MutationScore, score_mutants
 from tb.designs import MUTATED

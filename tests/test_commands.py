@@ -39,7 +39,7 @@ def test_a_sweep_without_synthesis_and_its_repeat(sweep, monkeypatch):
     assert dma["metrics"]["luts"] is dma["metrics"]["kbps_per_lut"] is None
 
     started, popen = [], subprocess.Popen
-    monkeypatch.setattr(subprocess, "Popen", lambda c, **k: started.append(c[0]) or popen(c, **k))
+    monkeypatch.setattr(subprocess, "Popen", lambda c, **k: started.extend(c) or popen(c, **k))
     again, points = sweep(CONFIG)
     assert not [tool for tool in started if isinstance(tool, Path)]
     assert (again.status, again.out, points) == (0, finished.out, first[1])
@@ -218,7 +218,7 @@ def test_run_refuses_bad_input(cli, arguments, message):
 def test_init_never_overwrites(cli):
     assert cli("init", "keccak").status == 0
     assert Path("keccak.yaml").read_text() == (CONFIGS / "keccak.yaml").read_text()
-    assert cli("sweep", "keccak.yaml", "--dry-run").out.endswith("20 points\n")
+    assert cli("sweep", "keccak.yaml", "--dry-run").out.count("sha3-384") == 20
     Path("keccak.yaml").write_text("mine")
     assert cli("init", "keccak").status == 2
     assert Path("keccak.yaml").read_text() == "mine"

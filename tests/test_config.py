@@ -2,6 +2,7 @@ import pytest
 
 from cryptodse import registry
 from cryptodse.config.document import from_set_options
+from cryptodse.config.expand import Expander
 from cryptodse.config.load import load_config
 from cryptodse.errors import UsageError
 
@@ -105,7 +106,25 @@ def test_a_core_holds_its_workload_and_only_gcm_has_a_ghash(load):
 )
 def test_a_keyed_workload_must_keep_its_rules(load, assignments, message):
     with pytest.raises(UsageError, match=message):
-        load(AES, *assignments.split())
+        load(AES.replace("aes-128-gcm, ", ""), *assignments.split())
+
+
+def test_combinations_that_cannot_exist_are_left_out_and_counted(load):
+    config = load(AES, "workload.bytes=16,17", "coupling=dma,mmio")
+    assert len(config.listed) == 10
+    assert config.left_out == {
+        "workload.bytes: aes-128-cbc takes a multiple of 16 bytes, not 17": 2
+    }
+    config = load(CONFIG, "workload.algorithm=sha-256,sha3-256", "core.rounds_per_cycle=2,3")
+    assert len(config.listed) == 3
+    assert config.left_out == {"core.rounds_per_cycle: sha-256 does not offer 3": 1}
+
+
+def test_too_many_points_are_refused_before_any_is_made(load, monkeypatch):
+    monkeypatch.setattr(Expander, "expand", None)
+    entry = f"  - {{coupling: dma, system: {{wait_states: {[*range(200)]}}}}}\n"
+    with pytest.raises(UsageError, match=r"c\.yaml:9: the config has more than 100,000 points"):
+        load(CONFIG.replace("4096", f"{[*range(200)]}") + entry * 3)
 
 
 def test_objectives_and_constraints(load):
@@ -144,6 +163,7 @@ def test_a_named_baseline(load, line):
         CONFIG.replace("- coupling: dma", "- <<: &shared {coupling: dma}"),
         CONFIG.replace("\n", "\r\n").encode("utf-8-sig"),
         CONFIG.encode("utf-16"),
+        "x-size: &size 4.096e3\n" + CONFIG.replace("4096", "*size"),
     ],
 )
 def test_other_spellings_give_the_same_points(load, typed):
@@ -175,7 +195,12 @@ def test_other_spellings_give_the_same_points(load, typed):
         (CONFIG + "  - core: {offload: sponge}", "c.yaml:7: coupling is missing"),
         (CONFIG + "    workload: {bytes: 1}", "c.yaml:7: workload.bytes: belongs at the top level"),
         (CONFIG + "system: {clock_mhz: 0}", "c.yaml:7: system.clock_mhz: '0' is out of range"),
-        (CONFIG + "system: &loop {a: *loop}", "c.yaml:7: system.a.a: needs a value"),
+        (CONFIG + "system: &loop {a: *loop}", "c.yaml:7: *loop is inside its own anchor"),
+        (CONFIG + "system: {a: {b: {c: 1}}}", "c.yaml:7: system.a.b: needs a value"),
+        (CONFIG + "x-0: &a0 [1, 1, 1]\n" + "".join(f"x-{n + 1}: &a{n + 1} [{f'*a{n},' * 9}]\n" for n in range(9)), "c.yaml:11: more than 5,000 keys and values"),
+        (CONFIG + "x-: " + "[" * 9999, "c.yaml:7: nested more than 12 deep"),
+        (CONFIG + "#" * 300_000, "larger than the limit of 256 KiB"),
+        (CONFIG + "search: {strategy: nsga2}", "c.yaml:7: search.strategy: needs search.budget"),
         (CONFIG + "name: ../up", "c.yaml:7: name: must be short text"),
         (CONFIG + "limits: {cycles: [1, 2]}", "c.yaml:7: limits.cycles: takes one value"),
         (CONFIG.replace("4096", f"{[*range(400)]}") + f"system: {{wait_states: {[*range(256)]}}}", "more than 100,000 points"),

@@ -1,18 +1,22 @@
+import gc
 import os
+import shutil
 import threading
 import time
 from dataclasses import dataclass
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
-from cryptodse.errors import StageError
+from cryptodse.errors import DiskFullError, StageError
 from cryptodse.sim.cocotb_run import RESULTS_NAME, check_results
 from cryptodse.stages.cache import Cache
-from cryptodse.stages.scheduler import Observer, Scheduler
+from cryptodse.stages.scheduler import Observer, Runner, Scheduler
 from cryptodse.stages.stage import Stage
 from cryptodse.synth.cells import XILINX, total_costs
 from cryptodse.toolchain.process import run_tool
+from tests.processes import is_running, wait_until
 
 
 @dataclass(frozen=True)
@@ -47,8 +51,8 @@ def tally(tmp_path, monkeypatch):
 
 
 def schedule(*goals):
-    scheduler = Scheduler(Cache(tools=None), goals, Observer())
-    scheduler.run(2)
+    scheduler = Scheduler(Runner(Cache(tools=None), 2), goals, Observer())
+    scheduler.run()
     return [scheduler.outcomes[goal] for goal in goals]
 
 
@@ -83,10 +87,11 @@ def test_a_failure_stops_only_what_depends_on_it_and_is_not_cached(tally):
 
 
 @pytest.mark.parametrize("name", ["out", "record.json"])
-def test_a_truncated_entry_is_made_again(tally, name):
+@pytest.mark.parametrize("damage", [lambda old: old[:2], lambda old: bytes(len(old))])
+def test_a_truncated_or_zeroed_entry_is_made_again(tally, name, damage):
     stage = Shell(tally, "echo 123 > out")
     (artifact,) = schedule(stage)
-    os.truncate(artifact.folder / name, 2)
+    (artifact.folder / name).write_bytes(damage((artifact.folder / name).read_bytes()))
     assert schedule(stage) == [artifact]
     assert (artifact.folder / "out").read_text() == "123\n"
 
@@ -101,11 +106,40 @@ def test_two_sweeps_share_one_run_of_a_stage(tally):
     assert runs(tally) == ["sleep 0.5"]
 
 
-def is_running(pid):
-    try:
-        return Path(f"/proc/{pid}/stat").read_text().split()[2] != "Z"
-    except (FileNotFoundError, ProcessLookupError):
-        return False
+def test_a_killed_tool_gets_one_more_try_with_the_machine_to_itself(tally, tmp_path):
+    busy, seen = tmp_path / "busy", tmp_path / "seen"
+    neighbour = Shell(tally, f"touch {busy}; until [ -e {seen} ]; do sleep .02; done; rm {busy}")
+    wait = f"[ -e {seen} ] || until [ -e {busy} ]; do sleep .02; done"
+    hungry = Shell(tally, f"{wait}; if [ -e {busy} ]; then touch {seen}; kill -9 $$; fi")
+    _, fed, hopeless = schedule(neighbour, hungry, Shell(tally, "kill -9 $$"))
+    assert fed.facts == {}
+    assert str(hopeless) == "sh was killed, probably for lack of memory"
+    assert [runs(tally).count(script) for script in (hungry.script, "kill -9 $$")] == [2, 2]
+
+
+def test_what_a_tool_wrote_to_a_full_disk_is_not_kept(tally, monkeypatch):
+    stage = Shell(tally, "echo 123 > out")
+    with monkeypatch.context() as full:
+        full.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=0))
+        with pytest.raises(DiskFullError, match="cryptodse cache prune"):
+            schedule(stage)
+    schedule(stage)
+    assert len(runs(tally)) == 2
+
+
+def test_the_cache_is_shown_and_pruned(tally, cli, tmp_path):
+    old, _, _ = schedule(*(Shell(tally, script) for script in ("echo 1 >out", "true", "false")))
+    os.utime(old.folder / "record.json", (0, 0))
+    (theirs := tmp_path / "cache" / "shell" / "notes.txt").touch()
+    assert "shell       2 entries" in cli("cache").out
+    in_use = Cache(None)
+    assert "another cryptodse is using" in cli("cache", "prune").err
+    del in_use
+    gc.collect()
+    assert "Removed 2 entries" in cli("cache", "prune").out  # the old one, and the failure
+    assert "Removed 0 entries" in cli("cache", "prune", "--max-size", "1 MiB").out
+    assert "Removed 1 entry" in cli("cache", "prune", "--all").out
+    assert list(theirs.parent.iterdir()) == [theirs]
 
 
 def test_an_interrupt_kills_the_tools_and_keeps_finished_work(tally, tmp_path):
@@ -120,12 +154,10 @@ def test_an_interrupt_kills_the_tools_and_keeps_finished_work(tally, tmp_path):
                     time.sleep(0.01)
                 raise KeyboardInterrupt
 
-    scheduler = Scheduler(Cache(None), [slow, Shell(tally, ":", (quick,), "last")], Interrupter())
+    goals = [slow, Shell(tally, ":", (quick,), "last")]
     with pytest.raises(KeyboardInterrupt):
-        scheduler.run(2)
-    deadline = time.monotonic() + 30
-    while is_running(int(pid_file.read_text())):
-        assert time.monotonic() < deadline, "the tool's child is still running"
+        Scheduler(Runner(Cache(None), 2), goals, Interrupter()).run()
+    wait_until(lambda: not is_running(int(pid_file.read_text())))
     schedule(quick)
     assert runs(tally).count("true") == 1
 

@@ -1,6 +1,5 @@
 """Targets, libraries, logic depth and routing, on the smallest design there is."""
 
-import json
 import shlex
 import shutil
 from dataclasses import dataclass
@@ -14,6 +13,7 @@ from cryptodse.stages.stage import Stage
 from cryptodse.synth.route import Route, SynthesiseRegistered
 from cryptodse.synth.yosys import Synthesise, SynthesiseSubsystem, Technology
 from tb.designs import point
+from tests.processes import points_in
 
 OSU018 = Path("/usr/share/qflow/tech/osu018/osu018_stdcells.lib")  # apt install qflow-tech-osu018
 ROTATE = point("sha3-256", "tight").design
@@ -54,10 +54,6 @@ class RegisteredText(SynthesiseRegistered):
         return (Verilog(self.body),)
 
 
-def points_of(folder):
-    return json.loads(Path(folder, "results.json").read_text())["points"]
-
-
 def test_figures_that_can_be_worked_out_by_hand(cache):
     def facts(target, body, liberty=None):
         return cache.get(SynthesiseText(Technology(target, liberty), body)).facts
@@ -90,12 +86,12 @@ def test_a_library_under_any_name_and_the_command_that_repeats_a_point(cli, cach
     design = ["workload.algorithm=sha-256", "workload.bytes=8", "coupling=software"]
     settings = [*design, "synthesis.target=asic", f"synthesis.liberty={name}"]
     assert cli("sweep", *(f"--set={each}" for each in settings), "--out", "a").status == 0
-    (first,) = points_of("a")
+    (first,) = points_in("a")
     figures = first["metrics"]
     assert figures["system_gate_equivalents"] == round(figures["system_cell_area"] / 24) > 10_000
     assert (figures["gate_equivalents"], figures["luts"]) == (0, None)
     assert cli(*shlex.split(first["command"])[1:], "--out", "b").status == 0
-    assert points_of("b") == [first]
+    assert points_in("b") == [first]
 
 
 def test_a_library_without_gates_fails_and_other_files_are_refused(cli, cache):
@@ -112,7 +108,7 @@ def test_routing_marks_the_clock_that_it_misses(cli, cache):
     Path("c.yaml").write_text(ROUTED)
     finished = cli("sweep", "c.yaml", "--out", "r")
     assert finished.status == 0
-    *software, met, missed = points_of("r")
+    *software, met, missed = points_in("r")
     assert [each["routing"] for each in software] == [None, None]
     assert [each["routing"]["verdict"] for each in (met, missed)] == ["met", "misses clock"]
     assert met["routing"]["seed"] == 7
@@ -149,7 +145,7 @@ def test_pareto_routes_the_front_alone_and_the_cpu_lowers_fmax(cli):
     ]
     assert cli(*sweep, "--out", "alone").status == 0
     assert cli(*sweep, "--out", "both", "--set=synthesis.route_cpu=true").status == 0
-    alone, both = ([p["metrics"]["fmax_mhz"] for p in points_of(d)] for d in ("alone", "both"))
+    alone, both = ([p["metrics"]["fmax_mhz"] for p in points_in(d)] for d in ("alone", "both"))
     assert [bool(fmax) for fmax in alone] == [False, False, True]
     assert [bool(fmax) for fmax in both] == [True, False, True]
     assert both[2] < alone[2]

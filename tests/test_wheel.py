@@ -30,7 +30,7 @@ def test_init_and_sweep_from_an_installed_wheel(tmp_path, cache):
     run("venv/bin/python", "-m", "pip", "install", "--no-compile", *home.glob("dist/*.whl"))
 
     run("venv/bin/cryptodse", "init", "keccak")
-    assert run("venv/bin/cryptodse", "sweep", "keccak.yaml", "--dry-run").endswith("20 points\n")
+    assert run("venv/bin/cryptodse", "sweep", "keccak.yaml", "--dry-run").count("sha3-384") == 20
     # The wheel's files hash as the checkout's do; only a cache of its own shows that they build.
     env["CRYPTODSE_CACHE"] = str(home / "the cache")
     (home / "two.yaml").write_text(TWO_POINTS)

@@ -29,6 +29,14 @@ class TimeLimitError(StageError):
     """A tool was stopped for taking too long."""
 
 
+class KilledError(StageError):
+    """A tool was killed from outside, as the kernel does when memory runs out."""
+
+
+class DiskFullError(UsageError):
+    """No stage can be trusted to finish, so the whole run stops."""
+
+
 def suggest(word: object, choices: Iterable[object]) -> str:
     """The tail of an error message: the nearest valid choice, then all of them."""
     names = [str(choice) for choice in choices]

@@ -9,6 +9,7 @@ _DATA = PACKAGE / "_data" if (PACKAGE / "_data").is_dir() else PACKAGE.parent.pa
 
 RTL = _DATA / "rtl"
 CONFIGS = _DATA / "configs"
+_NO_STAGES = ("cli", "report", "results")
 
 
 def read_files(folder: Path, *names: str) -> dict[str, str]:
@@ -20,7 +21,8 @@ def source_digest() -> str:
     """A hash of the package's own source, for caching what that source generates."""
     digest = hashlib.sha256()
     for path in sorted(PACKAGE.rglob("*")):
-        if path.suffix in {".py", ".c", ".h", ".S", ".ld"}:
-            digest.update(path.relative_to(PACKAGE).as_posix().encode() + b"\0")
+        name = path.relative_to(PACKAGE)
+        if path.suffix in {".py", ".c", ".h", ".S", ".ld"} and name.parts[0] not in _NO_STAGES:
+            digest.update(name.as_posix().encode() + b"\0")
             digest.update(path.read_bytes())
     return digest.hexdigest()

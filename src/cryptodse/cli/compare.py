@@ -35,6 +35,9 @@ def compare(
     for number, place in enumerate(places, 1):
         name = printable(str(place))
         sweeps[f"{name} ({number})" if name in sweeps else name] = load_results(place)
+    for name, results in sweeps.items():
+        if tolerance is not None and not results.complete:
+            raise UsageError(f"{name} is from a sweep that was stopped, so it cannot pass a gate")
     first, *others = sweeps
     all_compared = [
         Compared(first, other, Comparison(sweeps[first], sweeps[other]), tolerance)

@@ -53,6 +53,6 @@ def _nextpnr() -> str:
 
 
 def _tool_folder() -> object:
-    if fetch.is_fetched() or all(map(tools.is_chosen, tools.REQUIREMENTS)):
+    if tools.is_installed():
         return tools_folder()
     return make_writable(tools_folder(), "CRYPTODSE_TOOLS")

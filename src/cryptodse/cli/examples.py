@@ -1,5 +1,6 @@
-"""`init` and `list`: what there is to start from."""
+"""`init`, `list` and `schema`: what there is to start from."""
 
+import json
 from pathlib import Path
 from typing import Annotated
 
@@ -7,6 +8,7 @@ import typer
 
 from cryptodse import registry
 from cryptodse.config import keys
+from cryptodse.config.schema import config_schema
 from cryptodse.errors import UsageError, suggest
 from cryptodse.interfaces.metrics import METRICS
 from cryptodse.interfaces.params import Parameter
@@ -31,6 +33,11 @@ def init(example: Annotated[str, typer.Argument(help="See `cryptodse list`.")]) 
     print(f"Wrote {target}. Next: cryptodse sweep {target}")
 
 
+def schema() -> None:
+    """Print the JSON Schema of a config, for an editor."""
+    print(json.dumps(config_schema(registry.built_in())))
+
+
 def list_choices() -> None:
     """Show the algorithms, couplings, config keys and examples."""
     known = registry.built_in()
@@ -46,7 +53,7 @@ def list_choices() -> None:
             parameters |= {p.key: p for p in algorithm.parameters}
         _print_parameters(list(parameters.values()))
     print("\nEvery design")
-    _print_parameters([keys.BYTES, *keys.SYSTEM, *keys.SYNTHESIS, *keys.LIMITS])
+    _print_parameters([keys.BYTES, *keys.SYSTEM, *keys.SYNTHESIS, *keys.LIMITS, *keys.SEARCH])
     print(f"\nMetrics for objectives, constraints and --columns: {', '.join(METRICS)}")
     print(f"\nExamples for `cryptodse init`: {', '.join(_examples())}")
 

@@ -11,8 +11,6 @@ from cryptodse.config.values import single
 from cryptodse.errors import UsageError, suggest
 from cryptodse.interfaces import algorithm as algorithms
 from cryptodse.registry import Registry
-from cryptodse.results.labels import value_text
-from cryptodse.results.model import load_results
 from cryptodse.toolchain.folders import make_writable
 
 Algorithm = Annotated[str | None, typer.Argument(metavar="ALGORITHM", help="See `cryptodse list`.")]
@@ -27,7 +25,9 @@ FromResults = Annotated[
     Path | None, typer.Option("--from", metavar="DIR", help="Take a design from these results.")
 ]
 Waves = Annotated[Path | None, typer.Option("--waves", metavar="FILE", help="Write a VCD file.")]
-Jobs = Annotated[int | None, typer.Option("--jobs", "-j", min=1, help="Default: one per core.")]
+Jobs = Annotated[
+    int | None, typer.Option("--jobs", "-j", min=1, help="Default: as cores and memory allow.")
+]
 PointId = Annotated[str | None, typer.Option("--point", metavar="ID", help="That design's id.")]
 
 
@@ -59,6 +59,9 @@ def _stored_settings(results: Path | None, point_id: str | None) -> Section:
         return {}
     if results is None or point_id is None:
         raise UsageError("--from DIR and --point ID go together")
+    from cryptodse.results.labels import value_text
+    from cryptodse.results.model import load_results
+
     points = {point.id: point for point in load_results(results).points}
     if point_id not in points:
         raise UsageError(f"{results} has no point {point_id}. {suggest(point_id, points)[:400]}")

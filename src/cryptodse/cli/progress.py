@@ -10,8 +10,8 @@ from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
 from cryptodse.cli.output import say
 from cryptodse.errors import StageError
-from cryptodse.stages.scheduler import Observer, Outcome
-from cryptodse.stages.stage import Stage
+from cryptodse.stages.scheduler import Observer
+from cryptodse.stages.stage import Outcome, Stage
 
 
 class _Display(Observer):
@@ -26,7 +26,7 @@ class _Display(Observer):
         self._taken = self._typical_taken = 20.0
 
     def planned(self, stages: list[Stage]) -> None:
-        seconds = sum(stage.typical_seconds for stage in stages)
+        seconds = sum(stage.expected_seconds for stage in stages)
         self._total += len(stages)
         self._typical_total += seconds
         self._typical_left += seconds
@@ -37,13 +37,13 @@ class _Display(Observer):
 
     def finished(self, stage: Stage, outcome: Outcome, *, ran: bool) -> None:
         self._done += 1
-        self._typical_left -= stage.typical_seconds
-        if not ran:
+        self._typical_left -= stage.expected_seconds
+        self._ran += ran
+        self._typical_taken += stage.expected_seconds * ran
+        if stage not in self._running:
             return
         seconds = time.monotonic() - self._running.pop(stage)
-        self._ran += 1
         self._taken += seconds
-        self._typical_taken += stage.typical_seconds
         self._refresh()
         if self._bar.disable:
             verdict = "FAILED" if isinstance(outcome, StageError) else f"{seconds:.1f} s"

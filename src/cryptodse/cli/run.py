@@ -13,14 +13,15 @@ from cryptodse.cli import options
 from cryptodse.cli.output import say
 from cryptodse.cli.progress import show_progress
 from cryptodse.config.document import Section, from_option
-from cryptodse.config.load import Limits, load_points
+from cryptodse.config.load import load_points
 from cryptodse.config.point import Point
+from cryptodse.config.settings import Limits
 from cryptodse.config.values import single
 from cryptodse.errors import CryptodseError, UsageError
 from cryptodse.explore.single import run_single
 from cryptodse.interfaces.algorithm import MAX_PAYLOAD, InputError
 from cryptodse.interfaces.request import Request, from_hex
-from cryptodse.stages.scheduler import default_jobs
+from cryptodse.toolchain.machine import default_jobs
 from cryptodse.toolchain.tools import ensure_toolchain
 
 

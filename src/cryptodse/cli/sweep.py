@@ -1,5 +1,7 @@
-"""`sweep` and `report`."""
+"""`sweep`. What measures and draws is imported late, so that a bad config is refused at once."""
 
+from contextlib import AbstractContextManager, nullcontext
+from datetime import timedelta
 from pathlib import Path
 from typing import Annotated
 
@@ -8,19 +10,15 @@ import typer
 from cryptodse import registry
 from cryptodse.cli import options
 from cryptodse.cli.output import results_console, say
-from cryptodse.cli.progress import show_progress
 from cryptodse.config.document import from_set_options
 from cryptodse.config.load import Config, config_of, load_config
-from cryptodse.errors import UsageError, suggest
-from cryptodse.explore.sweep import Sweep
-from cryptodse.report.files import PAGE_NAME, write_results, write_views
-from cryptodse.report.paper_table import FORMATS, paper_table
-from cryptodse.report.terminal import print_results
-from cryptodse.results.labels import design_labels, workload_title
-from cryptodse.results.model import Results, load_results
-from cryptodse.stages.scheduler import default_jobs
+from cryptodse.errors import UsageError
+from cryptodse.stages.cache import Cache
+from cryptodse.stages.cluster import connect
+from cryptodse.stages.scheduler import Runner
 from cryptodse.toolchain.folders import make_writable
-from cryptodse.toolchain.tools import ensure_toolchain
+from cryptodse.toolchain.machine import default_jobs
+from cryptodse.toolchain.tools import ensure_toolchain, is_installed
 
 
 def sweep(
@@ -34,68 +32,81 @@ def sweep(
         Path | None, typer.Option(metavar="DIR", help="Default: reports/<name>.")
     ] = None,
     jobs: options.Jobs = None,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only list the points.")] = False,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="List the points, what is cached, and the time.")
+    ] = False,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Run the stages on this Dask cluster.")
+    ] = None,
     assignments: options.Assignments = None,
 ) -> None:
-    """Simulate and synthesise every design point of a config, and write a report."""
+    """Simulate and synthesise the design points of a config, and write a report."""
     known, settings = registry.built_in(), from_set_options(assignments or [])
     if config is None and not settings:
         raise UsageError("CONFIG is missing; `cryptodse init keccak` writes one")
     loaded = load_config(config, known, settings) if config else config_of(settings, known)
     if dry_run:
-        return _list_points(loaded)
+        return _forecast(loaded, jobs or default_jobs())
     folder = make_writable(out or Path("reports") / loaded.name, "--out")
-    tools = ensure_toolchain()
-    jobs = jobs or default_jobs()
-    say(f"{loaded.name}: {len(loaded.points)} points, {jobs} at a time")
-    work = Sweep(loaded, tools)
-    with show_progress(jobs) as observer:
-        work.run(jobs=jobs, observer=observer)
+    cache = Cache(ensure_toolchain())
+    place: AbstractContextManager[Runner]
+    place = connect(scheduler, cache, jobs) if scheduler else nullcontext(Runner(cache, jobs))
+    with place as runner:
+        where = f"on the workers of {scheduler}" if scheduler else f"{runner.slots()} at a time"
+        say(f"{loaded.name}: {_extent(loaded)}, {where}")
+        _run(loaded, runner, folder)
+
+
+def _run(config: Config, runner: Runner, folder: Path) -> None:
+    from cryptodse.cli.progress import show_progress
+    from cryptodse.cli.report import show_results
+    from cryptodse.explore.sweep import Sweep
+    from cryptodse.report.files import write_results
+    from cryptodse.report.terminal import print_results
+
+    stopped_by: BaseException | None = None
+    with show_progress(runner.slots()) as observer:
+        work = Sweep(config, runner, observer)
+        try:
+            work.run()
+        except (KeyboardInterrupt, UsageError) as reason:
+            stopped_by = reason
     results = work.results()
-    write_results(folder, results, work.logs())
-    _show(results, folder)
-    if any(point.status == "failed" for point in results.points):
+    if results.points:
+        try:
+            show_results(results, write_results(folder, results, work.logs()))
+        except UsageError:
+            print_results(results_console(), results)
+            raise
+    if stopped_by:
+        raise stopped_by
+    if not results.is_good:
         raise typer.Exit(1)
 
 
-def report(
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="Holds a results.json.")],
-    form: Annotated[
-        str | None,
-        typer.Option("--format", metavar="|".join(FORMATS), help="Only print a table for a paper."),
-    ] = None,
-    columns: Annotated[
-        str | None,
-        typer.Option(metavar="A,B", help="Of workload, design, id, status, metrics and keys."),
-    ] = None,
-) -> None:
-    """Draw the table, the page and the CSV file again from saved results."""
-    if form is not None and form.lower() not in FORMATS:
-        raise UsageError(f"--format: '{form}' is not valid. {suggest(form, FORMATS)}")
-    if columns is not None and form is None:
-        raise UsageError("--columns needs --format")
-    results = load_results(folder)
-    if form:
-        chosen = [name.strip() for name in columns.split(",")] if columns else None
-        return print(paper_table(results, form.lower(), chosen), end="")
-    folder = folder if folder.is_dir() else folder.parent
-    write_views(folder, results)
-    _show(results, folder)
+def _extent(config: Config) -> str:
+    search, count = config.search, len(config.listed)
+    if search.strategy == "grid":
+        return f"{len(config.points)} points"
+    return f"{min(search.budget or 0, count)} of {count} points by {search.strategy}"
 
 
-def _show(results: Results, folder: Path) -> None:
-    print_results(results_console(), results)
-    labels = design_labels(point.params for point in results.points)
-    for point, label in zip(results.points, labels, strict=True):
-        if point.status == "failed":
-            log = f"\n  log: {folder / point.log}" if point.log else ""
-            say(f"FAILED {label} ({workload_title(point.params)}): {point.error}{log}")
-    print(f"Report: {folder / PAGE_NAME}")
+def _forecast(config: Config, jobs: int) -> None:
+    from cryptodse.explore.forecast import forecast
+    from cryptodse.report.notes import left_out_notes
+    from cryptodse.results.labels import design_labels, workload_title
 
-
-def _list_points(config: Config) -> None:
+    expected = forecast(config, Cache(ensure_toolchain()) if is_installed() else None)
     points, listed = config.points, set(config.listed)
     for point, label in zip(points, design_labels(p.params for p in points), strict=True):
-        note = "" if point in listed else "  (added as a baseline)"
-        print(f"{point.id}  {workload_title(point.params)}  {label}{note}")
-    print(f"{len(points)} points")
+        notes = "  (added as a baseline)" * (point not in listed)
+        notes += "  (cached)" * (point in expected.cached)
+        print(f"{point.id}  {workload_title(point.params)}  {label}{notes}")
+    for note in left_out_notes(config.left_out):
+        print(note)
+    time = timedelta(seconds=round(expected.seconds / jobs))
+    bound = "about" if config.search.strategy == "grid" else "at most about"
+    print(
+        f"{_extent(config)}; {len(expected.cached)} cached. "
+        f"Expected time: {bound} {time}, {jobs} at a time."
+    )

@@ -18,9 +18,10 @@ from cryptodse.config.point import Point
 from cryptodse.errors import UsageError, suggest
 from cryptodse.report.verification import write_findings
 from cryptodse.stages.cache import Cache
-from cryptodse.stages.scheduler import Scheduler, default_jobs, in_parallel
+from cryptodse.stages.scheduler import Runner, Scheduler, in_parallel
 from cryptodse.synth.targets import TARGETS
 from cryptodse.toolchain.folders import make_writable
+from cryptodse.toolchain.machine import default_jobs
 from cryptodse.toolchain.tools import ensure_toolchain
 from cryptodse.verify.checks import NAMES, Check, checks_of
 from cryptodse.verify.known_answers import vector_check
@@ -137,7 +138,7 @@ def _run(
     checks: list[Check], cache: Cache, folder: Path, jobs: int, command: list[str]
 ) -> list[Finding]:
     with show_progress(jobs) as observer:
-        Scheduler(cache, [check.model for check in checks], observer).run(jobs)
+        Scheduler(Runner(cache, jobs), [check.model for check in checks], observer).run()
     say(f"Running the checks of {', '.join(dict.fromkeys(c.subject.name for c in checks))}.")
     tasks = [partial(check.run, cache, folder / "logs") for check in checks]
     findings = []

@@ -6,13 +6,16 @@ from pathlib import Path
 
 from ruamel.yaml import YAML
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
+from ruamel.yaml.events import AliasEvent, CollectionEndEvent, CollectionStartEvent, ScalarEvent
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
+from ruamel.yaml.reader import ReaderError
 
 from cryptodse.errors import UsageError
 from cryptodse.interfaces.text_file import read_text
 
-MAX_FILE_BYTES = 1 << 20
-_MAX_DEPTH = 8
+MAX_FILE_BYTES = 256 << 10
+MAX_DEPTH = 12
+MAX_VALUES = 5_000
 
 
 @dataclass(frozen=True)
@@ -43,13 +46,15 @@ class Document:
         self.path = path
         text = read_text(path, MAX_FILE_BYTES)
         try:
+            _check_size(path, text)
             root = YAML(typ="safe", pure=True).compose(text)
         except MarkedYAMLError as error:
             raise self._syntax_error(error, text) from None
-        except YAMLError as error:
-            raise UsageError(f"{path}: not YAML: {str(error).splitlines()[0]}") from None
-        except RecursionError:
-            raise UsageError(f"{path}: nested too deeply") from None
+        except ReaderError as error:
+            line = text.count("\n", 0, error.position) + 1
+            raise UsageError(f"{path}:{line}: YAML does not allow this control character") from None
+        except (YAMLError, ValueError, AssertionError, OverflowError) as error:
+            raise UsageError(f"{path}: not YAML: {str(error).partition(chr(10))[0]}") from None
         if root is None:
             raise UsageError(
                 f"{path}: the file is empty; `cryptodse init keccak` writes an example"
@@ -59,12 +64,10 @@ class Document:
     def place(self, node: Node) -> str:
         return f"{self.path}:{node.start_mark.line + 1}"
 
-    def items(self, node: Node, what: str, depth: int = 0) -> Iterator[tuple[str, Node, Node]]:
+    def items(self, node: Node, what: str) -> Iterator[tuple[str, Node, Node]]:
         """A mapping's names, key nodes and value nodes, with `<<` merges applied."""
         if not isinstance(node, MappingNode):
             raise UsageError(f"{self.place(node)}: {what} must be `key: value` lines")
-        if depth > _MAX_DEPTH:
-            raise UsageError(f"{self.place(node)}: {what} is nested too deeply")
         own: dict[str, tuple[str, Node, Node]] = {}
         merged: dict[str, tuple[str, Node, Node]] = {}
         for key, value in node.value:
@@ -72,9 +75,7 @@ class Document:
                 raise UsageError(f"{self.place(key)}: a key must be a plain word")
             if key.value == "<<":
                 for source in value.value if isinstance(value, SequenceNode) else [value]:
-                    merged = {
-                        item[0]: item for item in self.items(source, what, depth + 1)
-                    } | merged
+                    merged = {item[0]: item for item in self.items(source, what)} | merged
             elif key.value in own:
                 first = self.place(own[key.value][1])
                 raise UsageError(f"{self.place(key)}: {key.value}: already given at {first}")
@@ -118,6 +119,37 @@ class Document:
         elif error.context and error.context_mark and error.context_mark.line != line:
             problem = f"{problem} ({error.context} from line {error.context_mark.line + 1})"
         return UsageError(f"{self.path}:{line + 1}: {problem}")
+
+
+def _check_size(path: Path, text: str) -> None:
+    """Counts an alias as all that it stands for, without building anything."""
+    anchored: dict[str, tuple[int, int] | None] = {}  # values and depth; None while still open
+    open_nodes: list[tuple[str | None, int]] = []
+    deepest: list[int] = []
+    values = 0
+    for event in YAML(typ="safe", pure=True).parse(text):
+        place, depth = f"{path}:{event.start_mark.line + 1}", len(open_nodes)
+        if isinstance(event, AliasEvent):
+            if (extent := anchored.get(event.anchor, (1, 0))) is None:
+                raise UsageError(f"{place}: *{event.anchor} is inside its own anchor")
+            values, depth = values + extent[0], depth + extent[1]
+        elif isinstance(event, CollectionStartEvent):
+            anchored[event.anchor] = None
+            open_nodes.append((event.anchor, values))
+            deepest.append(depth := depth + 1)
+            values += 1
+        elif isinstance(event, CollectionEndEvent):
+            (anchor, before), depth = open_nodes.pop(), deepest.pop()
+            anchored[anchor or ""] = values - before, depth - len(open_nodes)
+        elif isinstance(event, ScalarEvent):
+            anchored[event.anchor] = 1, 0
+            values += 1
+        if deepest:
+            deepest[-1] = max(deepest[-1], depth)
+        if depth > MAX_DEPTH:
+            raise UsageError(f"{place}: nested more than {MAX_DEPTH} deep")
+        if values > MAX_VALUES:
+            raise UsageError(f"{place}: more than {MAX_VALUES:,} keys and values, aliases included")
 
 
 def from_option(key: str, text: str, option: str) -> Given:

@@ -109,6 +109,24 @@ TIME_LIMIT = Parameter(
     maximum=10**6,
 )
 LIMITS = (CYCLE_LIMIT, TIME_LIMIT)
+MAX_POINTS = 100_000
+SEARCH = (
+    Parameter(
+        key="search.strategy",
+        help="which points to measure (default: all, or nsga2 if there is a budget)",
+        choices=("grid", "random", "nsga2"),
+    ),
+    Parameter(
+        key="search.budget",
+        help="how many points a search measures",
+        kind="integer",
+        minimum=1,
+        maximum=MAX_POINTS,
+    ),
+    Parameter(
+        key="search.seed", help="the search's seed", kind="integer", default=0, maximum=2**32 - 1
+    ),
+)
 
 
 def algorithm_key(registry: Registry) -> Parameter:
@@ -119,11 +137,12 @@ def coupling_key(registry: Registry) -> Parameter:
     return Parameter(key="coupling", help="how it is attached", choices=(*registry.couplings,))
 
 
-def all_keys(registry: Registry) -> list[str]:
+def all_parameters(registry: Registry) -> list[Parameter]:
+    """A key comes several times if its choices depend on the algorithm."""
     parameters = [algorithm_key(registry), BYTES, coupling_key(registry)]
-    parameters += [*SYSTEM, *SYNTHESIS, *LIMITS]
+    parameters += [*SYSTEM, *SYNTHESIS, *LIMITS, *SEARCH]
     for primitive, algorithm in registry.algorithms.values():
         parameters += algorithm.parameters
         for coupling in registry.couplings.values():
             parameters += coupling.parameters(primitive, algorithm)
-    return list(dict.fromkeys(parameter.key for parameter in parameters))
+    return parameters

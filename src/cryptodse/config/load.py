@@ -1,31 +1,28 @@
 """Load a config file, or a single point from the command line."""
 
+import math
 import re
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
-from cryptodse.config import keys
 from cryptodse.config.document import Document, Given, Section, Text
 from cryptodse.config.expand import Expander
 from cryptodse.config.goals import Goals, read_goals
 from cryptodse.config.point import Point
-from cryptodse.config.values import single
+from cryptodse.config.settings import Limits, Search, read_limits, read_search, steers_the_sweep
 from cryptodse.errors import UsageError, suggest
 from cryptodse.interfaces.params import Params
 from cryptodse.interfaces.text_file import printable
 from cryptodse.registry import Registry
 
-_SHARED = ("workload", "system", "synthesis", "limits")
+_SHARED = ("workload", "system", "synthesis", "limits", "search")
 _TOP_LEVEL = ("name", *_SHARED, "designs", "baseline", "objectives", "constraints")
+_COMMAND_LINE = "the command line"
+_MOST_BASELINES = 16
 _RESHAPING = {"coupling", "workload.algorithm", "synthesis.target", "synthesis.place_and_route"}
-
-
-@dataclass(frozen=True)
-class Limits:
-    cycles: int | None = None
-    seconds: float | None = None
 
 
 @dataclass(frozen=True)
@@ -36,9 +33,11 @@ class Config:
     listed: tuple[Point, ...]
     baselines: dict[Params, tuple[Point, ...]]
     limits: Limits
+    search: Search
+    left_out: dict[str, int]
     goals: Goals = field(default_factory=Goals)
 
-    @property
+    @cached_property
     def points(self) -> list[Point]:
         """The listed points, after any baseline that is not among them."""
         listed = set(self.listed)
@@ -54,30 +53,36 @@ def load_config(path: Path, registry: Registry, overrides: Section | None = None
     expander = Expander(registry)
     written = [given for section in (shared, *entries.values()) for given in section.values()]
     expander.check_known([*written, *overrides.values()])
+    sections = [(shared | each | overrides, document.place(node)) for node, each in entries.items()]
+    listed = _possible_points(expander, sections)
 
-    points: dict[Point, None] = {}
-    for node, entry in entries.items():
-        points |= dict.fromkeys(expander.expand(shared | entry | overrides, document.place(node)))
     # An override may leave a key of the file idle; the file is not at fault for that.
     reshaped = _RESHAPING & set(overrides)
     shadowed = set(overrides) | {k for k in shared if all(k in e for e in entries.values())}
     to_check = [] if reshaped else [given for given in written if given.key not in shadowed]
-    expander.check_used(g for g in (*to_check, *overrides.values()) if not _is_limit(g))
-
-    listed = tuple(points)
-    baselines = _baselines(document, top.get("baseline"), listed, registry)
-    goals = read_goals(
-        document, top.get("objectives"), top.get("constraints"), () if reshaped else listed
+    expander.check_used(g for g in (*to_check, *overrides.values()) if not steers_the_sweep(g))
+    return Config(
+        _name(document, top.get("name")),
+        listed,
+        _baselines(document, top.get("baseline"), listed, registry),
+        read_limits(shared | overrides),
+        read_search(shared | overrides, _workloads(listed)),
+        expander.left_out,
+        read_goals(
+            document, top.get("objectives"), top.get("constraints"), () if reshaped else listed
+        ),
     )
-    name = _name(document, top.get("name"))
-    return Config(name, listed, baselines, _limits(shared | overrides), goals)
 
 
 def config_of(settings: Section, registry: Registry) -> Config:
     """A sweep that options describe in full, named after its first point."""
-    points, limits = load_points(settings, registry, axes=tuple(settings))
-    listed = tuple(dict.fromkeys(points))
-    return Config(listed[0].id, listed, _baselines(None, None, listed, registry), limits)
+    expander = Expander(registry)
+    expander.check_known(settings.values())
+    listed = _possible_points(expander, [(settings, _COMMAND_LINE)])
+    expander.check_used(given for given in settings.values() if not steers_the_sweep(given))
+    baselines = _baselines(None, None, listed, registry)
+    search = read_search(settings, _workloads(listed))
+    return Config(listed[0].id, listed, baselines, read_limits(settings), search, expander.left_out)
 
 
 def load_points(
@@ -86,12 +91,24 @@ def load_points(
     """The points that a command's options describe. Only the keys in `axes` may be lists."""
     expander = Expander(registry)
     expander.check_known(settings.values())
-    points = list(expander.expand(settings, "the command line"))
+    points = list(_possible_points(expander, [(settings, _COMMAND_LINE)]))
+    expander.check_values(all_possible=True)
     for key, given in settings.items():
         if key not in axes and len({p.params[key] for p in points if key in p.params}) > 1:
             raise given.error("takes one value here; lists are for `cryptodse sweep`")
-    expander.check_used(given for given in settings.values() if not _is_limit(given))
-    return points, _limits(settings)
+    expander.check_used(given for given in settings.values() if not steers_the_sweep(given))
+    return points, read_limits(settings)
+
+
+def _possible_points(expander: Expander, sections: list[tuple[Section, str]]) -> tuple[Point, ...]:
+    expander.check_count(sections)
+    points = dict.fromkeys(point for each in sections for point in expander.expand(*each))
+    expander.check_values(all_possible=not points)
+    return tuple(points)
+
+
+def _workloads(points: tuple[Point, ...]) -> int:
+    return len({(p.workload, p.target, p.params.get("synthesis.liberty")) for p in points})
 
 
 def _read_top_level(document: Document) -> tuple[dict[str, Node], Section]:
@@ -103,7 +120,7 @@ def _read_top_level(document: Document) -> tuple[dict[str, Node], Section]:
             if group == name and not isinstance(value, MappingNode):
                 raise UsageError(f"{document.place(key)}: {name} must be `key: value` lines")
             document.add(shared, name, key, value)
-        elif name not in _TOP_LEVEL:
+        elif name not in _TOP_LEVEL and not name.startswith("x-"):  # a place for anchors
             hint = suggest(name, _TOP_LEVEL)
             raise UsageError(f"{document.place(key)}: {name}: unknown key. {hint}")
         top[group] = value
@@ -123,14 +140,16 @@ def _read_designs(document: Document, top: dict[str, Node]) -> dict[Node, Sectio
         raise UsageError(f"{document.place(designs)}: designs: the list is empty")
     entries = {node: document.section(node, "an entry of designs") for node in nodes}
     for entry in entries.values():
-        _refuse(entry, ("workload.", "synthesis.", "limits."), "belongs at the top level")
+        _refuse(
+            entry, ("workload.", "synthesis.", "limits.", "search."), "belongs at the top level"
+        )
     return entries
 
 
 def _baselines(
     document: Document | None, node: Node | None, points: tuple[Point, ...], registry: Registry
 ) -> dict[Params, tuple[Point, ...]]:
-    place = document.place(node or document.root) if document else "the command line"
+    place = document.place(node or document.root) if document else _COMMAND_LINE
     chosen = {"coupling": Given("coupling", place, (Text("software", place),))}
     if isinstance(node, ScalarNode):
         chosen["firmware"] = Given("baseline", place, (Text(node.value, place),))
@@ -140,6 +159,9 @@ def _baselines(
         _refuse(chosen, tuple(f"{name}." for name in _SHARED), "comes from the point compared")
 
     expander = Expander(registry)
+    variants = math.prod(len(g.values) for g in chosen.values() if g.key != "core.algorithms")
+    if variants > _MOST_BASELINES:
+        raise UsageError(f"{place}: baseline: names more than {_MOST_BASELINES} designs")
     candidates: dict[Params, dict[Point, None]] = {}
     for point in points:
         if point.conditions not in candidates:
@@ -147,6 +169,7 @@ def _baselines(
             candidates[point.conditions] = dict.fromkeys(found)
         if node is None and not point.coupling.has_hardware:
             candidates[point.conditions][point] = None
+    expander.check_values(all_possible=True)
     expander.check_used(chosen.values())
     return {conditions: tuple(group) for conditions, group in candidates.items()}
 
@@ -166,13 +189,3 @@ def _name(document: Document, node: Node | None) -> str:
             f"{document.place(node)}: name: must be short text with no '/', as it names a folder"
         )
     return name
-
-
-def _is_limit(given: Given) -> bool:
-    return given.key.startswith("limits.")
-
-
-def _limits(settings: Section) -> Limits:
-    found = {p.key: single(p, settings[p.key]) for p in keys.LIMITS if p.key in settings}
-    limits = Params(found)
-    return Limits(limits.get(keys.CYCLE_LIMIT.key), limits.get(keys.TIME_LIMIT.key))

@@ -10,6 +10,7 @@ class Software(Coupling):
     name = "software"
     summary = "no added hardware; the baseline"
     has_hardware = False
+    firmware_keys = ("firmware",)
 
     def parameters(self, primitive: Primitive, algorithm: Algorithm) -> tuple[Parameter, ...]:
         firmware = Parameter(

@@ -7,8 +7,7 @@ from typing import Any
 from cryptodse.config.point import Point
 from cryptodse.errors import StageError
 from cryptodse.results.model import Metrics, PointResult, Routing
-from cryptodse.stages.scheduler import Outcome
-from cryptodse.stages.stage import Artifact, Facts
+from cryptodse.stages.stage import Artifact, Facts, Outcome
 from cryptodse.synth.targets import TARGETS
 
 

@@ -4,8 +4,8 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from cryptodse.config.load import Limits
 from cryptodse.config.point import Point
+from cryptodse.config.settings import Limits
 from cryptodse.errors import StageError
 from cryptodse.firmware.compile import Compile
 from cryptodse.interfaces.request import Request

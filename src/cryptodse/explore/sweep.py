@@ -1,6 +1,7 @@
 """Run the points of a config, and gather the results."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
+from dataclasses import asdict
 from pathlib import Path
 
 from cryptodse.config.load import Config
@@ -9,84 +10,118 @@ from cryptodse.explore.figures import add_speedup, failure_of, result_of
 from cryptodse.explore.measure import routing_of, stages_of
 from cryptodse.firmware.compile import FLAGS
 from cryptodse.results.groups import group_points
-from cryptodse.results.model import PointResult, Results
+from cryptodse.results.model import PointResult, Results, Searched
 from cryptodse.results.pareto import pareto_front
 from cryptodse.sim.model import VERILATOR_FLAGS
 from cryptodse.soc.cpu import FIX
-from cryptodse.stages.cache import Cache
-from cryptodse.stages.scheduler import Observer, Outcome, Scheduler
-from cryptodse.stages.stage import Stage
+from cryptodse.stages.scheduler import Observer, Runner, Scheduler
+from cryptodse.stages.stage import Outcome, Stage
 from cryptodse.synth.route import NEXTPNR_FLAGS
 from cryptodse.synth.targets import TARGETS
 from cryptodse.toolchain.nextpnr import nextpnr_version
-from cryptodse.toolchain.tools import Toolchain
 
 _ROUTED_FRONT = ("cycles", "luts", "logic_depth")
 
 
 class Sweep:
-    def __init__(self, config: Config, tools: Toolchain) -> None:
-        self._config = config
-        self._cache = Cache(tools)
+    """Its results hold the points that have ended, so they can be read after an interrupt."""
+
+    def __init__(self, config: Config, runner: Runner, observer: Observer) -> None:
+        self._config, self._runner, self._observer = config, runner, observer
         self._plans: dict[Point, dict[str, Stage]] = {}
+        self._wanted: set[Point] = set()
         self._outcomes: dict[Stage, Outcome] = {}
-        self._tools = tools.versions()
+        self._complete = False
+        self._tools = runner.cache.tools.versions()
         self._flags = {"clang": " ".join(FLAGS), "verilator": " ".join(VERILATOR_FLAGS)}
-        self._flags |= {
-            f"yosys {p.target}": TARGETS[p.target].flags for p in config.points if p.target
-        }
-        if any(map(routing_of, config.points)):
+        targets = (point.target for point in config.listed if point.target)
+        self._flags |= {f"yosys {name}": TARGETS[name].flags for name in dict.fromkeys(targets)}
+        if any(map(routing_of, config.listed)):
             self._tools["nextpnr"] = nextpnr_version()
             self._flags["nextpnr"] = " ".join(NEXTPNR_FLAGS)
         self._flags["cpu fix"] = FIX
 
-    def run(self, *, jobs: int, observer: Observer) -> None:
-        points = self._config.points
-        self._plans = {point: stages_of(point, self._config.limits) for point in points}
-        self._plan_routing(p for p in points if p.params.get("synthesis.place_and_route") is True)
-        self._run_plans(jobs, observer)
-        if waiting := {
-            p.id: p for p in points if p.params.get("synthesis.place_and_route") == "pareto"
-        }:
-            measured = [each for each in self.results().points if each.id in waiting]
-            for group in group_points([each for each in measured if each.status == "ok"]):
-                self._plan_routing(waiting[p.id] for p in pareto_front(group.points, _ROUTED_FRONT))
-            self._run_plans(jobs, observer)
+    def run(self) -> None:
+        if self._config.search.strategy == "grid":
+            self._measure(self._config.listed)
+        else:
+            self._search()
+        self._route_fronts()
+        self._complete = True
 
     def results(self) -> Results:
-        listed = set(self._config.listed)
-        found: dict[Point, PointResult] = {
-            point: result_of(point, self._outcomes_of(point), listed=point in listed)
-            for point in self._plans
-        }
+        config = self._config
+        found = {point: self._result(point) for point in config.points if self._has_ended(point)}
         for point, result in found.items():
-            add_speedup(result, [found.get(p) for p in self._config.baselines[point.conditions]])
+            add_speedup(result, [found.get(p) for p in config.baselines[point.conditions]])
+        searched = {**asdict(config.search), "space": len(config.listed)}
         return Results(
-            name=self._config.name,
+            name=config.name,
             tools=self._tools,
             flags=self._flags,
-            objectives=list(self._config.goals.objectives),
-            constraints=list(self._config.goals.constraints),
+            objectives=list(config.goals.objectives),
+            constraints=list(config.goals.constraints),
+            search=None if config.search.strategy == "grid" else Searched.model_validate(searched),
+            left_out=config.left_out,
+            complete=self._complete,
             points=list(found.values()),
         )
 
     def logs(self) -> dict[str, Path]:
         """By point id, where the cache keeps the log of each failure."""
-        failures = {point.id: failure_of(self._outcomes_of(point)) for point in self._plans}
+        ended = filter(self._has_ended, self._plans)
+        failures = {point.id: failure_of(self._outcomes_of(point)) for point in ended}
         return {name: failure.log for name, failure in failures.items() if failure and failure.log}
+
+    def _search(self) -> None:
+        from cryptodse.explore.search import searches_for  # Optuna is slow to import
+
+        searchers = searches_for(self._config.listed, self._config.search, self._config.goals)
+        while any(proposals := [searcher.propose() for searcher in searchers]):
+            self._measure([point for points in proposals for point in points])
+            for searcher, points in zip(searchers, proposals, strict=True):
+                searcher.hear([*map(self._result, points)])
+
+    def _measure(self, points: Sequence[Point]) -> None:
+        self._wanted.update(points)
+        conditions = dict.fromkeys(point.conditions for point in points)
+        baselines = (each for shared in conditions for each in self._config.baselines[shared])
+        for point in (*baselines, *points):
+            if point not in self._plans:
+                self._plans[point] = stages_of(point, self._config.limits)
+                if point.params.get("synthesis.place_and_route") is True:
+                    self._plan_routing(point)
+        self._run_plans()
+
+    def _route_fronts(self) -> None:
+        asking = (p for p in self._plans if p.params.get("synthesis.place_and_route") == "pareto")
+        if waiting := {point.id: point for point in asking}:
+            measured = (self._result(point) for point in waiting.values())
+            for group in group_points([each for each in measured if each.status == "ok"]):
+                for each in pareto_front(group.points, _ROUTED_FRONT):
+                    self._plan_routing(waiting[each.id])
+            self._run_plans()
+
+    def _plan_routing(self, point: Point) -> None:
+        if routing := routing_of(point):
+            self._plans[point]["route"] = routing
+
+    def _run_plans(self) -> None:
+        stages = (stage for plan in self._plans.values() for stage in plan.values())
+        goals = (stage for stage in stages if stage not in self._outcomes)
+        scheduler = Scheduler(self._runner, goals, self._observer)
+        try:
+            scheduler.run()
+        finally:
+            self._outcomes |= scheduler.outcomes
+
+    def _has_ended(self, point: Point) -> bool:
+        return point in self._plans and all(
+            s in self._outcomes for s in self._plans[point].values()
+        )
 
     def _outcomes_of(self, point: Point) -> dict[str, Outcome]:
         return {role: self._outcomes[stage] for role, stage in self._plans[point].items()}
 
-    def _plan_routing(self, points: Iterable[Point]) -> None:
-        for point in points:
-            if routing := routing_of(point):
-                self._plans[point]["route"] = routing
-
-    def _run_plans(self, jobs: int, observer: Observer) -> None:
-        goals = (
-            s for plan in self._plans.values() for s in plan.values() if s not in self._outcomes
-        )
-        scheduler = Scheduler(self._cache, goals, observer)
-        scheduler.run(jobs)
-        self._outcomes |= scheduler.outcomes
+    def _result(self, point: Point) -> PointResult:
+        return result_of(point, self._outcomes_of(point), listed=point in self._wanted)

@@ -47,7 +47,8 @@ class Compile(Stage):
     symbols: frozenset[str]
 
     def key(self, tools: Toolchain) -> object:
-        return [design_key(self.design), sorted(self.symbols), tools.clang.banner, tools.lld.banner]
+        versions = [tools.clang.banner, tools.lld.banner]
+        return [design_key(self.design), sorted(self.symbols), FLAGS, versions]
 
     def sources(self) -> Sources:
         files = read_files(_RUNTIME, *sorted(path.name for path in _RUNTIME.iterdir()))

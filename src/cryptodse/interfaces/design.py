@@ -2,7 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import ClassVar
 
 from cryptodse.errors import UsageError
@@ -76,6 +77,7 @@ class Coupling(ABC):
     has_core: ClassVar[bool] = False
     has_hardware: ClassVar[bool] = True
     offloads_instructions: ClassVar[bool] = False
+    firmware_keys: ClassVar[tuple[str, ...]] = ()  # its parameters that shape no hardware
 
     @abstractmethod
     def parameters(self, primitive: Primitive, algorithm: Algorithm) -> tuple[Parameter, ...]:
@@ -120,6 +122,22 @@ class Design:
 
     engines: tuple[Engine, ...]
     isa: str = "rv32imc"
+
+    @cached_property
+    def hardware(self) -> "Design":
+        """Equal for designs that differ only in their firmware."""
+
+        def bare(engine: Engine) -> Engine:
+            kept = {
+                k: v for k, v in engine.params.items() if k not in engine.coupling.firmware_keys
+            }
+            return replace(engine, params=Params(kept))
+
+        return replace(self, engines=tuple(map(bare, self.engines)))
+
+    @property
+    def has_core(self) -> bool:
+        return any(engine.coupling.has_core for engine in self.engines)
 
     @property
     def offloads_instructions(self) -> bool:

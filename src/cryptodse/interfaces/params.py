@@ -7,32 +7,21 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
-from cryptodse.errors import StageError
 from cryptodse.interfaces.text_file import printable
 
 
 class UserFile(str):
-    """A path as the user knows it, and a hash of what the file held when the config was read."""
+    """A path as the user knows it, with what the file held when the config was read."""
 
-    path: Path
+    contents: bytes
     digest: str
 
     @classmethod
     def at(cls, path: Path) -> "UserFile":
         file = cls(printable(os.path.normpath(path)))
-        file.path, file.digest = path.resolve(), _file_digest(path)
+        file.contents = path.read_bytes()
+        file.digest = hashlib.sha256(file.contents).hexdigest()
         return file
-
-    def unchanged_path(self) -> Path:
-        """Results are cached under the hash, so they must not be made from other contents."""
-        if _file_digest(self.path) != self.digest:
-            raise StageError(f"{self} has changed since the config was read")
-        return self.path
-
-
-def _file_digest(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 Setting = str | int | float | bool | tuple[str, ...]
@@ -64,6 +53,10 @@ class Params(Mapping[str, Any]):
 
     def __init__(self, settings: Mapping[str, Setting] | None = None) -> None:
         self._settings = dict(settings or {})
+        self._hash: int | None = None
+
+    def __reduce__(self) -> tuple[type["Params"], tuple[dict[str, Setting]]]:
+        return Params, (self._settings,)  # another process hashes strings differently
 
     def __getitem__(self, key: str) -> Any:
         return self._settings[key]
@@ -75,7 +68,15 @@ class Params(Mapping[str, Any]):
         return len(self._settings)
 
     def __hash__(self) -> int:
-        return hash(frozenset(self._settings.items()))
+        if self._hash is None:
+            self._hash = hash(frozenset(self._settings.items()))
+        return self._hash
+
+    def __eq__(self, other: object) -> bool:
+        return self._settings == (other._settings if isinstance(other, Params) else other)
+
+    def __contains__(self, key: object) -> bool:
+        return key in self._settings
 
     def __repr__(self) -> str:
         return f"Params({dict(sorted(self._settings.items()))})"

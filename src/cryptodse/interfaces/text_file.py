@@ -13,10 +13,14 @@ def read_text(path: Path, max_bytes: int) -> str:
     except OSError as error:
         raise UsageError(f"cannot read {path}: {error.strerror}") from None
     if len(raw) > max_bytes:
-        raise UsageError(f"{path} is larger than the limit of {max_bytes >> 20} MiB")
-    wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        raise UsageError(f"{path} is larger than the limit of {max_bytes >> 10:,} KiB")
+    encoding = "utf-8-sig"
+    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        encoding = "utf-16"
+    elif raw[:2].count(0) == 1:  # UTF-16 with no mark, starting with a plain letter
+        encoding = "utf-16-le" if raw[0] else "utf-16-be"
     try:
-        return raw.decode("utf-16" if wide else "utf-8-sig")
+        return raw.decode(encoding)
     except UnicodeDecodeError as error:
         line = raw.count(b"\n", 0, error.start) + 1
         raise UsageError(f"{path}:{line}: not UTF-8 text; save the file as UTF-8") from None

@@ -7,19 +7,36 @@ from pathlib import Path
 from cryptodse.errors import UsageError
 from cryptodse.report.csv_table import to_csv
 from cryptodse.report.page import to_html
-from cryptodse.results.model import FILE_NAME, Results
+from cryptodse.results.model import FILE_NAME, Results, load_results
 
 PAGE_NAME = "index.html"
+STOPPED_FOLDER = "stopped"
+LAST_GOOD_FOLDER = "last-good"
 
 
-def write_results(folder: Path, results: Results, logs: Mapping[str, Path]) -> None:
-    """`logs` says, by point id, where the log of each failure is."""
+def write_results(folder: Path, results: Results, logs: Mapping[str, Path]) -> Path:
+    """`logs` is by point id. Returns where the results went, which depends on what is there.
+
+    A stopped sweep leaves earlier results in place. One with failures replaces them, so that
+    nobody takes old figures for new, but first puts good ones aside.
+    """
+    earlier = folder / FILE_NAME
+    if earlier.exists() and not results.is_good:
+        try:
+            previous = load_results(earlier)
+        except UsageError:  # perhaps a later release's
+            previous = None
+        if not results.complete and (previous is None or previous.complete):
+            folder /= STOPPED_FOLDER
+        elif previous is None or previous.is_good:
+            write_file(folder / LAST_GOOD_FOLDER / FILE_NAME, earlier.read_text(errors="replace"))
     for name, source in ((p.log, logs[p.id]) for p in results.points if p.log):
         # Another sweep that retries the stage clears its log.
         text = source.read_text(errors="replace") if source.exists() else "The log is gone.\n"
         write_file(folder / name, text)
     write_file(folder / FILE_NAME, results.to_json())
     write_views(folder, results)
+    return folder
 
 
 def write_views(folder: Path, results: Results) -> None:
@@ -32,7 +49,10 @@ def write_file(path: Path, text: str) -> None:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
-            draft.write_text(text, encoding="utf-8")
+            with draft.open("w", encoding="utf-8", errors="replace") as file:
+                file.write(text)
+                file.flush()
+                os.fsync(file.fileno())  # some file systems report a full disk only now
             draft.replace(path)
         finally:
             draft.unlink(missing_ok=True)

@@ -1,6 +1,6 @@
 """What a reader must know about a figure, in the same words wherever it is shown."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -34,6 +34,7 @@ UNEVEN_AREA = Mark(
     "Uses BRAM or DSP, or the designs hold different algorithms: "
     "throughput per area does not compare as it stands.",
 )
+_REASONS = 10
 _ROUTING = {
     "misses clock": Mark("SLOW", "misses clock", "When routed, it misses the assumed clock."),
     "does not fit": Mark("BIG", "does not fit", "It does not fit the device."),
@@ -104,7 +105,29 @@ def conditions_note(points: Sequence[PointResult]) -> str:
     return " ".join(notes)
 
 
+def coverage_notes(results: Results) -> list[str]:
+    """What the config describes, but the results do not hold."""
+    notes = ["The sweep was stopped, so it holds only the points that had ended."]
+    notes *= not results.complete
+    if search := results.search:
+        measured = sum(point.listed for point in results.points)
+        notes.append(
+            f"A search ({search.strategy}, seed {search.seed}) measured {measured:,} of "
+            f"{search.space:,} points"
+            + ", so a better one may exist" * (measured < search.space)
+            + "."
+        )
+    return notes + left_out_notes(results.left_out)
+
+
+def left_out_notes(left_out: Mapping[str, int]) -> list[str]:
+    notes = [f"Left out, {count:,}: {reason}." for reason, count in left_out.items()]
+    if others := sum([*left_out.values()][_REASONS:]):
+        notes[_REASONS:] = [f"Left out, {others:,}: for {len(notes) - _REASONS} more reasons."]
+    return notes
+
+
 def provenance(results: Results) -> list[str]:
     tools = ", ".join(f"{name} {version}" for name, version in results.tools.items())
     flags = (f"{name.replace('cpu', 'CPU')}: {text}" for name, text in results.flags.items())
-    return [f"Tools: {tools}.", *flags]
+    return [*coverage_notes(results), f"Tools: {tools}.", *flags]

@@ -8,6 +8,7 @@ from cryptodse.interfaces.metrics import METRICS, SYNTHESIS_NOISE
 from cryptodse.report.html import render
 from cryptodse.report.notes import (
     conditions_note,
+    coverage_notes,
     main_metrics,
     marks_by_id,
     present_metrics,
@@ -52,7 +53,7 @@ def to_html(results: Results) -> str:
         labels=labels,
         failed=failed,
         marks=used,
-        goals=_goals(results),
+        goals=" ".join([_goals(results), *coverage_notes(results)]),
         metrics=metrics,
         noise=f"{SYNTHESIS_NOISE:.0%}",
     )

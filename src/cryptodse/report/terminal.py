@@ -8,7 +8,7 @@ from rich.table import Table
 from rich.text import Text
 
 from cryptodse.interfaces.metrics import METRICS
-from cryptodse.report.notes import Mark, conditions_note, main_metrics, marks_by_id
+from cryptodse.report.notes import Mark, conditions_note, coverage_notes, main_metrics, marks_by_id
 from cryptodse.results.choice import Choice, choose
 from cryptodse.results.groups import Group, group_points
 from cryptodse.results.labels import cell_text, labels_by_id
@@ -47,7 +47,7 @@ def print_results(console: Console, results: Results) -> None:
     notes = [f"{mark.symbol} {mark.meaning}" for mark in used]
     if len(groups) > _TABLES:
         notes.append(f"{len(groups) - _TABLES} more workloads are in the report.")
-    console.print(Text("\n".join([*notes, "All figures are measured."])))
+    console.print(Text("\n".join([*notes, *coverage_notes(results), "All figures are measured."])))
 
 
 def plain_table(title: str) -> Table:

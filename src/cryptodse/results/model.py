@@ -76,6 +76,13 @@ class PointResult(_Model):
         return getattr(self.metrics, metric, None)
 
 
+class Searched(_Model):
+    strategy: str
+    budget: int
+    seed: int
+    space: int
+
+
 class Results(_Model):
     schema_version: int = Field(default=SCHEMA, alias="schema")
     name: str
@@ -83,7 +90,14 @@ class Results(_Model):
     flags: dict[str, str] = Field(default_factory=dict)
     objectives: list[str] = Field(default_factory=list)
     constraints: list[Constraint] = Field(default_factory=list)
+    search: Searched | None = None
+    left_out: dict[str, int] = Field(default_factory=dict)
+    complete: bool = True
     points: list[PointResult]
+
+    @property
+    def is_good(self) -> bool:
+        return self.complete and all(point.status == "ok" for point in self.points)
 
     @model_validator(mode="after")
     def _check_ids(self) -> Self:

@@ -8,7 +8,6 @@ import os
 import shutil
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from importlib import metadata
 from pathlib import Path
 
 from cocotb_tools import config as cocotb_config
@@ -16,7 +15,7 @@ from cocotb_tools import config as cocotb_config
 from cryptodse.errors import StageError
 from cryptodse.stages.stage import Artifact, Facts, Stage, class_digest
 from cryptodse.toolchain.process import LOG_NAME, run_tool
-from cryptodse.toolchain.tools import Toolchain
+from cryptodse.toolchain.tools import Toolchain, library_versions
 
 EXECUTABLE = "model"
 VERILATOR_FLAGS = ("-O3", "--timing", "--x-initial", "fast", "--x-assign", "fast")
@@ -46,7 +45,7 @@ class BuildRuntime(Stage):
 
 def model_key(tools: Toolchain) -> object:
     """What every model depends on, this file's flags included."""
-    versions = [tools.verilator.banner, tools.cxx.banner, metadata.version("cocotb")]
+    versions = [tools.verilator.banner, tools.cxx.banner, library_versions()["cocotb"]]
     return [versions, class_digest(BuildRuntime)]
 
 

@@ -22,7 +22,7 @@ from cryptodse.toolchain.tools import Toolchain
 
 BENCH = "cryptodse.sim.system_bench"
 
-_RTL_FILES = ("cdse_chip.sv", "cdse_ram.sv", "cdse_system.sv")
+RTL_FILES = ("cdse_chip.sv", "cdse_ram.sv", "cdse_system.sv")
 _TOP = "cdse_system"
 _SLOWEST_CYCLES_PER_SECOND = 5_000
 _TRAPS = {
@@ -41,7 +41,7 @@ class BuildSystem(Stage):
 
     kind = "model"
     outputs = (EXECUTABLE,)
-    typical_seconds = 15
+    typical_seconds = 12
 
     design: Design
     waves: bool = False
@@ -50,17 +50,17 @@ class BuildSystem(Stage):
     netlist: Stage | None = None  # writes a `design.v` to use in place of the generated one
 
     @property
-    def _parameters(self) -> dict[str, int]:
+    def parameters(self) -> dict[str, int]:
         memory = {name: getattr(memory_map, name) for name in ("RAM_BASE", "RAM_END", "CALLS_BASE")}
         return Cpu.of(self.design).parameters | memory
 
     def needs(self) -> Sequence[Stage]:
-        subsystem = self.netlist or GenerateSubsystem(self.design)
+        subsystem = self.netlist or GenerateSubsystem(self.design.hardware)
         return BuildRuntime(), PrepareCpu(self.cpu_fixed), subsystem
 
     def key(self, tools: Toolchain) -> object:
-        options = [self._parameters, self.waves, self.watched]
-        return [model_key(tools), options, read_files(RTL, *_RTL_FILES)]
+        options = [self.parameters, self.waves, self.watched]
+        return [model_key(tools), options, read_files(RTL, *RTL_FILES)]
 
     def run(self, tools: Toolchain, inputs: Sequence[Artifact], folder: Path) -> Facts:
         runtime, cpu, subsystem = inputs
@@ -71,8 +71,8 @@ class BuildSystem(Stage):
             folder,
             runtime,
             top=_TOP,
-            sources=[*sources, *(RTL / name for name in _RTL_FILES)],
-            flags=["-Wno-BLKANDNBLK", *(f"-G{k}={v}" for k, v in self._parameters.items())],
+            sources=[*sources, *(RTL / name for name in RTL_FILES)],
+            flags=["-Wno-BLKANDNBLK", *(f"-G{k}={v}" for k, v in self.parameters.items())],
             exposed=exposed,
             waves=self.waves,
         )
@@ -118,6 +118,43 @@ class Completed:
         return sum(self.call_cycles)
 
 
+class JobFolders:
+    """The files through which the bench takes some jobs, and answers."""
+
+    def __init__(self, firmware: Artifact, jobs: Sequence[Job], folder: Path) -> None:
+        code = swap_words((firmware.folder / "firmware.bin").read_bytes())
+        self._firmware = firmware.facts
+        self._jobs = [
+            (job, MemoryImage(job.program, firmware.facts["symbols"]), folder / f"job{index}")
+            for index, job in enumerate(jobs)
+        ]
+        settings = []
+        for job, image, place in self._jobs:
+            shutil.rmtree(place, ignore_errors=True)  # what an earlier batch left
+            place.mkdir()
+            (place / "firmware.bin").write_bytes(code)
+            (place / "calls.bin").write_bytes(swap_words(image.before))
+            settings.append(
+                {
+                    "wait_states": job.wait_states,
+                    "stall_seed": job.stall_seed,
+                    "interrupt_seed": job.interrupt_seed,
+                    "cycle_budget": job.cycles_allowed,
+                    "dump_words": len(image.before) // 4,
+                }
+            )
+        (folder / "jobs.json").write_text(json.dumps(settings))
+
+    def outcomes(self) -> list[Completed | StageError]:
+        outcomes: list[Completed | StageError] = []
+        for job, image, place in self._jobs:
+            try:
+                outcomes.append(_read_job(job, image, self._firmware, place))
+            except StageError as error:
+                outcomes.append(error)
+        return outcomes
+
+
 def run_jobs(
     model: Artifact,
     firmware: Artifact,
@@ -129,35 +166,10 @@ def run_jobs(
     bench: str = BENCH,
 ) -> list[Completed | StageError]:
     """Run all the jobs in one simulator process."""
-    code = swap_words((firmware.folder / "firmware.bin").read_bytes())
-    images = [MemoryImage(job.program, firmware.facts["symbols"]) for job in jobs]
-    folders = [folder / f"job{index}" for index in range(len(jobs))]
-    settings = []
-    for job, image, place in zip(jobs, images, folders, strict=True):
-        shutil.rmtree(place, ignore_errors=True)  # what an earlier batch left
-        place.mkdir()
-        (place / "firmware.bin").write_bytes(code)
-        (place / "calls.bin").write_bytes(swap_words(image.before))
-        settings.append(
-            {
-                "wait_states": job.wait_states,
-                "stall_seed": job.stall_seed,
-                "interrupt_seed": job.interrupt_seed,
-                "cycle_budget": job.cycles_allowed,
-                "dump_words": len(image.before) // 4,
-            }
-        )
-    (folder / "jobs.json").write_text(json.dumps(settings))
+    folders = JobFolders(firmware, jobs, folder)
     seconds = seconds or 120 + sum(j.cycles_allowed for j in jobs) // _SLOWEST_CYCLES_PER_SECOND
     run_cocotb(model, bench, folder, seconds=seconds, waves=waves)
-
-    outcomes: list[Completed | StageError] = []
-    for job, image, place in zip(jobs, images, folders, strict=True):
-        try:
-            outcomes.append(_read_job(job, image, firmware.facts, place))
-        except StageError as error:
-            outcomes.append(error)
-    return outcomes
+    return folders.outcomes()
 
 
 def _read_job(job: Job, image: MemoryImage, firmware: Facts, folder: Path) -> Completed:

@@ -2,24 +2,27 @@
 
 import heapq
 import itertools
-import os
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from graphlib import TopologicalSorter
 from pathlib import Path
 from typing import TypeVar
 
-from cryptodse.errors import StageError
+from cryptodse.errors import KilledError, StageError
 from cryptodse.stages.cache import Cache
-from cryptodse.stages.stage import Artifact, Stage
+from cryptodse.stages.stage import Artifact, Outcome, Stage, Work
+from cryptodse.toolchain.machine import default_jobs
 from cryptodse.toolchain.process import stopping_tools
 
-Outcome = Artifact | StageError
 T = TypeVar("T")
+
+_BATCH_SECONDS = 5  # enough to hide a simulator's start, and little to lose to an interrupt
+_MOST_THREADS = 1024
 
 
 class Observer:
-    """Hears how the work goes."""
+    """Hears how the work goes. Of stages that run together, only the first is `started`."""
 
     def planned(self, stages: list[Stage]) -> None: ...
 
@@ -28,51 +31,98 @@ class Observer:
     def finished(self, stage: Stage, outcome: Outcome, *, ran: bool) -> None: ...
 
 
-def default_jobs() -> int:
-    return len(os.sched_getaffinity(0))
+class Runner:
+    """Does work on this machine, `slots()` pieces at a time."""
+
+    def __init__(self, cache: Cache, jobs: int | None = None) -> None:
+        self.cache = cache
+        self._jobs = jobs or default_jobs()
+
+    def slots(self) -> int:
+        return self._jobs
+
+    def run(self, work: Work) -> list[Outcome]:
+        return self.cache.run(work)
+
+    def stop(self) -> None:
+        """Make every `run` return soon. Tools on this machine are killed anyway."""
 
 
 class Scheduler:
     """`outcomes` holds every stage that ended, also after an interrupt.
 
-    A stage whose input failed has that failure as its outcome. The workers are threads, since
-    the work is done by the tools they wait for.
+    A stage whose input failed has that failure as its outcome. One whose tool was killed gets a
+    second try with the machine to itself. Threads are enough, as they only wait for tools.
     """
 
-    def __init__(self, cache: Cache, goals: Iterable[Stage], observer: Observer) -> None:
+    def __init__(self, runner: Runner, goals: Iterable[Stage], observer: Observer) -> None:
         self.outcomes: dict[Stage, Outcome] = {}
-        self._cache = cache
+        self._runner = runner
         self._observer = observer
-        self._needs = _graph(goals)
+        self._needs = graph_of(goals)
         self._order = TopologicalSorter(self._needs)
         self._path_seconds = _longest_paths(self._needs)
         self._arrival = itertools.count()
-        self._queue: list[tuple[float, int, Path, list[Artifact]]] = []
+        self._queue: list[tuple[float, int, Path]] = []
         self._waiting: dict[Path, list[Stage]] = {}  # different stages can share one entry
+        self._unstarted: dict[Path, list[Artifact]] = {}
+        self._companions: defaultdict[object, deque[Path]] = defaultdict(deque)
+        self._second_tries: list[Work] = []
+        self._killed: set[Path] = set()
+        self._is_alone = False
 
-    def run(self, jobs: int) -> None:
+    def run(self) -> None:
         self._observer.planned(list(self._needs))
         self._order.prepare()
-        running: dict[Future[Artifact], Path] = {}
-        pool = ThreadPoolExecutor(jobs)
+        running: dict[Future[list[Outcome]], Work] = {}
+        pool = ThreadPoolExecutor(_MOST_THREADS)
         try:
             self._admit_ready()
             while self._order.is_active():
-                while self._queue and len(running) < jobs:
-                    _, _, entry, inputs = heapq.heappop(self._queue)
-                    stage = self._waiting[entry][0]
-                    self._observer.started(stage)
-                    running[pool.submit(self._cache.compute, stage, inputs, entry)] = entry
-                for future in wait(running, return_when=FIRST_COMPLETED).done:
-                    outcome = _outcome(future)
-                    for index, stage in enumerate(self._waiting.pop(running.pop(future))):
-                        self._finish(stage, outcome, ran=index == 0)
+                while len(running) < self._runner.slots() and (work := self._next(bool(running))):
+                    self._observer.started(work.stages[0])
+                    running[pool.submit(self._runner.run, work)] = work
+                for future in wait(running, 5, FIRST_COMPLETED).done:
+                    self._collect(running.pop(future), future.result())
                 self._admit_ready()
         except BaseException:
             with stopping_tools():
+                self._runner.stop()
                 pool.shutdown()
             raise
         pool.shutdown()
+
+    def _next(self, busy: bool) -> Work | None:
+        if self._second_tries:
+            return None if busy else self._start_alone()
+        while self._queue and not (busy and self._is_alone):
+            if (entry := heapq.heappop(self._queue)[-1]) in self._unstarted:
+                self._is_alone = False
+                return self._work_from(entry)
+        return None
+
+    def _start_alone(self) -> Work:
+        self._is_alone = True
+        return self._second_tries.pop()
+
+    def _work_from(self, first: Path) -> Work:
+        stage, inputs = self._waiting[first][0], self._unstarted.pop(first)
+        entries, seconds = [first], stage.expected_seconds
+        companions = self._companions[_company(stage, inputs)] if stage.shares_a_process else None
+        while companions and seconds < _BATCH_SECONDS:
+            if self._unstarted.pop(entry := companions.popleft(), None) is not None:
+                entries.append(entry)
+                seconds += self._waiting[entry][0].expected_seconds
+        return Work([self._waiting[entry][0] for entry in entries], entries, inputs)
+
+    def _collect(self, work: Work, outcomes: Sequence[Outcome]) -> None:
+        for stage, entry, outcome in zip(work.stages, work.entries, outcomes, strict=True):
+            if isinstance(outcome, KilledError) and entry not in self._killed:
+                self._killed.add(entry)
+                self._second_tries.append(Work([stage], [entry], work.inputs))
+                continue
+            for index, each in enumerate(self._waiting.pop(entry)):
+                self._finish(each, outcome, ran=index == 0)
 
     def _admit_ready(self) -> None:
         while ready := self._order.get_ready():
@@ -86,15 +136,16 @@ class Scheduler:
             if isinstance(outcome, StageError):
                 return self._finish(stage, outcome, ran=False)
             inputs.append(outcome)
-        entry = self._cache.entry(stage, inputs)
+        entry = self._runner.cache.entry(stage, inputs)
         if entry in self._waiting:
             self._waiting[entry].append(stage)
-        elif artifact := self._cache.load(entry):
+        elif artifact := self._runner.cache.load(entry):
             self._finish(stage, artifact, ran=False)
         else:
-            self._waiting[entry] = [stage]
-            priority = -self._path_seconds[stage]
-            heapq.heappush(self._queue, (priority, next(self._arrival), entry, inputs))
+            self._waiting[entry], self._unstarted[entry] = [stage], inputs
+            heapq.heappush(self._queue, (-self._path_seconds[stage], next(self._arrival), entry))
+            if stage.shares_a_process:
+                self._companions[_company(stage, inputs)].append(entry)
 
     def _finish(self, stage: Stage, outcome: Outcome, *, ran: bool) -> None:
         self.outcomes[stage] = outcome
@@ -106,8 +157,8 @@ def obtain(
     cache: Cache, goals: Sequence[Stage], observer: Observer | None = None
 ) -> list[Artifact]:
     """The goals' artifacts, or the first failure among them."""
-    scheduler = Scheduler(cache, goals, observer or Observer())
-    scheduler.run(default_jobs())
+    scheduler = Scheduler(Runner(cache), goals, observer or Observer())
+    scheduler.run()
     artifacts = []
     for goal in goals:
         outcome = scheduler.outcomes[goal]
@@ -129,7 +180,7 @@ def in_parallel(tasks: Sequence[Callable[[], T]], jobs: int) -> Iterator[T]:
     pool.shutdown()
 
 
-def _graph(goals: Iterable[Stage]) -> dict[Stage, list[Stage]]:
+def graph_of(goals: Iterable[Stage]) -> dict[Stage, list[Stage]]:
     """Every stage's needs. A stage comes after all that it needs."""
     needs: dict[Stage, list[Stage]] = {}
 
@@ -145,18 +196,13 @@ def _graph(goals: Iterable[Stage]) -> dict[Stage, list[Stage]]:
     return needs
 
 
+def _company(stage: Stage, inputs: Sequence[Artifact]) -> object:
+    return type(stage), *(artifact.digest for artifact in inputs)
+
+
 def _longest_paths(needs: dict[Stage, list[Stage]]) -> dict[Stage, float]:
-    seconds = {stage: stage.typical_seconds for stage in needs}
+    seconds = {stage: stage.expected_seconds for stage in needs}
     for stage in reversed(needs):
         for needed in needs[stage]:
-            seconds[needed] = max(seconds[needed], needed.typical_seconds + seconds[stage])
+            seconds[needed] = max(seconds[needed], needed.expected_seconds + seconds[stage])
     return seconds
-
-
-def _outcome(future: Future[Artifact]) -> Outcome:
-    try:
-        return future.result()
-    except StageError as error:
-        return error
-    except OSError as error:
-        return StageError(f"cannot write to the cache: {error}")

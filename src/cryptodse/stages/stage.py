@@ -10,10 +10,11 @@ from functools import cache
 from pathlib import Path
 from typing import Any, ClassVar
 
+from cryptodse.errors import StageError
 from cryptodse.interfaces.design import Design
 from cryptodse.resources import source_digest
 from cryptodse.toolchain.process import LOG_NAME
-from cryptodse.toolchain.tools import Toolchain
+from cryptodse.toolchain.tools import Toolchain, library_versions
 
 Facts = dict[str, Any]
 RECORD_NAME = "record.json"
@@ -41,6 +42,15 @@ class Stage(ABC):
     outputs: ClassVar[tuple[str, ...]] = ()  # the files worth keeping, as glob patterns
     typical_seconds: ClassVar[float] = 1  # orders the work and scales the ETA; never reported
 
+    @property
+    def expected_seconds(self) -> float:
+        return self.typical_seconds
+
+    @property
+    def shares_a_process(self) -> bool:
+        """Whether `run_together` may take it with others of its class that have the same inputs."""
+        return False
+
     def needs(self) -> Sequence["Stage"]:
         return ()
 
@@ -52,15 +62,39 @@ class Stage(ABC):
     def run(self, tools: Toolchain, inputs: Sequence[Artifact], folder: Path) -> Facts:
         """Work in the empty `folder`, and raise `StageError` on failure."""
 
+    @classmethod
+    def run_together(
+        cls, stages: Sequence[Any], tools: Toolchain, inputs: Sequence[Artifact], folder: Path
+    ) -> list[Facts | None]:
+        """A faster way to the facts of many stages. Those left `None` are then run one by one."""
+        return [None] * len(stages)
+
+
+Outcome = Artifact | StageError
+
+
+@dataclass(frozen=True)
+class Work:
+    """One stage or several that share a process, each with its entry in the cache."""
+
+    stages: Sequence[Stage]
+    entries: Sequence[Path]
+    inputs: Sequence[Artifact]
+
 
 def digest(value: object) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
 
 
+def package_key() -> object:
+    """Identifies this package and the libraries that shape what it generates."""
+    return [source_digest(), library_versions()]
+
+
 def design_key(design: Design) -> object:
     """Identifies a design together with the Python that generates it."""
     parts = [part for engine in design.engines for part in (engine.primitive, engine.coupling)]
-    return [repr(design), source_digest(), [class_digest(type(part)) for part in parts]]
+    return [repr(design), package_key(), [class_digest(type(part)) for part in parts]]
 
 
 @cache

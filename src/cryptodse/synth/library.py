@@ -2,7 +2,6 @@
 
 import json
 import re
-import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -54,7 +53,7 @@ class ReadLibrary(Stage):
 
     def run(self, tools: Toolchain, inputs: Sequence[Artifact], folder: Path) -> Facts:
         if self.liberty:  # under our name, so that the user's never reaches a script
-            shutil.copyfile(self.liberty.unchanged_path(), folder / LIBRARY_FILE)
+            (folder / LIBRARY_FILE).write_bytes(self.liberty.contents)
         else:
             (folder / LIBRARY_FILE).write_text(_generic_library())
         (folder / "probes.v").write_text(_PROBES)

@@ -4,7 +4,7 @@ import json
 import re
 import shutil
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -101,14 +101,17 @@ class Route(Stage):
     netlist: SynthesiseRegistered
     device: str
     seed: int
+    version: str = field(default_factory=nextpnr_version)
 
     def needs(self) -> Sequence[Stage]:
         return (self.netlist,)
 
     def key(self, tools: Toolchain) -> object:
-        return [self.device, self.seed, nextpnr_version()]
+        return [self.device, self.seed, self.version]
 
     def run(self, tools: Toolchain, inputs: Sequence[Artifact], folder: Path) -> Facts:
+        if nextpnr_version() != self.version:
+            raise StageError(f"this worker has nextpnr {nextpnr_version()}, not {self.version}")
         shutil.copy(inputs[0].folder / "netlist.json", folder)
         options = [f"--{self.device}", "--seed", str(self.seed), *NEXTPNR_FLAGS]
         files = ["--json", "netlist.json", "--report", "report.json"]

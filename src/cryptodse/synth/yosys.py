@@ -100,6 +100,10 @@ class SynthesiseSubsystem(Synthesise):
     design: Design
 
     @property
+    def expected_seconds(self) -> float:
+        return self.typical_seconds if self.design.has_core else 3
+
+    @property
     def source(self) -> Stage:
         return GenerateSubsystem(self.design)
 
@@ -134,7 +138,7 @@ class SynthesiseCore(SynthesiseSubsystem):
 class SynthesiseCoupling(SynthesiseSubsystem):
     """The subsystem with its cores left hollow."""
 
-    typical_seconds = 6
+    typical_seconds = 4
 
     @property
     def reading(self) -> list[str]:

@@ -2,21 +2,28 @@
 
 import contextlib
 import os
+import re
 import shlex
 import signal
 import subprocess
 import threading
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from filelock import AcquireReturnProxy, BaseFileLock, Timeout
 
-from cryptodse.errors import StageError, TimeLimitError
+from cryptodse.errors import KilledError, StageError, TimeLimitError
 
 LOG_NAME = "log.txt"
 TOOL_SECONDS = 3600
 
-_running: set[subprocess.Popen[bytes]] = set()
+# Beside each tool waits a shell that kills its group once our end of stdin closes, which
+# happens even if this process is killed outright.
+_GUARDED = ("/bin/sh", "-c", 'exec 3<&0 </dev/null; (read _ <&3; kill -9 0) & exec "$@" 3<&-', "sh")
+
+_OUT_OF_MEMORY = re.compile(rb"Killed signal|std::bad_alloc|out of memory")
+
+_running: dict[subprocess.Popen[bytes], int] = {}  # with the thread that waits for each
 _lock = threading.Lock()
 _stopping = threading.Event()
 
@@ -38,17 +45,17 @@ def run_tool(
             check_not_stopping()
             try:
                 process = subprocess.Popen(
-                    command,
+                    [*_GUARDED, *command],
                     cwd=folder,
                     env=env,
-                    stdin=subprocess.DEVNULL,
+                    stdin=subprocess.PIPE,
                     stdout=output,
                     stderr=subprocess.STDOUT,
                     start_new_session=True,  # so that its children can be killed with it
                 )
             except OSError as error:
                 raise StageError(f"cannot start {name}: {error}", log) from None
-            _running.add(process)
+            _running[process] = threading.get_ident()
     try:
         status = process.wait(seconds)
     except subprocess.TimeoutExpired:
@@ -57,8 +64,13 @@ def run_tool(
         if process.returncode is None:
             _kill(process)
             process.wait()
+        assert process.stdin
+        process.stdin.close()
         with _lock:
-            _running.discard(process)
+            del _running[process]
+    # A compiler's driver survives the death of the part that took the memory.
+    if status == -signal.SIGKILL or (status and _OUT_OF_MEMORY.search(log.read_bytes()[-4000:])):
+        raise KilledError(f"{name} was killed, probably for lack of memory", log)
     if status < 0:
         raise StageError(f"{name} was killed by {signal.Signals(-status).name}", log)
     if status:
@@ -90,6 +102,12 @@ def stopping_tools() -> Iterator[None]:
         yield
     finally:
         _stopping.clear()
+
+
+def kill_tools_of(threads: Collection[int]) -> None:
+    with _lock:
+        for process in (each for each, thread in _running.items() if thread in threads):
+            _kill(process)
 
 
 def _kill(process: subprocess.Popen[bytes]) -> None:

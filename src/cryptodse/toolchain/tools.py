@@ -1,5 +1,6 @@
 """Choose each tool, the user's or the pinned one, and check its version."""
 
+import contextlib
 import json
 import os
 import platform
@@ -7,6 +8,7 @@ import re
 import shutil
 import subprocess
 from dataclasses import dataclass
+from functools import cache
 from importlib import metadata
 from pathlib import Path
 
@@ -61,7 +63,17 @@ class Toolchain:
 
     def versions(self) -> dict[str, str]:
         tools = {need.name: getattr(self, need.name).version for need in REQUIREMENTS}
-        return tools | {name: metadata.version(name) for name in LIBRARIES}
+        return tools | library_versions()
+
+
+@cache
+def library_versions() -> dict[str, str]:
+    return {name: metadata.version(name) for name in LIBRARIES}
+
+
+def is_installed() -> bool:
+    """Whether `ensure_toolchain` would fetch nothing."""
+    return fetch.is_fetched() or all(map(is_chosen, REQUIREMENTS))
 
 
 def ensure_toolchain() -> Toolchain:
@@ -142,6 +154,7 @@ def _banner(path: Path) -> str:
             return line
         known[identity] = line
         draft = memo.with_suffix(f".{os.getpid()}")
-        draft.write_text(json.dumps(known))
-        draft.replace(memo)
+        with contextlib.suppress(OSError):  # then it is asked again next time
+            draft.write_text(json.dumps(known))
+            draft.replace(memo)
     return known[identity]

@@ -25,6 +25,7 @@ COMPLETION = Parameter(
 class Dma(StreamingCoupling):
     name = "dma"
     summary = "core with a bus-master engine that moves the data"
+    firmware_keys = (COMPLETION.key,)
 
     def parameters(self, primitive: Primitive, algorithm: Algorithm) -> tuple[Parameter, ...]:
         return (*super().parameters(primitive, algorithm), COMPLETION)

@@ -31,9 +31,11 @@ function axis(title, log, values) {
   const frame = { showline: true, linecolor: INK, ticks: "outside", gridcolor: "#e9ecf0", zeroline: false, automargin: true };
   const text = plain(title) + (log ? ", log scale" : "");
   if (!log) return { ...frame, title: { text, standoff: 10 }, tickformat: ",~r" };
-  const decades = Math.log10(Math.max(...values) / Math.min(...values));
-  const dtick = decades > 3 ? 1 : decades > 0.7 ? "D2" : undefined;
-  return { ...frame, title: { text, standoff: 10 }, type: "log", dtick, tickformat: ",~r", minorloglabels: "complete" };
+  const [low, high] = [Math.min, Math.max].map((end) => Math.log10(values.length ? end(...values) : 1));
+  const dtick = high - low > 3 ? 1 : high - low > 0.7 ? "D2" : undefined;
+  // Left to itself, Plotly finds no tick near a lone value.
+  const range = high - low < 0.1 ? [low - 0.1, high + 0.1] : undefined;
+  return { ...frame, title: { text, standoff: 10 }, type: "log", dtick, range, tickformat: ",~r", minorloglabels: "complete" };
 }
 
 async function download(plot, name) {

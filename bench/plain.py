@@ -1,0 +1,84 @@
+"""The script that a user would write: cocotb's runner as it comes, and every point afresh."""
+
+import os
+import random
+import sys
+import tempfile
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+
+from cocotb_tools.runner import Runner, get_runner
+
+from cryptodse import registry
+from cryptodse.config.load import load_config
+from cryptodse.config.point import Point
+from cryptodse.config.settings import Limits
+from cryptodse.explore.measure import stages_of
+from cryptodse.firmware.compile import Compile
+from cryptodse.resources import RTL
+from cryptodse.sim.system import BENCH, RTL_FILES, BuildSystem, Completed, Job, JobFolders
+from cryptodse.stages.cache import Cache
+from cryptodse.stages.stage import Artifact
+from cryptodse.toolchain.machine import default_jobs
+from cryptodse.toolchain.tools import ensure_toolchain
+
+
+def sources_of(point: Point, cache: Cache) -> list[Path]:
+    _, cpu, subsystem = BuildSystem(point.design).needs()
+    generated = [*cache.get(cpu).files, *cache.get(subsystem).files]
+    return [*generated, *(RTL / name for name in RTL_FILES)]
+
+
+def firmware_of(point: Point, cache: Cache) -> Artifact:
+    return cache.get(Compile(point.design, point.algorithm.symbols(point.workload)))
+
+
+def job_of(point: Point) -> Job:
+    return Job(point.algorithm.program(point.algorithm.request(point.workload, random.Random(0))))
+
+
+def build_with_runner(point: Point, cache: Cache, folder: Path) -> Runner:
+    """With only the flags that the design cannot be built without."""
+    own, tools = Path(sys.executable).parent, cache.tools.verilator.path.parent
+    os.environ["PATH"] = os.pathsep.join([str(own), str(tools), os.environ["PATH"]])
+    runner = get_runner("verilator")
+    runner.build(
+        sources=sources_of(point, cache),
+        hdl_toplevel="cdse_system",
+        parameters=BuildSystem(point.design).parameters,
+        build_args=["--timing", "-Wno-fatal", "-Wno-BLKANDNBLK"],
+        timescale=("1ns", "1ns"),
+        build_dir=folder / "build",
+        log_file=folder / "build.log",
+    )
+    return runner
+
+
+def simulate_with_runner(runner: Runner, folder: Path, bench: str = BENCH) -> None:
+    runner.test(bench, "cdse_system", test_dir=folder, log_file=folder / "test.log")
+
+
+def cycles_of(jobs: JobFolders) -> int:
+    (outcome,) = jobs.outcomes()
+    if not isinstance(outcome, Completed):
+        raise outcome
+    return outcome.cycles
+
+
+def _measure(point: Point) -> None:
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        os.environ["CRYPTODSE_CACHE"] = str(folder / "nothing cached")
+        cache = Cache(ensure_toolchain())
+        runner = build_with_runner(point, cache, folder)
+        jobs = JobFolders(firmware_of(point, cache), [job_of(point)], folder)
+        simulate_with_runner(runner, folder)
+        for role, stage in stages_of(point, Limits()).items():
+            if role != "run":
+                cache.get(stage)
+        print(f"done {point.id}: {cycles_of(jobs)} cycles", flush=True)
+
+
+if __name__ == "__main__":
+    with ProcessPoolExecutor(default_jobs()) as pool:
+        list(pool.map(_measure, load_config(Path(sys.argv[1]), registry.built_in()).points))

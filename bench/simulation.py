@@ -1,0 +1,94 @@
+"""Simulated cycles a second: ours, cocotb's runner as it comes, and a bare Verilator loop."""
+
+import json
+import os
+import statistics
+import subprocess
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+
+from bench import plain
+from cryptodse import registry
+from cryptodse.config.document import from_set_options
+from cryptodse.config.load import load_points
+from cryptodse.config.point import Point
+from cryptodse.sim.cocotb_run import run_cocotb
+from cryptodse.sim.system import BENCH, BuildSystem, JobFolders
+from cryptodse.stages.cache import Cache
+from cryptodse.stages.scheduler import obtain
+from cryptodse.toolchain.tools import ensure_toolchain
+
+_REPEATS = 3
+
+
+def measure(folder: Path) -> Iterator[str]:
+    cache = Cache(ensure_toolchain())
+    tight = _point("tight", 0)
+    designs = [tight.design, _point("software", 0).design, _point("dma", 0).design]
+    models = obtain(cache, [BuildSystem(design) for design in designs])
+    ours, alone, beside = (partial(run_cocotb, model, BENCH, seconds=600) for model in models)
+    runner = partial(plain.simulate_with_runner, plain.build_with_runner(tight, cache, folder))
+    set_ups = {
+        "ours": (ours, "tight", 8192),
+        "runner": (partial(runner, bench="bench.every_edge"), "tight", 512),
+        "free-running": (runner, "tight", 2048),
+        "bare": (_build_bare_loop(tight, cache, folder), "tight", 8192),
+        "alone": (alone, "software", 8192),
+        "beside": (beside, "software", 8192),
+    }
+    # In turns, so that a slow spell of the machine falls on all alike.
+    turns = [{k: _speed(*v, cache, folder) for k, v in set_ups.items()} for _ in range(_REPEATS)]
+    speed = {name: statistics.median(turn[name] for turn in turns) for name in set_ups}
+    yield f"cycles/s: {', '.join(f'{name} {value:,.0f}' for name, value in speed.items())}"
+    yield f"simulation against cocotb's runner: {speed['ours'] / speed['runner']:.1f}x (target 10x)"
+    yield f"the same, with Python asleep there too: {speed['ours'] / speed['free-running']:.1f}x"
+    yield f"simulation against a bare loop: {speed['ours'] / speed['bare']:.2f}x (target 0.5x)"
+    yield f"software beside an idle Keccak core: {speed['beside'] / speed['alone']:.2f}x"
+
+
+def _point(coupling: str, size: int) -> Point:
+    settings = ["workload.algorithm=sha3-384", f"workload.bytes={size}", f"coupling={coupling}"]
+    return load_points(from_set_options(settings), registry.built_in())[0][0]
+
+
+def _speed(
+    simulate: Callable[[Path], None], coupling: str, size: int, cache: Cache, folder: Path
+) -> float:
+    """The slope between two sizes, which leaves the simulator's start out."""
+
+    def timed(point: Point) -> tuple[int, float]:
+        jobs = JobFolders(plain.firmware_of(point, cache), [plain.job_of(point)], folder)
+        start = time.perf_counter()
+        simulate(folder)
+        seconds = time.perf_counter() - start
+        return plain.cycles_of(jobs), seconds
+
+    (few, short), (many, long) = (timed(_point(coupling, n)) for n in (0, size))
+    return (many - few) / (long - short)
+
+
+def _build_bare_loop(point: Point, cache: Cache, folder: Path) -> Callable[[Path], None]:
+    """The same Verilog with its clock as a port, built for speed alone."""
+    *sources, top = plain.sources_of(point, cache)
+    text = top.read_text().replace("\n);\n", "\n) (input logic clk);\n", 1)
+    for line in ("  logic clk = 0;\n", "  always #5 clk = !clk;\n"):
+        text = text.replace(line, "")
+    (folder / top.name).write_text(text)
+    command = [
+        *(cache.tools.verilator.path, "--cc", "--exe", "--build", "-j", "0", "--prefix", "Vtop"),
+        *("-O3", "--x-initial", "fast", "--x-assign", "fast", "-Wno-fatal", "-Wno-BLKANDNBLK"),
+        *("-MAKEFLAGS", "OPT_FAST=-O2", "--top-module", "cdse_system", "--Mdir", "bare"),
+        *(f"-G{name}={value}" for name, value in BuildSystem(point.design).parameters.items()),
+        *(*sources, top.name, Path(__file__).with_name("bare_loop.cpp")),
+    ]
+    subprocess.run(command, cwd=folder, env=os.environ, check=True, capture_output=True)
+
+    def simulate(place: Path) -> None:
+        (job,) = json.loads((place / "jobs.json").read_text())
+        limits = [str(job[name]) for name in ("cycle_budget", "dump_words")]
+        subprocess.run([folder / "bare" / "Vtop", *limits], cwd=place / "job0", check=True)
+        (place / "job0" / "probes.json").write_text('{"stray_interrupts": 0}')
+
+    return simulate

@@ -1,0 +1,33 @@
+"""What a sweep would have to do, without doing any of it."""
+
+from dataclasses import dataclass
+
+from cryptodse.config.load import Config
+from cryptodse.config.point import Point
+from cryptodse.explore.measure import routing_of, stages_of
+from cryptodse.stages.cache import Cache
+from cryptodse.stages.scheduler import graph_of
+from cryptodse.stages.stage import Artifact, Stage
+
+
+@dataclass(frozen=True)
+class Forecast:
+    cached: set[Point]
+    seconds: float  # of one core, for the whole grid
+
+
+def forecast(config: Config, cache: Cache | None) -> Forecast:
+    """A stage whose input is not cached counts as work, though it may turn out to be there."""
+    goals = {point: [*stages_of(point, config.limits).values()] for point in config.points}
+    for point, stages in goals.items():
+        if point.params.get("synthesis.place_and_route") is True and (route := routing_of(point)):
+            stages.append(route)
+    found: dict[Stage, Artifact] = {}
+    seconds = 0.0
+    for stage, needs in graph_of(each for stages in goals.values() for each in stages).items():
+        inputs = [found[needed] for needed in needs if needed in found]
+        if cache and len(inputs) == len(needs) and (hit := cache.load(cache.entry(stage, inputs))):
+            found[stage] = hit
+        else:
+            seconds += stage.expected_seconds
+    return Forecast({p for p, stages in goals.items() if all(s in found for s in stages)}, seconds)
