@@ -74,7 +74,7 @@ def _measure(point: Point) -> None:
         jobs = JobFolders(firmware_of(point, cache), [job_of(point)], folder)
         simulate_with_runner(runner, folder)
         for role, stage in stages_of(point, Limits()).items():
-            if role != "run":
+            if role not in ("run", "limit"):
                 cache.get(stage)
         print(f"done {point.id}: {cycles_of(jobs)} cycles", flush=True)
 

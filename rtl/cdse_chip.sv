@@ -1,12 +1,33 @@
 // The CPU and the generated subsystem: everything but the RAM.
+// With CDSE_GUEST, the subsystem has a CPU of its own, whose memory is outside too.
 module cdse_chip #(
     parameter int X_EXT = 0,
     parameter int B_EXT = 0,
-    parameter int BOOT_ADDRESS = 0
+    parameter int BOOT_ADDRESS = 0,
+    parameter int BUS_BITS = 32,
+    parameter int GUEST_BASE = 0
 ) (
     input logic clk,
     input logic rst,
     input logic timer_irq,
+
+`ifdef CDSE_GUEST
+    input  logic                  host_held,
+    output logic                  guest_instr_req,
+    output logic [          31:0] guest_instr_addr,
+    input  logic                  guest_instr_rvalid,
+    input  logic [          31:0] guest_instr_rdata,
+    input  logic                  guest_instr_err,
+    output logic                  guest_ram__req,
+    input  logic                  guest_ram__gnt,
+    output logic [          31:0] guest_ram__addr,
+    output logic                  guest_ram__we,
+    output logic [BUS_BITS/8-1:0] guest_ram__be,
+    output logic [  BUS_BITS-1:0] guest_ram__wdata,
+    input  logic                  guest_ram__rvalid,
+    input  logic [  BUS_BITS-1:0] guest_ram__rdata,
+    input  logic                  guest_ram__err,
+`endif
 
     output logic        instr_req,
     output logic [31:0] instr_addr,
@@ -14,15 +35,15 @@ module cdse_chip #(
     input  logic [31:0] instr_rdata,
     input  logic        instr_err,
 
-    output logic        ram_req,
-    input  logic        ram_gnt,
-    output logic [31:0] ram_addr,
-    output logic        ram_we,
-    output logic [ 3:0] ram_be,
-    output logic [31:0] ram_wdata,
-    input  logic        ram_rvalid,
-    input  logic [31:0] ram_rdata,
-    input  logic        ram_err
+    output logic                  ram_req,
+    input  logic                  ram_gnt,
+    output logic [          31:0] ram_addr,
+    output logic                  ram_we,
+    output logic [BUS_BITS/8-1:0] ram_be,
+    output logic [  BUS_BITS-1:0] ram_wdata,
+    input  logic                  ram_rvalid,
+    input  logic [  BUS_BITS-1:0] ram_rdata,
+    input  logic                  ram_err
 );
   logic [31:0] irq;
   logic data_req, data_gnt, data_we, data_rvalid, data_err;
@@ -38,11 +59,58 @@ module cdse_chip #(
       .BOOT_ADDRESS(BOOT_ADDRESS)
   ) cpu (
       .*,
+`ifdef CDSE_GUEST
+      .rst(rst || host_held),
+`endif
       .irq(irq | 32'(timer_irq) << 7),
       .instr_gnt(1'b1)
   );
 
+`ifdef CDSE_GUEST
+  logic [31:0] guest_irq, guest_data__addr, guest_data__wdata, guest_data__rdata;
+  logic guest_data__req, guest_data__gnt, guest_data__we, guest_data__rvalid, guest_data__err;
+  logic [3:0] guest_data__be;
+
+  cdse_cpu #(
+      .BOOT_ADDRESS(GUEST_BASE)
+  ) guest (
+      .clk,
+      .rst,
+      .irq(guest_irq),
+      .instr_gnt(1'b1),
+      .instr_req(guest_instr_req),
+      .instr_addr(guest_instr_addr),
+      .instr_rvalid(guest_instr_rvalid),
+      .instr_rdata(guest_instr_rdata),
+      .instr_err(guest_instr_err),
+      .data_req(guest_data__req),
+      .data_gnt(guest_data__gnt),
+      .data_addr(guest_data__addr),
+      .data_we(guest_data__we),
+      .data_be(guest_data__be),
+      .data_wdata(guest_data__wdata),
+      .data_rvalid(guest_data__rvalid),
+      .data_rdata(guest_data__rdata),
+      .data_err(guest_data__err),
+      .xif_issue_valid(),
+      .xif_instr(),
+      .xif_rs1(),
+      .xif_rs2(),
+      .xif_commit_valid(),
+      .xif_commit_kill(),
+      .xif_result_ready(),
+      .xif_issue_ready('0),
+      .xif_accept('0),
+      .xif_writeback('0),
+      .xif_result_valid('0),
+      .xif_result_data('0)
+  );
+`endif
+
   cdse_subsystem subsystem (
+`ifdef CDSE_GUEST
+      .*,
+`endif
       .clk,
       .rst,
       .irq,

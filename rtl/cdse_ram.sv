@@ -1,13 +1,16 @@
 // On-chip RAM with two OBI ports, for simulation. Any address outside it gets a bus error.
 // Fetch never waits. Each data grant waits `wait_states` cycles, and its response follows in the
-// next; `hold_grant` and `hold_response` add further stalls.
+// next; `hold_grant` and `hold_response` add further stalls. While `taken`, another master has the
+// data port, and a request makes no progress.
 module cdse_ram #(
     parameter int BASE = 0,
-    parameter int END  = 4
+    parameter int END  = 4,
+    parameter int BITS = 32
 ) (
     input logic clk,
     input logic rst,
     input logic [7:0] wait_states,
+    input logic taken,
     input logic hold_grant,
     input logic hold_response,
 
@@ -17,58 +20,62 @@ module cdse_ram #(
     output logic [31:0] instr_rdata,
     output logic        instr_err,
 
-    input  logic        req,
-    output logic        gnt,
-    input  logic [31:0] addr,
-    input  logic        we,
-    input  logic [ 3:0] be,
-    input  logic [31:0] wdata,
-    output logic        rvalid,
-    output logic [31:0] rdata,
-    output logic        err
+    input  logic              req,
+    output logic              gnt,
+    input  logic [      31:0] addr,
+    input  logic              we,
+    input  logic [BITS/8-1:0] be,
+    input  logic [  BITS-1:0] wdata,
+    output logic              rvalid,
+    output logic [  BITS-1:0] rdata,
+    output logic              err
 );
-  logic [31:0] words[END/4];
+  localparam int PARTS = BITS / 32;
+  logic [31:0] words[(END-BASE)/4];
+  wire  [31:0] first = (addr - BASE) / (4 * PARTS) * PARTS;
 
   function automatic logic is_mapped(logic [31:0] address);
     return address >= BASE && address < END;
   endfunction
 
   logic [7:0] waited;
-  logic [32:0] responses[4];
+  logic [BITS:0] responses[4];
   logic [2:0] added, removed;
 
-  assign gnt = waited >= wait_states && !hold_grant && 3'(added - removed) != 4;
+  assign gnt = waited >= wait_states && !taken && !hold_grant && 3'(added - removed) != 4;
   assign rvalid = added != removed && !hold_response;
   assign {err, rdata} = responses[removed[1:0]];
 
   always @(posedge clk) begin
     instr_rvalid <= instr_req && !rst;
-    instr_rdata <= words[instr_addr/4];
+    instr_rdata <= words[(instr_addr-BASE)/4];
     instr_err <= !is_mapped(instr_addr);
 
     if (rvalid) removed <= removed + 1;
     if (req && gnt) begin
       waited <= 0;
       added <= added + 1;
-      responses[added[1:0]] <= {!is_mapped(addr), words[addr/4]};
+      responses[added[1:0]][BITS] <= !is_mapped(addr);
+      for (int part = 0; part < PARTS; part++)
+        responses[added[1:0]][32*part+:32] <= words[first+part];
       if (we && is_mapped(addr))
-        for (int lane = 0; lane < 4; lane++)
-          if (be[lane]) words[addr/4][8*lane+:8] <= wdata[8*lane+:8];
-    end else if (req && waited < wait_states) waited <= waited + 1;
+        for (int lane = 0; lane < BITS / 8; lane++)
+          if (be[lane]) words[first+lane/4][8*(lane%4)+:8] <= wdata[8*lane+:8];
+    end else if (req && !taken && waited < wait_states) waited <= waited + 1;
 
     if (rst) {waited, added, removed} <= '0;
   end
 
   // Words travel most significant byte first: as binary on the way in, as hex on the way out.
-  task automatic load(string name, int first);
+  task automatic load(string name, int address);
     int file = $fopen(name, "rb");
-    void'($fread(words, file, first));
+    void'($fread(words, file, (address - BASE) / 4));
     $fclose(file);
   endtask
 
-  task automatic dump(string name, int first, int count);
+  task automatic dump(string name, int address, int count);
     int file = $fopen(name, "w");
-    for (int n = first; n < first + count; n++) $fwrite(file, "%08x", words[n]);
+    for (int n = 0; n < count; n++) $fwrite(file, "%08x", words[(address-BASE)/4+n]);
     $fclose(file);
   endtask
 endmodule

@@ -1,9 +1,20 @@
 // The simulated chip: CPU, RAM and the generated subsystem, with the clock and the counters.
 // Everything that happens each cycle is here, so that Python wakes only twice per job.
+// The generator defines the two probes, as expressions over the subsystem's own signals.
+`ifndef CDSE_COMPUTING
+`define CDSE_COMPUTING 0
+`endif
+`ifndef CDSE_STALLS
+`define CDSE_STALLS 0
+`endif
+
 module cdse_system #(
     parameter int X_EXT = 0,
     parameter int B_EXT = 0,
     parameter int BOOT_ADDRESS = 0,
+    parameter int BUS_BITS = 32,
+    parameter int GUEST_BASE = 0,
+    parameter int GUEST_BYTES = 4,
     parameter int RAM_BASE = 0,
     parameter int RAM_END = 4,
     parameter int CALLS_BASE = 0
@@ -11,6 +22,7 @@ module cdse_system #(
   // Set by the bench, which then raises `run`, waits for `halted` and lowers `run`.
   logic run  /*verilator public_flat_rw*/ = 0;
   logic [7:0] wait_states  /*verilator public_flat_rw*/;
+  logic [15:0] rival_share  /*verilator public_flat_rw*/;  // of the data port, in 65,536ths
   logic [31:0] stall_seed  /*verilator public_flat_rw*/;  // 0: no random stalls
   logic [31:0] interrupt_seed  /*verilator public_flat_rw*/;  // 0: no stray interrupts
   logic [63:0] cycle_budget  /*verilator public_flat_rw*/;
@@ -28,16 +40,91 @@ module cdse_system #(
   logic instr_req, instr_rvalid, instr_err;
   logic [31:0] instr_addr, instr_rdata;
   logic ram_req, ram_gnt, ram_we, ram_rvalid, ram_err;
-  logic [3:0] ram_be;
-  logic [31:0] ram_addr, ram_wdata, ram_rdata;
+  logic [31:0] ram_addr;
+  logic [BUS_BITS/8-1:0] ram_be;
+  logic [BUS_BITS-1:0] ram_wdata, ram_rdata;
 
-  logic [31:0] stall_noise, interrupt_noise;
+  logic [31:0] stall_noise, interrupt_noise, rival_noise;
   logic stray_irq;
+
+  // Firmware signals with hint instructions, `slti x0, x0, N`, seen as they retire. Unlike a
+  // store, a hint takes one cycle whatever the memory does. `start.S` has the same numbers.
+  localparam logic [11:0] CALL_BEGINS = 1, CALL_ENDS = 2, HALT = 3, STRAY_HANDLED = 4, READY = 5;
+  function automatic logic [11:0] marker_of(logic retires, logic [31:0] instruction);
+    return retires && instruction[19:0] == 20'h02013 ? instruction[31:20] : 0;
+  endfunction
+
+  localparam logic [2:0] MOVING = 3, AWAITING = 4;
+  logic [7:0] host_doing, doing;
+  logic [31:0] guest_stack_bytes = 0;
+
+`ifdef CDSE_GUEST
+  logic host_held;
+  logic guest_instr_req, guest_instr_rvalid, guest_instr_err;
+  logic [31:0] guest_instr_addr, guest_instr_rdata, guest_ram__addr;
+  logic guest_ram__req, guest_ram__gnt, guest_ram__we, guest_ram__rvalid, guest_ram__err;
+  logic [BUS_BITS/8-1:0] guest_ram__be;
+  logic [BUS_BITS-1:0] guest_ram__wdata, guest_ram__rdata;
+
+  cdse_ram #(
+      .BASE(GUEST_BASE),
+      .END (GUEST_BASE + GUEST_BYTES),
+      .BITS(BUS_BITS)
+  ) guest_ram (
+      .clk,
+      .rst,
+      .wait_states('0),
+      .taken('0),
+      .hold_grant(&stall_noise[17:16]),
+      .hold_response(&stall_noise[25:24]),
+      .instr_req(guest_instr_req),
+      .instr_addr(guest_instr_addr),
+      .instr_rvalid(guest_instr_rvalid),
+      .instr_rdata(guest_instr_rdata),
+      .instr_err(guest_instr_err),
+      .req(guest_ram__req),
+      .gnt(guest_ram__gnt),
+      .addr(guest_ram__addr),
+      .we(guest_ram__we),
+      .be(guest_ram__be),
+      .wdata(guest_ram__wdata),
+      .rvalid(guest_ram__rvalid),
+      .rdata(guest_ram__rdata),
+      .err(guest_ram__err)
+  );
+
+  logic [7:0] guest_doing;
+  cdse_profile #(
+      .BASE (GUEST_BASE),
+      .BYTES(GUEST_BYTES)
+  ) guest_profile (
+      .clk,
+      .completing(chip.guest.core.ex_wb_pipe.instr_valid),
+      .pc(chip.guest.core.ex_wb_pipe.pc),
+      .doing(guest_doing)
+  );
+  // While the host waits for it, the time is the guest's. CDSE_GUEST is its number as an owner.
+  wire guest_has_it = host_doing[2:0] == AWAITING && host_doing[7:3] == `CDSE_GUEST;
+  assign doing = guest_has_it ? {host_doing[7:3], guest_doing[2:0]} : host_doing;
+
+  wire [31:0] guest_depth =
+      GUEST_BASE + GUEST_BYTES - chip.guest.core.register_file_wrapper_i.register_file_i.mem[2];
+  always @(posedge clk) begin
+    if (marker_of(chip.guest.core.wb_valid, chip.guest.core.ex_wb_pipe.instr.bus_resp.rdata) == READY)
+      host_held <= 0;
+    if (!host_held && guest_depth > guest_stack_bytes) guest_stack_bytes <= guest_depth;
+    if (rst) {host_held, guest_stack_bytes} <= {1'b1, 32'd0};
+  end
+`else
+  assign doing = host_doing;
+`endif
 
   cdse_chip #(
       .X_EXT(X_EXT),
       .B_EXT(B_EXT),
-      .BOOT_ADDRESS(BOOT_ADDRESS)
+      .BOOT_ADDRESS(BOOT_ADDRESS),
+      .BUS_BITS(BUS_BITS),
+      .GUEST_BASE(GUEST_BASE)
   ) chip (
       .*,
       .timer_irq(stray_irq)
@@ -45,9 +132,11 @@ module cdse_system #(
 
   cdse_ram #(
       .BASE(RAM_BASE),
-      .END (RAM_END)
+      .END (RAM_END),
+      .BITS(BUS_BITS)
   ) ram (
       .*,
+      .taken(rival_noise[15:0] < rival_share),
       .hold_grant(&stall_noise[1:0]),
       .hold_response(&stall_noise[9:8]),
       .req(ram_req),
@@ -61,12 +150,18 @@ module cdse_system #(
       .err(ram_err)
   );
 
-  // Firmware signals with hint instructions, `slti x0, x0, N`, seen as they retire. Unlike a
-  // store, a hint takes one cycle whatever the memory does. `start.S` has the same numbers.
-  localparam logic [11:0] CALL_BEGINS = 1, CALL_ENDS = 2, HALT = 3, STRAY_HANDLED = 4;
+  cdse_profile #(
+      .BASE (RAM_BASE),
+      .BYTES(CALLS_BASE - RAM_BASE)
+  ) profile (
+      .clk,
+      .completing(chip.cpu.core.ex_wb_pipe.instr_valid),
+      .pc(chip.cpu.core.ex_wb_pipe.pc),
+      .doing(host_doing)
+  );
+
   wire retires = chip.cpu.core.wb_valid;
-  wire [31:0] retiring = chip.cpu.core.ex_wb_pipe.instr.bus_resp.rdata;
-  wire [11:0] marker = retires && retiring[19:0] == 20'h02013 ? retiring[31:20] : 0;
+  wire [11:0] marker = marker_of(retires, chip.cpu.core.ex_wb_pipe.instr.bus_resp.rdata);
   wire [31:0] sp = chip.cpu.core.register_file_wrapper_i.register_file_i.mem[2];
 
   function automatic logic [31:0] xorshift(logic [31:0] x);
@@ -75,6 +170,13 @@ module cdse_system #(
     return x ^ x << 5;
   endfunction
 
+  // A CPU that waits for a transfer waits for the core only while that is at work.
+  wire computing = `CDSE_COMPUTING;
+  wire held_up = (`CDSE_STALLS) && !retires;
+  wire [2:0] activity = held_up ? AWAITING : doing[2:0] == AWAITING && !computing ? MOVING : doing[2:0];
+
+  logic in_call;
+  logic [63:0] spent[256], computed;
   logic [63:0] call_began;
   logic [31:0] lowest_sp;
   int calls;
@@ -83,6 +185,11 @@ module cdse_system #(
     cycle <= cycle + 1;
     stall_noise <= xorshift(stall_noise);
     interrupt_noise <= xorshift(interrupt_noise);
+    rival_noise <= xorshift(rival_noise);
+    if (in_call && marker != CALL_ENDS) begin
+      spent[{doing[7:3], activity}]++;
+      computed += 64'(computing);
+    end
     if (&interrupt_noise[4:0]) stray_irq <= 1;
     if (retires) last_pc <= chip.cpu.core.ex_wb_pipe.pc;
     if (sp < lowest_sp) lowest_sp <= sp;
@@ -90,9 +197,13 @@ module cdse_system #(
     case (marker)
       CALL_BEGINS: begin
         call_began <= cycle + 1;
-        lowest_sp  <= sp;
+        lowest_sp <= sp;
+        in_call <= 1;
       end
-      CALL_ENDS: if (!rst) $fdisplay(calls, "%0d %0d", cycle - call_began, sp - lowest_sp);
+      CALL_ENDS: begin
+        if (!rst) $fdisplay(calls, "%0d %0d", cycle - call_began, sp - lowest_sp);
+        in_call <= 0;
+      end
       STRAY_HANDLED: begin
         stray_irq <= 0;
         stray_interrupts <= stray_interrupts + 1;
@@ -103,16 +214,28 @@ module cdse_system #(
     if (rst) begin
       if (!run) halted <= 0;
       else if (!halted) begin
-        ram.load("firmware.bin", RAM_BASE / 4);
-        ram.load("calls.bin", CALLS_BASE / 4);
+        ram.load("../firmware.bin", RAM_BASE);
+        ram.load("calls.bin", CALLS_BASE);
+        profile.load("../firmware.activities");
+`ifdef CDSE_GUEST
+        guest_ram.load("../guest.bin", GUEST_BASE);
+        guest_profile.load("../guest.activities");
+`endif
         calls = $fopen("calls.txt", "w");
-        {rst, cycle, stray_irq, stray_interrupts} <= '0;
+        spent = '{default: 0};
+        computed = 0;
+        {rst, cycle, stray_irq, stray_interrupts, in_call} <= '0;
+        rival_noise <= 32'h9e3779b9;
         stall_noise <= stall_seed;
         interrupt_noise <= interrupt_seed;
       end
     end else if (marker == HALT || cycle >= cycle_budget) begin
       $fclose(calls);
-      ram.dump("memory.hex", CALLS_BASE / 4, dump_words);
+      calls = $fopen("spent.txt", "w");
+      $fdisplay(calls, "%0d %0d", computed, guest_stack_bytes);
+      foreach (spent[n]) if (spent[n] != 0) $fdisplay(calls, "%0d %0d", n, spent[n]);
+      $fclose(calls);
+      ram.dump("memory.hex", CALLS_BASE, dump_words);
       {rst, halted} <= '1;
     end
   end

@@ -34,7 +34,7 @@ def point(algorithm, coupling, *settings, primitive=None):
 def subject(algorithm, coupling, *settings, primitive=None, **options):
     """The coupling `core` stands for none."""
     bare = coupling == "core"
-    chosen = point(algorithm, "mmio" if bare else coupling, *settings, primitive=primitive)
+    chosen = point(algorithm, "dma" if bare else coupling, *settings, primitive=primitive)
     return Subject(chosen.design, chosen.algorithm, chosen.workload, bare, **options)
 
 

@@ -31,6 +31,19 @@ LONGER = [
 ]
 
 
+WIDE_AND_BUFFERED = ["system.bus_bits=128", "core.input_buffer=true"]
+LONGER += [
+    "sha3-256 core core.input_buffer=true",
+    "sha3-256 core core.input_buffer=true core.rounds_per_cycle=4 system.bus_bits=64",
+    "sha3-256 core system.bus_bits=64",
+    "aes-128-gcm core system.bus_bits=128",
+    "mix dma system.bus_bits=64",
+    "mix rocc system.bus_bits=128",
+    "sha-256 mailbox",
+    "aes-128-gcm mailbox system.bus_bits=128",
+]
+
+
 def unit(*arguments, marks=()):
     return pytest.param(subject(*arguments), id=" ".join(arguments)[:70], marks=marks)
 
@@ -42,7 +55,8 @@ def unit(*arguments, marks=()):
         unit("sha3-256", "tight"),
         unit("sha-256", "tight", ALL_SHA2),
         unit("aes-128-ecb", "tight", ALL_AES),
-        *(unit("mix", coupling) for coupling in STREAMING),
+        *(unit("mix", coupling) for coupling in (*STREAMING, "rocc")),
+        unit("sha3-512", "core", "core.algorithms=sha3-512,shake128", *WIDE_AND_BUFFERED),
         *(unit(*design.split(), marks=pytest.mark.full) for design in LONGER),
         *(unit("sha3-256", coupling, marks=pytest.mark.full) for coupling in STREAMING),
         *(

@@ -25,7 +25,7 @@ workload: {algorithm: sha-256, bytes: [8, 100, 4 KiB]}
 designs: [{coupling: software, firmware: [portable, tuned]}]
 synthesis: {target: none}
 """
-ENDLESS = ["--set=workload.bytes=8,16 MiB", "--set=firmware=tuned", "--jobs=2"]
+ENDLESS = ["--set=workload.bytes=8,16 MiB", "--set=firmware=tuned", "--jobs=2", "--exact"]
 
 
 @pytest.fixture
@@ -51,7 +51,7 @@ def test_a_stopped_sweep_reports_what_had_ended_and_leaves_no_tool(home, request
     assert (sweep.returncode, "Traceback" in err) == (130, False)
     wait_until(lambda: not tools_in(home))
     assert "The sweep was stopped" in out
-    assert points_in("good/stopped") == [points_in("good")[3]]
+    assert points_in("good/stopped") == [points_in("good")[1]]
     assert Path("good/results.json").read_bytes() == before
 
 

@@ -128,7 +128,7 @@ def test_what_a_tool_wrote_to_a_full_disk_is_not_kept(tally, monkeypatch):
 
 
 def test_the_cache_is_shown_and_pruned(tally, cli, tmp_path):
-    old, _, _ = schedule(*(Shell(tally, script) for script in ("echo 1 >out", "true", "false")))
+    old = schedule(*(Shell(tally, script) for script in ("echo 1 >out", "true", "false")))[0]
     os.utime(old.folder / "record.json", (0, 0))
     (theirs := tmp_path / "cache" / "shell" / "notes.txt").touch()
     assert "shell       2 entries" in cli("cache").out

@@ -2,7 +2,9 @@
 
 from cryptodse.couplings.coprocessor import Coprocessor
 from cryptodse.couplings.dma.coupling import Dma
+from cryptodse.couplings.mailbox.coupling import Mailbox
 from cryptodse.couplings.mmio import Mmio
+from cryptodse.couplings.rocc import Rocc
 from cryptodse.couplings.software import Software, Tight
 from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.interfaces.design import Coupling, Primitive
@@ -14,7 +16,7 @@ from cryptodse.primitives.sha2.primitive import Sha2
 class Registry:
     def __init__(self, primitives: list[Primitive]) -> None:
         self.primitives = primitives
-        couplings = (Software(), Tight(), Coprocessor(), Mmio(), Dma())
+        couplings = (Software(), Tight(), Coprocessor(), Mmio(), Dma(), Rocc(), Mailbox())
         self.couplings: dict[str, Coupling] = {coupling.name: coupling for coupling in couplings}
         self.algorithms: dict[str, tuple[Primitive, Algorithm]] = {
             algorithm.name: (primitive, algorithm)

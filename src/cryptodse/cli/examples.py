@@ -18,7 +18,7 @@ from cryptodse.results.labels import value_text
 
 
 def _examples() -> dict[str, Path]:
-    return {path.stem: path for path in sorted(CONFIGS.glob("*.yaml"))}
+    return {path.stem: path for path in sorted(CONFIGS.rglob("*.yaml"))}
 
 
 def init(example: Annotated[str, typer.Argument(help="See `cryptodse list`.")]) -> None:
@@ -54,6 +54,8 @@ def list_choices() -> None:
         _print_parameters(list(parameters.values()))
     print("\nEvery design")
     _print_parameters([keys.BYTES, *keys.SYSTEM, *keys.SYNTHESIS, *keys.LIMITS, *keys.SEARCH])
+    print("\nEvery design with a core")
+    _print_parameters([*keys.OPERATING_SYSTEM])
     print(f"\nMetrics for objectives, constraints and --columns: {', '.join(METRICS)}")
     print(f"\nExamples for `cryptodse init`: {', '.join(_examples())}")
 

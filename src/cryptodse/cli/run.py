@@ -68,10 +68,14 @@ def run(
     with show_progress(default_jobs()) as observer:
         done = run_single(point, request, tools, limits=limits, waves=waves, observer=observer)
     if as_json:
-        answer = {"output": done.output.hex(), "cycles": done.cycles, "params": dict(point.params)}
+        answer = {
+            "output": done.output.hex(),
+            "cycles": done.figures["cycles"],
+            "params": dict(point.params),
+        }
         print(json.dumps(answer | {"tools": tools.versions()}))
     else:
-        print(f"output: {done.output.hex()}\ncycles: {done.cycles}")
+        print(f"output: {done.output.hex()}\ncycles: {done.figures['cycles']}")
     if waves:
         say(f"Waves: {waves}")
     if request.forged:

@@ -1,6 +1,7 @@
 """`sweep`. What measures and draws is imported late, so that a bad config is refused at once."""
 
 from contextlib import AbstractContextManager, nullcontext
+from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
 from typing import Annotated
@@ -35,6 +36,9 @@ def sweep(
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="List the points, what is cached, and the time.")
     ] = False,
+    exact: Annotated[
+        bool, typer.Option("--exact", help="Simulate all; never extrapolate.")
+    ] = False,
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Run the stages on this Dask cluster.")
     ] = None,
@@ -45,6 +49,8 @@ def sweep(
     if config is None and not settings:
         raise UsageError("CONFIG is missing; `cryptodse init keccak` writes one")
     loaded = load_config(config, known, settings) if config else config_of(settings, known)
+    if exact:
+        loaded = replace(loaded, limits=replace(loaded.limits, extrapolate_above=None))
     if dry_run:
         return _forecast(loaded, jobs or default_jobs())
     folder = make_writable(out or Path("reports") / loaded.name, "--out")

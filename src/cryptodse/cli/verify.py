@@ -99,7 +99,7 @@ def _subjects(
 ) -> list[Subject]:
     bare = "coupling" not in settings
     if bare:  # any coupling that has a core will do to name one
-        settings["coupling"] = from_option("coupling", "mmio", "verify")
+        settings["coupling"] = from_option("coupling", "dma", "verify")
     algorithm = options.named_algorithm(settings, known)
     size = from_option("workload.bytes", str(algorithm.sample_sizes[0]), "verify")
     points, _ = load_points({"workload.bytes": size} | settings, known, axes=("coupling",))
@@ -113,7 +113,9 @@ def _subjects(
         waits, target = point.params["system.wait_states"], point.target if netlist else None
         return Subject(point.design, point.algorithm, point.workload, bare, waits, target)
 
-    core = [subject(points[-1], True)] if everything else []
+    core = (
+        [subject(next(p for p in points if p.coupling.name == "dma"), True)] if everything else []
+    )
     return core + [subject(point, bare) for point in points]
 
 

@@ -142,6 +142,8 @@ class Expander:
 
     def _uses_of(self, key: str) -> str:
         users = dict.fromkeys(p.use for p in keys.SYNTHESIS if p.key == key and p.use)
+        if key.startswith("system.os."):
+            users["the couplings that have a core"] = None
         for primitive, algorithm in self._registry.algorithms.values():
             if any(parameter.key == key for parameter in algorithm.parameters):
                 users[algorithm.name] = None
@@ -157,5 +159,8 @@ def _check(point: Point) -> None:
         if isinstance(value, _Unknown):
             raise InputError(key, f"{name} does not offer {value.text}")
     point.algorithm.check(params)
+    point.coupling.check(params, point.algorithm)
+    if params.get("system.os.chunk_bytes", 0) % 16:
+        raise InputError("system.os.chunk_bytes", "must be a multiple of 16")
     if name not in params.get("core.algorithms", [name]):
         raise InputError("core.algorithms", f"must include the workload's {name}")

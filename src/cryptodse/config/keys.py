@@ -25,12 +25,44 @@ SYSTEM = (
         maximum=255,
     ),
     Parameter(
+        key="system.bus_load",
+        help="the percentage of the data port's cycles that a competing master takes",
+        kind="number",
+        default=0,
+        maximum=90,
+    ),
+    Parameter(
         key="system.clock_mhz",
         help="the clock assumed for throughput",
         kind="number",
         default=50,
         minimum=0.001,
         maximum=100_000,
+    ),
+)
+OPERATING_SYSTEM = (
+    Parameter(
+        key="system.os.chunk_bytes",
+        help="the pieces in which a kernel hands a message to the core; 0 is whole",
+        kind="size",
+        default=0,
+        maximum=MAX_PAYLOAD,
+    ),
+    Parameter(
+        key="system.os.copy",
+        help="whether the CPU copies input and output between user and kernel",
+        choices=(False, True),
+        default=False,
+    ),
+    *(
+        Parameter(
+            key=f"system.os.{each}_cycles",
+            help=f"the cycles that you assume for each {each}",
+            kind="integer",
+            default=0,
+            maximum=10**9,
+        )
+        for each in ("call", "chunk")
     ),
 )
 
@@ -108,7 +140,16 @@ TIME_LIMIT = Parameter(
     minimum=0.001,
     maximum=10**6,
 )
-LIMITS = (CYCLE_LIMIT, TIME_LIMIT)
+USUAL_CYCLE_BUDGET = 2_000_000
+EXTRAPOLATION = Parameter(
+    key="limits.extrapolate_above",
+    help="cycles beyond which a run is extrapolated from shorter ones",
+    kind="integer",
+    default=USUAL_CYCLE_BUDGET,
+    minimum=1,
+    maximum=10**15,
+)
+LIMITS = (CYCLE_LIMIT, TIME_LIMIT, EXTRAPOLATION)
 MAX_POINTS = 100_000
 SEARCH = (
     Parameter(
@@ -140,7 +181,7 @@ def coupling_key(registry: Registry) -> Parameter:
 def all_parameters(registry: Registry) -> list[Parameter]:
     """A key comes several times if its choices depend on the algorithm."""
     parameters = [algorithm_key(registry), BYTES, coupling_key(registry)]
-    parameters += [*SYSTEM, *SYNTHESIS, *LIMITS, *SEARCH]
+    parameters += [*SYSTEM, *OPERATING_SYSTEM, *SYNTHESIS, *LIMITS, *SEARCH]
     for primitive, algorithm in registry.algorithms.values():
         parameters += algorithm.parameters
         for coupling in registry.couplings.values():

@@ -8,10 +8,12 @@ from pathlib import Path
 
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
+from cryptodse.config import keys
 from cryptodse.config.document import Document, Given, Section, Text
 from cryptodse.config.expand import Expander
 from cryptodse.config.goals import Goals, read_goals
 from cryptodse.config.point import Point
+from cryptodse.config.published import Paper, read_paper
 from cryptodse.config.settings import Limits, Search, read_limits, read_search, steers_the_sweep
 from cryptodse.errors import UsageError, suggest
 from cryptodse.interfaces.params import Params
@@ -19,7 +21,16 @@ from cryptodse.interfaces.text_file import printable
 from cryptodse.registry import Registry
 
 _SHARED = ("workload", "system", "synthesis", "limits", "search")
-_TOP_LEVEL = ("name", *_SHARED, "designs", "baseline", "objectives", "constraints")
+_TOP_LEVEL = (
+    "name",
+    *_SHARED,
+    "designs",
+    "baseline",
+    "objectives",
+    "constraints",
+    "published",
+    "yardstick",
+)
 _COMMAND_LINE = "the command line"
 _MOST_BASELINES = 16
 _RESHAPING = {"coupling", "workload.algorithm", "synthesis.target", "synthesis.place_and_route"}
@@ -36,6 +47,8 @@ class Config:
     search: Search
     left_out: dict[str, int]
     goals: Goals = field(default_factory=Goals)
+    paper: Paper | None = None
+    has_yardstick: bool = False
 
     @cached_property
     def points(self) -> list[Point]:
@@ -71,6 +84,8 @@ def load_config(path: Path, registry: Registry, overrides: Section | None = None
         read_goals(
             document, top.get("objectives"), top.get("constraints"), () if reshaped else listed
         ),
+        read_paper(document, top.get("published"), listed, strict=not overrides),
+        _has_yardstick(document, top.get("yardstick")),
     )
 
 
@@ -156,7 +171,11 @@ def _baselines(
     elif document and node is not None:
         chosen |= document.section(node, "baseline")
         Expander(registry).check_known(chosen.values())
-        _refuse(chosen, tuple(f"{name}." for name in _SHARED), "comes from the point compared")
+        shared = (
+            *(f"{name}." for name in _SHARED if name != "system"),
+            *(p.key for p in keys.SYSTEM),
+        )
+        _refuse(chosen, shared, "comes from the point compared")
 
     expander = Expander(registry)
     variants = math.prod(len(g.values) for g in chosen.values() if g.key != "core.algorithms")
@@ -189,3 +208,9 @@ def _name(document: Document, node: Node | None) -> str:
             f"{document.place(node)}: name: must be short text with no '/', as it names a folder"
         )
     return name
+
+
+def _has_yardstick(document: Document, node: Node | None) -> bool:
+    if node is not None and not (isinstance(node, ScalarNode) and node.value.lower() == "openssl"):
+        raise UsageError(f"{document.place(node)}: yardstick: the only choice is openssl")
+    return node is not None

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from cryptodse.config.keys import BYTES, NO_SYNTHESIS, SYNTHESIS, SYSTEM
+from cryptodse.config.keys import BYTES, NO_SYNTHESIS, OPERATING_SYSTEM, SYNTHESIS, SYSTEM
 from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.interfaces.design import Coupling, Design, Engine, Primitive
 from cryptodse.interfaces.params import Parameter, Params, UserFile
@@ -15,7 +15,14 @@ def parameters_of(
 ) -> tuple[Parameter, ...]:
     """Every key that applies, besides the algorithm and the coupling themselves."""
     own = coupling.parameters(primitive, algorithm)
-    return (BYTES, *algorithm.parameters, *own, *SYSTEM, *SYNTHESIS)
+    return (
+        BYTES,
+        *algorithm.parameters,
+        *own,
+        *SYSTEM,
+        *OPERATING_SYSTEM * coupling.has_core,
+        *SYNTHESIS,
+    )
 
 
 @dataclass(frozen=True)
@@ -45,7 +52,7 @@ class Point:
     @cached_property
     def conditions(self) -> Params:
         """What a point shares with its baseline."""
-        return self._under("workload.", "system.", "synthesis.")
+        return self._under("workload.", *(each.key for each in SYSTEM), "synthesis.")
 
     @cached_property
     def design(self) -> Design:
@@ -57,6 +64,11 @@ class Point:
     def target(self) -> str | None:
         target = self.params["synthesis.target"]
         return None if target == NO_SYNTHESIS else target
+
+    @property
+    def routes_cpu(self) -> bool:
+        """A mailbox's CPU is part of what the design adds, so it is always routed."""
+        return self.params.get("synthesis.route_cpu", False) or self.coupling.has_guest
 
     def _under(self, *prefixes: str) -> Params:
         return Params({k: v for k, v in self.params.items() if k.startswith(prefixes)})

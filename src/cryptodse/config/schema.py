@@ -24,6 +24,7 @@ def config_schema(registry: Registry) -> Schema:
         group, _, name = key.rpartition(".")
         groups[group][name] = _values(parameters)
     plain = groups.pop("")
+    groups["system"]["os"] = _mapping(groups.pop("system.os"))
     sections = {name: _mapping(members) for name, members in groups.items()}
     sections["workload"]["required"] = ["algorithm"]
     design = _mapping(plain | {k: v for k, v in sections.items() if k not in _TOP_ONLY})
@@ -35,6 +36,8 @@ def config_schema(registry: Registry) -> Schema:
         **{name: sections[name] for name in (*_TOP_ONLY, "system")},
         "designs": _one_or_many(one_design),
         "baseline": {"anyOf": [{"type": "string"}, one_design]},
+        "published": {"type": "object", "required": ["source", "differences", "figures"]},
+        "yardstick": {"enum": ["openssl"]},
         "objectives": _one_or_many({"enum": [*METRICS]}),
         "constraints": {"propertyNames": {"enum": [*METRICS]}, "additionalProperties": limit},
     }

@@ -12,6 +12,7 @@ from cryptodse.interfaces.params import Parameter, Params
 class Limits:
     cycles: int | None = None
     seconds: float | None = None
+    extrapolate_above: int | None = keys.USUAL_CYCLE_BUDGET  # None: never
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,5 @@
-/* What every transport offers a driver. */
+/* What every transport offers a driver. A transport names its functions `move_...` if they carry
+ * data and `await_...` if they wait for the engine, which is how their cycles are told apart. */
 #pragma once
 #include "cryptodse.h"
 

@@ -39,12 +39,13 @@ class CoprocessorAttachment(Attachment):
     """Moves one word a cycle. An instruction that the core is not ready for waits."""
 
     def __init__(self, core: Core, slot: int) -> None:
-        self._core = core
-        super().__init__(instructions=[encode(action, slot) for action in Action])
+        super().__init__(instructions=[encode(action, slot) for action in Action], core=core)
+        self._port = HostPort(core)
+        self.stalls.append(self._port.stall)
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        m.submodules.port = port = HostPort(self._core)
+        m.submodules.port = port = self._port
         execute = self.execute
 
         def does(action: Action) -> Value:

@@ -25,12 +25,13 @@ class MmioAttachment(Attachment):
     """An access that the core is not ready for waits for its grant, so nobody polls."""
 
     def __init__(self, core: Core) -> None:
-        self._core = core
-        super().__init__(registers=True)
+        super().__init__(registers=True, core=core)
+        self._port = HostPort(core)
+        self.stalls.append(self._port.stall)
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        m.submodules.port = port = HostPort(self._core)
+        m.submodules.port = port = self._port
         bus = self.registers
         access = RegisterDecoder(m, bus, Register)
         m.d.comb += [

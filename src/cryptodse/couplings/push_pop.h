@@ -24,7 +24,7 @@ ENGINE_INLINE void pop_burst(uint8_t *out)
     store32(out + 12, d);
 }
 
-ENGINE_INLINE void push_bytes(const uint8_t *in, size_t bytes)
+ENGINE_INLINE void move_in(const uint8_t *in, size_t bytes)
 {
     for (const uint8_t *end = in + (bytes & ~63u); in != end; in += 64) {
         push_burst(in, 4);
@@ -40,7 +40,7 @@ ENGINE_INLINE void push_bytes(const uint8_t *in, size_t bytes)
         port_push(load_bytes(in, bytes & 3));
 }
 
-ENGINE_INLINE void pop_bytes(uint8_t *out, size_t bytes)
+ENGINE_INLINE void move_out(uint8_t *out, size_t bytes)
 {
     for (uint8_t *end = out + (bytes & ~15u); out != end; out += 16)
         pop_burst(out);
@@ -57,23 +57,23 @@ ENGINE_INLINE int engine_run(engine_op op, int last, const void *in, size_t in_b
     uint8_t *to = out;
     port_command(command_word(op, last, in_bytes), out_bytes);
     if (op.window && in_bytes > op.window) {
-        push_bytes(from, op.window);
+        move_in(from, op.window);
         from += op.window;
         in_bytes -= op.window;
         for (; in_bytes > op.step && out_bytes >= op.step; in_bytes -= op.step) {
-            pop_bytes(to, op.step);
-            push_bytes(from, op.step);
+            move_out(to, op.step);
+            move_in(from, op.step);
             to += op.step;
             from += op.step;
             out_bytes -= op.step;
         }
         size_t room = out_bytes < op.step ? out_bytes : op.step; /* for the rest of the input */
-        pop_bytes(to, room);
+        move_out(to, room);
         to += room;
         out_bytes -= room;
     }
-    push_bytes(from, in_bytes);
-    pop_bytes(to, out_bytes);
+    move_in(from, in_bytes);
+    move_out(to, out_bytes);
     if (__builtin_expect(port_error(), 0)) {
         port_reset();
         return CDSE_ERROR_ENGINE;

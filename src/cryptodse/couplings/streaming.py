@@ -3,7 +3,6 @@
 from abc import abstractmethod
 from pathlib import Path
 
-from cryptodse.errors import StageError
 from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.interfaces.attachment import Attachment
 from cryptodse.interfaces.c_source import defines, header
@@ -31,32 +30,27 @@ class StreamingCoupling(Coupling):
         return primitive.core_parameters(algorithm)
 
     def hardware(self, engine: Engine, slot: int) -> Attachment:
-        core = engine.primitive.core(engine.params)
-        if core.width != 32:
-            raise StageError(
-                f"{self.name} carries 32-bit streams, but the core's have {core.width}"
-            )
-        return self.attach(core, slot)
+        return self.attach(engine.core(), slot)
 
     def firmware(self, engine: Engine, slot: int, isa: str) -> Sources:
-        operations = engine.primitive.operations(engine.params)
-        layout = {
-            "last_shift": COMMAND["last"].offset,
-            "operation_shift": COMMAND["operation"].offset,
-            "max_bytes": MAX_COMMAND_BYTES,
-        }
-        engine_h = header(
-            defines(layout, "COMMAND_"),
-            '#include "command.h"\n',
-            defines({op.name: _literal(op) for op in operations}, "OP_"),
-            '#include "transport.h"\n',
-        )
-        return {
-            "engine.h": engine_h,
-            **read_files(FOLDER, "command.h"),
-            **self.transport(engine, slot),
-            **engine.primitive.driver(engine.params),
-        }
+        return driver_over(self.transport(engine, slot), engine)
+
+
+def driver_over(transport: Sources, engine: Engine) -> Sources:
+    operations = engine.primitive.operations(engine.params)
+    layout = {
+        "last_shift": COMMAND["last"].offset,
+        "operation_shift": COMMAND["operation"].offset,
+        "max_bytes": MAX_COMMAND_BYTES,
+    }
+    engine_h = header(
+        defines(layout, "COMMAND_"),
+        '#include "command.h"\n',
+        defines({op.name: _literal(op) for op in operations}, "OP_"),
+        '#include "transport.h"\n',
+    )
+    driver = engine.primitive.driver(engine.params)
+    return {"engine.h": engine_h, **read_files(FOLDER, "command.h"), **transport, **driver}
 
 
 def _literal(operation: Operation) -> str:

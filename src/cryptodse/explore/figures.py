@@ -1,11 +1,16 @@
 """Work out a point's result from what its stages found."""
 
 import shlex
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from cryptodse.config.keys import BYTES, EXTRAPOLATION
 from cryptodse.config.point import Point
+from cryptodse.config.settings import Limits
 from cryptodse.errors import StageError
+from cryptodse.interfaces.metrics import METRICS
+from cryptodse.interfaces.params import Params
 from cryptodse.results.model import Metrics, PointResult, Routing
 from cryptodse.stages.stage import Artifact, Facts, Outcome
 from cryptodse.synth.targets import TARGETS
@@ -15,23 +20,33 @@ def failure_of(outcomes: Mapping[str, Outcome]) -> StageError | None:
     return next((each for each in outcomes.values() if isinstance(each, StageError)), None)
 
 
-def result_of(point: Point, outcomes: Mapping[str, Outcome], *, listed: bool) -> PointResult:
+def result_of(
+    point: Point, outcomes: Mapping[str, Outcome], limits: Limits, *, listed: bool
+) -> PointResult:
     """`outcomes` is by role, as in `stages_of`."""
     facts = {role: each.facts for role, each in outcomes.items() if isinstance(each, Artifact)}
     figures = {**facts.get("run", {}), **_area(point, facts)}
     figures["fmax_mhz"] = facts.get("route", {}).get("fmax_mhz")
+    extrapolation, computing = (
+        figures.pop("extrapolation", None),
+        figures.pop("computing_cycles", 0),
+    )
+    figures |= _rates(point, figures) | _engine_use(point, figures, computing, facts.get("limit"))
+    guessed = (n for n, m in METRICS.items() if m.from_cycles and figures.get(n) is not None)
     failure = failure_of(outcomes)
     return PointResult(
         id=point.id,
         status="failed" if failure else "ok",
         params=dict(point.params),
-        metrics=Metrics(**figures, **_rates(point, figures)),
+        metrics=Metrics(**figures),
+        basis=dict.fromkeys(guessed, "extrapolated") if extrapolation else {},
+        extrapolation=extrapolation,
         listed=listed,
         secret_indexed_tables=point.coupling.indexes_by_secrets(
             point.design.engines[0], point.algorithm
         ),
         routing=_routing(point, facts["route"]) if "route" in facts else None,
-        command=_command(point),
+        command=_command(point, limits),
         error=str(failure) if failure else None,
         log=f"logs/{point.id}.log" if failure and failure.log else None,
     )
@@ -43,6 +58,47 @@ def add_speedup(result: PointResult, candidates: Sequence[PointResult | None]) -
     if result.metrics.cycles and len(cycles) == len(candidates):
         result.baseline_id = fastest = min(cycles, key=cycles.__getitem__)
         result.metrics.speedup = cycles[fastest] / result.metrics.cycles
+        if any(each and "cycles" in each.basis for each in (result, *candidates)):
+            result.basis["speedup"] = "extrapolated"
+
+
+def add_break_even(results: Mapping[Point, PointResult]) -> None:
+    """The smallest size from which a design beats all software, at every size that was swept."""
+    software: defaultdict[Params, list[PointResult]] = defaultdict(list)
+    curves: defaultdict[Params, list[Point]] = defaultdict(list)
+    for point, result in results.items():
+        if point.design.has_hardware:
+            curves[Params({k: v for k, v in point.params.items() if k != BYTES.key})].append(point)
+        else:
+            software[point.conditions].append(result)
+    for curve in (points for points in curves.values() if len(points) > 1):
+        size, decisive = None, list[PointResult]()
+        for point in sorted(curve, key=lambda each: -each.params[BYTES.key]):
+            contest = [results[point], *software[point.conditions]]
+            own, *rivals = (each.metrics.cycles or 0 for each in contest)
+            decisive = [*decisive[-len(contest) :], *contest]
+            if not (own and rivals and all(rivals)):
+                size = None  # what was not measured might have won
+                break
+            if own >= min(rivals):
+                break
+            size = point.params[BYTES.key]
+        for point in curve if size is not None else ():
+            results[point].metrics.break_even_bytes = size
+            if any("cycles" in each.basis for each in decisive):
+                results[point].basis["break_even_bytes"] = "extrapolated"
+
+
+def _engine_use(
+    point: Point, figures: Mapping[str, Any], computing: int, limit: Facts | None
+) -> dict[str, float]:
+    if not (cycles := figures.get("cycles")) or not point.design.has_core:
+        return {}
+    use = {"utilisation_percent": 100 * computing / cycles}
+    if limit:
+        fewest = sum(slope * point.params[key] for key, slope in limit.items())
+        use["limit_percent"] = 100 * fewest * point.params.get("workload.messages", 1) / cycles
+    return use
 
 
 def _area(point: Point, facts: Mapping[str, Facts]) -> dict[str, Any]:
@@ -52,6 +108,13 @@ def _area(point: Point, facts: Mapping[str, Facts]) -> dict[str, Any]:
     area = TARGETS[point.target or "xcup"].area
     sizes = [area.added, *["cell_area"] * ("synthesis.liberty" in point.params)]
     blocks = ["inverters", "brams", "dsps"] if area.added == "luts" else []
+    if "guest" in facts:
+        facts = {
+            role: _plus(each, facts["guest"]) if role in ("added", "coupling") else each
+            for role, each in facts.items()
+        }
+    elif point.coupling.has_guest:  # without its CPU the area would be too small
+        facts = {role: each for role, each in facts.items() if role == "core"}
     figures = {}
     if "added" in facts:
         figures = {n: facts["added"].get(n, 0) for n in (*sizes, *blocks, "ffs", "logic_depth")}
@@ -63,6 +126,11 @@ def _area(point: Point, facts: Mapping[str, Facts]) -> dict[str, Any]:
     return {n: round(v, 3) if "cell_area" in n else round(v) for n, v in figures.items()}
 
 
+def _plus(one: Facts, other: Facts) -> Facts:
+    total = {name: one.get(name, 0) + other.get(name, 0) for name in one | other}
+    return total | {"logic_depth": max(one["logic_depth"], other["logic_depth"])}
+
+
 def _rates(point: Point, figures: Mapping[str, Any]) -> dict[str, Any]:
     if not (cycles := figures.get("cycles")):
         return {}
@@ -71,6 +139,8 @@ def _rates(point: Point, figures: Mapping[str, Any]) -> dict[str, Any]:
         "throughput_mbps": (mbps := bits * clock / cycles),
         "messages_per_second": point.params.get("workload.messages", 1) * 1e6 * clock / cycles,
     }
+    if bits:
+        rates["cycles_per_byte"] = 8 * cycles / bits
     if figures["fmax_mhz"]:
         rates["routed_throughput_mbps"] = bits * figures["fmax_mhz"] / cycles
     area = TARGETS[point.target or "xcup"].area
@@ -89,15 +159,19 @@ def _routing(point: Point, found: Facts) -> Routing:
         verdict=verdict,
         seed=point.params["synthesis.seed"],
         device=point.params["synthesis.device"],
-        with_cpu=point.params["synthesis.route_cpu"],
+        with_cpu=point.routes_cpu,
         overflow=found.get("overflow"),
     )
 
 
-def _command(point: Point) -> str:
+def _command(point: Point, limits: Limits) -> str:
     """A sweep of this point alone, which needs no config."""
     words = ["cryptodse", "sweep"]
     for key, value in point.chosen.items():
         text = ",".join(value) if isinstance(value, tuple) else value
         words += ["--set", f"{key}={str(text).lower() if isinstance(text, bool) else text}"]
+    if limits.extrapolate_above is None:
+        words.append("--exact")
+    elif limits.extrapolate_above != EXTRAPOLATION.default:
+        words += ["--set", f"{EXTRAPOLATION.key}={limits.extrapolate_above}"]
     return shlex.join(words)

@@ -3,17 +3,21 @@
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from cryptodse.config.point import Point
 from cryptodse.config.settings import Limits
 from cryptodse.couplings.mmio import Mmio
 from cryptodse.errors import StageError
+from cryptodse.explore.core_limit import limit_of
+from cryptodse.explore.extrapolation import Growth, extrapolate, growth_of
+from cryptodse.explore.trial import Surroundings, Trial, all_timed, run_trials
 from cryptodse.firmware.compile import Compile
 from cryptodse.interfaces.algorithm import Algorithm
-from cryptodse.interfaces.design import Design
+from cryptodse.interfaces.design import GUEST_ISA, Design
 from cryptodse.interfaces.params import Params
-from cryptodse.sim.system import BuildSystem, Job, run_jobs
+from cryptodse.sim.system import BuildSystem
 from cryptodse.soc.cpu import Cpu
 from cryptodse.stages.stage import Artifact, Facts, Stage, class_digest, package_key
 from cryptodse.synth.route import Route, SynthesiseRegistered
@@ -25,7 +29,6 @@ from cryptodse.synth.yosys import (
     Technology,
 )
 from cryptodse.toolchain.tools import Toolchain
-from cryptodse.verify.checked_run import mismatch
 
 _TYPICAL_CYCLES_PER_SECOND = 200_000
 
@@ -39,88 +42,88 @@ class Measure(Stage):
     design: Design
     algorithm: Algorithm
     workload: Params
-    wait_states: int
+    surroundings: Surroundings
     limits: Limits
+
+    @cached_property
+    def _growth(self) -> Growth | None:
+        if self.limits.extrapolate_above is None:
+            return None
+        return growth_of(self.algorithm, self.workload, self.surroundings.os.chunk_bytes)
 
     @property
     def expected_seconds(self) -> float:
-        per_byte = 2 if self.design.has_core else 120
-        size = self.algorithm.payload_bits(self.workload) // 8 + 100
-        return 0.02 + size * per_byte * (1 + self.wait_states / 3) / _TYPICAL_CYCLES_PER_SECOND
+        per_byte = (2 if self.design.has_core else 120) * (1 + self.surroundings.wait_states / 3)
+        cycles = (self.algorithm.payload_bits(self.workload) // 8 + 100) * per_byte
+        if self._growth:
+            cycles = (
+                min(cycles, self.limits.extrapolate_above or cycles) + _TYPICAL_CYCLES_PER_SECOND
+            )
+        return 0.02 + cycles / _TYPICAL_CYCLES_PER_SECOND
 
     @property
     def shares_a_process(self) -> bool:
         return self.expected_seconds < 1 and not self.limits.seconds
 
     def needs(self) -> Sequence[Stage]:
-        symbols = self.algorithm.symbols(self.workload)
+        symbols = self.surroundings.os.symbols(self.algorithm, self.workload)
         return BuildSystem(self.design.hardware), Compile(self.design, symbols)
 
     def key(self, tools: Toolchain) -> object:
         code = [package_key(), class_digest(type(self.algorithm))]
+        budget = self.limits.extrapolate_above if self._growth else None
         # The time limit can stop a run, but cannot change a finished one.
-        return [repr(self.workload), self.wait_states, self.limits.cycles, code]
+        return [repr(self.workload), repr(self.surroundings), budget, code]
 
     def run(self, tools: Toolchain, inputs: Sequence[Artifact], folder: Path) -> Facts:
-        (found,) = _measure([self], inputs, folder)
-        if isinstance(found, StageError):
-            raise found
-        return found
+        def simulate(workloads: Sequence[Params]) -> list[Facts]:
+            trials = [*map(self._trial, workloads)]
+            found = run_trials(inputs, trials, folder, seconds=self.limits.seconds)
+            return [each.figures for each in all_timed(found)]
+
+        budget = self.limits.extrapolate_above or 0
+        shortcut = self._growth and extrapolate(self._growth, budget, simulate)
+        return shortcut or simulate([self.workload])[0]
 
     @classmethod
     def run_together(
         cls, stages: Sequence["Measure"], tools: Toolchain, inputs: Sequence[Artifact], folder: Path
     ) -> list[Facts | None]:
-        found = _measure(stages, inputs, folder)
-        return [None if isinstance(each, StageError) else each for each in found]
+        found = run_trials(inputs, [s._trial(s.workload) for s in stages], folder, seconds=None)
+        return [None if isinstance(each, StageError) else each.figures for each in found]
+
+    def _trial(self, workload: Params) -> Trial:
+        request = self.algorithm.request(workload, random.Random(0))
+        return Trial(self.algorithm, request, self.surroundings)
 
     def __str__(self) -> str:
         return f"simulate {self.design}"
 
 
-def _measure(
-    stages: Sequence[Measure], inputs: Sequence[Artifact], folder: Path
-) -> list[Facts | StageError]:
-    model, firmware = inputs
-    requests = [each.algorithm.request(each.workload, random.Random(0)) for each in stages]
-    jobs = [
-        Job(each.algorithm.program(request), each.wait_states, cycle_budget=each.limits.cycles)
-        for each, request in zip(stages, requests, strict=True)
-    ]
-    outcomes = run_jobs(model, firmware, jobs, folder, seconds=stages[0].limits.seconds)
-    found: list[Facts | StageError] = []
-    for stage, request, job, done in zip(stages, requests, jobs, outcomes, strict=True):
-        if isinstance(done, StageError):
-            found.append(done)
-        elif problem := mismatch(done.output, stage.algorithm.reference(request)):
-            found.append(StageError(problem))
-        else:
-            working = sum(each.size for each in job.program.buffers if each.working)
-            ram = firmware.facts["static_bytes"] + working + done.stack_bytes
-            code = firmware.facts["code_bytes"]
-            found.append({"cycles": done.cycles, "code_bytes": code, "ram_bytes": ram})
-    return found
-
-
 def stages_of(point: Point, limits: Limits) -> dict[str, Stage]:
     """By role: always `run`, and the others where there is something to synthesise."""
-    design, wait_states = point.design, point.params["system.wait_states"]
+    design, core = point.design, _with_any_coupling(point.design.hardware)
+    surroundings = Surroundings.of(point.params, limits.cycles)
     stages: dict[str, Stage] = {
-        "run": Measure(design, point.algorithm, point.workload, wait_states, limits)
+        "run": Measure(design, point.algorithm, point.workload, surroundings, limits)
     }
+    if limit := limit_of(core, point.algorithm, point.workload):
+        stages["limit"] = limit
     if point.target:
         technology = Technology(point.target, point.params.get("synthesis.liberty"))
         if design.has_hardware:
             stages["added"] = SynthesiseSubsystem(technology, design.hardware)
-            stages["core"] = SynthesiseCore(technology, _with_any_coupling(design.hardware))
+            stages["core"] = SynthesiseCore(technology, core)
             stages["coupling"] = SynthesiseCoupling(technology, design.hardware)
         stages["cpu"] = SynthesiseCpu(technology, Cpu.of(design))
+        if design.guest:
+            stages["guest"] = SynthesiseCpu(technology, Cpu(GUEST_ISA, x_ext=False))
     return stages
 
 
 def routing_of(point: Point) -> Route | None:
     """`None` unless the point asks for routing and has something to route."""
-    with_cpu = point.params.get("synthesis.route_cpu", False)
+    with_cpu = point.routes_cpu
     if not point.params.get("synthesis.place_and_route"):
         return None
     if not (with_cpu or point.design.has_hardware):

@@ -7,14 +7,14 @@ from pathlib import Path
 from cryptodse.config.point import Point
 from cryptodse.config.settings import Limits
 from cryptodse.errors import StageError
+from cryptodse.explore.trial import Surroundings, Timed, Trial, all_timed, run_trials
 from cryptodse.firmware.compile import Compile
 from cryptodse.interfaces.request import Request
-from cryptodse.sim.system import BuildSystem, Completed
+from cryptodse.sim.system import BuildSystem
 from cryptodse.stages.cache import Cache
 from cryptodse.stages.scheduler import Observer, obtain
 from cryptodse.toolchain.process import LOG_NAME
 from cryptodse.toolchain.tools import Toolchain
-from cryptodse.verify.checked_run import run_checked
 
 
 def run_single(
@@ -25,27 +25,21 @@ def run_single(
     limits: Limits,
     waves: Path | None,
     observer: Observer,
-) -> Completed:
+) -> Timed:
     """The input and output stay out of the cache, since they may be secret."""
+    trial = Trial(point.algorithm, request, Surroundings.of(point.params, limits.cycles))
     goals = [
-        BuildSystem(point.design, waves=waves is not None),
-        Compile(point.design, point.algorithm.symbols(point.workload)),
+        BuildSystem(point.design.hardware, waves=waves is not None),
+        Compile(point.design, trial.surroundings.os.symbols(point.algorithm, point.workload)),
     ]
-    model, firmware = obtain(Cache(tools), goals, observer)
+    cache = Cache(tools)
+    inputs = obtain(cache, goals, observer)
     folder = Path(tempfile.mkdtemp(prefix="cryptodse-run-"))
     try:
-        completed = run_checked(
-            model,
-            firmware,
-            point.algorithm,
-            request,
-            folder,
-            wait_states=point.params["system.wait_states"],
-            cycle_budget=limits.cycles,
-            seconds=limits.seconds,
-            waves=waves,
+        (timed,) = all_timed(
+            run_trials(inputs, [trial], folder, seconds=limits.seconds, waves=waves)
         )
     except StageError as error:
         raise StageError(str(error), folder / LOG_NAME) from None
     shutil.rmtree(folder)
-    return completed
+    return timed

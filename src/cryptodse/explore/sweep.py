@@ -6,11 +6,12 @@ from pathlib import Path
 
 from cryptodse.config.load import Config
 from cryptodse.config.point import Point
-from cryptodse.explore.figures import add_speedup, failure_of, result_of
+from cryptodse.explore.figures import add_break_even, add_speedup, failure_of, result_of
 from cryptodse.explore.measure import routing_of, stages_of
+from cryptodse.explore.yardstick import find_openssl, yardsticks
 from cryptodse.firmware.compile import FLAGS
 from cryptodse.results.groups import group_points
-from cryptodse.results.model import PointResult, Results, Searched
+from cryptodse.results.model import PointResult, Published, Results, Searched, Yardstick
 from cryptodse.results.pareto import pareto_front
 from cryptodse.sim.model import VERILATOR_FLAGS
 from cryptodse.soc.cpu import FIX
@@ -31,7 +32,10 @@ class Sweep:
         self._plans: dict[Point, dict[str, Stage]] = {}
         self._wanted: set[Point] = set()
         self._outcomes: dict[Stage, Outcome] = {}
+        self._yardsticks: list[Yardstick] = []
         self._complete = False
+        if config.has_yardstick:
+            find_openssl()
         self._tools = runner.cache.tools.versions()
         self._flags = {"clang": " ".join(FLAGS), "verilator": " ".join(VERILATOR_FLAGS)}
         targets = (point.target for point in config.listed if point.target)
@@ -47,6 +51,8 @@ class Sweep:
         else:
             self._search()
         self._route_fronts()
+        if self._config.has_yardstick:  # last, when the machine is quiet
+            self._yardsticks = [*yardsticks(self._config.listed)]
         self._complete = True
 
     def results(self) -> Results:
@@ -54,6 +60,7 @@ class Sweep:
         found = {point: self._result(point) for point in config.points if self._has_ended(point)}
         for point, result in found.items():
             add_speedup(result, [found.get(p) for p in config.baselines[point.conditions]])
+        add_break_even(found)
         searched = {**asdict(config.search), "space": len(config.listed)}
         return Results(
             name=config.name,
@@ -63,6 +70,8 @@ class Sweep:
             constraints=list(config.goals.constraints),
             search=None if config.search.strategy == "grid" else Searched.model_validate(searched),
             left_out=config.left_out,
+            published=Published.model_validate(asdict(config.paper)) if config.paper else None,
+            yardsticks=self._yardsticks,
             complete=self._complete,
             points=list(found.values()),
         )
@@ -124,4 +133,6 @@ class Sweep:
         return {role: self._outcomes[stage] for role, stage in self._plans[point].items()}
 
     def _result(self, point: Point) -> PointResult:
-        return result_of(point, self._outcomes_of(point), listed=point in self._wanted)
+        return result_of(
+            point, self._outcomes_of(point), self._config.limits, listed=point in self._wanted
+        )

@@ -1,26 +1,29 @@
 """Read a linked firmware: its bytes, its symbols and its sizes."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from elftools.elf.elffile import ELFFile
 from elftools.elf.sections import SymbolTableSection
 
 from cryptodse.errors import StageError
-from cryptodse.interfaces.memory_map import RAM_BASE
+from cryptodse.firmware.activity import activities
 from cryptodse.stages.stage import Facts
 
 
-def read_image(path: Path, wanted: Collection[str]) -> tuple[bytes, Facts]:
-    """The memory contents from `RAM_BASE` on, and what a run needs to know about them."""
+def read_image(path: Path, wanted: Collection[str], owners: Sequence[str]) -> Facts:
+    """Write the memory's contents and the code's activities beside `path`; return the rest."""
     with path.open("rb") as file:
         elf = ELFFile(file)
         sections = {section.name: section for section in elf.iter_sections()}
-        contents = b""
+        base, contents = sections[".harness"]["sh_addr"], b""
         for name in (".harness", ".text", ".rodata", ".data"):
             if name in sections:
-                start = sections[name]["sh_addr"] - RAM_BASE
+                start = sections[name]["sh_addr"] - base
                 contents = contents.ljust(start, b"\0") + sections[name].data()
+        code_end = sections[".text"]["sh_addr"] + sections[".text"]["sh_size"]
+        path.with_suffix(".bin").write_bytes(contents)
+        path.with_suffix(".activities").write_bytes(activities(elf, base, code_end - base, owners))
         table = sections[".symtab"]
         assert isinstance(table, SymbolTableSection)
         defined = [symbol for symbol in table.iter_symbols() if symbol["st_shndx"] != "SHN_UNDEF"]
@@ -31,7 +34,7 @@ def read_image(path: Path, wanted: Collection[str]) -> tuple[bytes, Facts]:
     addresses = {symbol.name: symbol["st_value"] for symbol in defined if symbol.name in wanted}
     if missing := sorted(set(wanted) - set(addresses)):
         raise StageError(f"the firmware does not define {', '.join(missing)}")
-    return contents, {
+    return {
         "symbols": addresses,
         "functions": [
             [symbol["st_value"], symbol["st_size"], symbol.name]
@@ -39,7 +42,7 @@ def read_image(path: Path, wanted: Collection[str]) -> tuple[bytes, Facts]:
             if symbol["st_info"]["type"] == "STT_FUNC"
         ],
         "code_bytes": size(".text", ".rodata", ".data"),
-        "static_bytes": size(".data", ".bss"),
+        "static_bytes": size(".data", ".bss", ".noinit"),
     }
 
 

@@ -4,9 +4,10 @@ import random
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from cryptodse.errors import UsageError
-from cryptodse.interfaces.calls import Exercise, Program
+from cryptodse.interfaces.calls import Call, Exercise, Program
 from cryptodse.interfaces.params import Parameter, Params
 from cryptodse.interfaces.request import Request
 from cryptodse.interfaces.vectors import Case, Record, Skipped
@@ -23,6 +24,19 @@ class InputError(UsageError):
 
 
 @dataclass(frozen=True)
+class Forwarding:
+    """How a CPU hands an algorithm's calls to another. `definition` is C for `forward.c`.
+
+    `size` is the bytes of a MAC's tag, or of what an `in_place` function works on.
+    """
+
+    kind: Literal["hash", "keyed", "in_place"]
+    symbol: str
+    definition: str
+    size: int = 0
+
+
+@dataclass(frozen=True)
 class Algorithm(ABC):
     name: str
 
@@ -35,6 +49,23 @@ class Algorithm(ABC):
     def sample_sizes(self) -> tuple[int, ...]:
         """Small legal payload sizes, for checks that need some."""
         return (16, 37)
+
+    @property
+    def period_bytes(self) -> int | None:
+        """Each so many more bytes cost the same cycles. `None` if the size cannot grow."""
+        return None
+
+    @property
+    def can_be_cut(self) -> bool:
+        """Whether a message may be handled piece by piece."""
+        return False
+
+    def in_pieces(self, call: Call, size: int) -> list[Call]:
+        """Calls that do the work of one in `program`, on at most `size` bytes each if they can."""
+        return [call]
+
+    def forwarding(self, number: int) -> Forwarding | None:
+        return None
 
     @abstractmethod
     def check(self, params: Params) -> None:
@@ -78,10 +109,17 @@ class Algorithm(ABC):
         """What a CAVP file asks of this algorithm."""
         return [Skipped(record, f"{self.name} has no vector format") for record in records]
 
+    def sample(self, workload: Params) -> Program:
+        """A short program that makes the same calls as the workload's."""
+        small = {"workload.bytes": self.sample_sizes[-1], "workload.messages": 1}
+        small |= {
+            key: 1 for key in ("workload.output_bytes", "workload.aad_bytes") if key in workload
+        }
+        return self.program(self.request(Params({**workload, **small}), random.Random(0)))
+
     def symbols(self, workload: Params) -> frozenset[str]:
         """What the firmware must hold for this workload, whatever its size."""
-        empty = Params({**workload, "workload.bytes": self.sample_sizes[0], "workload.messages": 1})
-        return self.program(self.request(empty, random.Random(0))).symbols
+        return self.sample(workload).symbols
 
 
 def built_in_algorithms(family: Iterable[Algorithm], default: Iterable[Algorithm]) -> Parameter:

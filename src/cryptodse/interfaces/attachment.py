@@ -9,6 +9,7 @@ from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
 from cryptodse.interfaces import obi
+from cryptodse.interfaces.core import Core
 
 CUSTOM_0 = 0x0B
 CUSTOM_1 = 0x2B
@@ -85,16 +86,29 @@ class ExecutePort(wiring.PureInterface):
     result: Signal
 
 
+def guest_ports(bits: int) -> dict[str, wiring.Member]:
+    return {
+        "guest_data": In(obi.SIGNATURE),
+        "guest_ram": Out(obi.signature(bits)),
+        "guest_irq": Out(32),
+    }
+
+
 class Attachment(wiring.Component):
     """One engine's hardware. It has only the ports that it asks for.
 
-    `registers` answers exactly one cycle after each grant.
+    `registers` answers exactly one cycle after each grant. The `guest` ports are for a CPU of
+    its own and that CPU's memory. The simulation watches the `core`, and `stalls`: signals that
+    are high while the core holds the CPU up.
     """
 
     registers: obi.Port
     masters: list[obi.Port]
     execute: ExecutePort
     irq: Signal
+    guest_data: obi.Port
+    guest_ram: obi.Port
+    guest_irq: Signal
 
     def __init__(
         self,
@@ -103,18 +117,23 @@ class Attachment(wiring.Component):
         masters: int = 0,
         instructions: Sequence[Instruction] = (),
         irq: bool = False,
+        guest: bool = False,
+        core: Core | None = None,
     ) -> None:
+        self.core = core
+        self.stalls: list[Signal] = []
+        bits = core.width if core else 32
         self.instructions = tuple(instructions)
         members: dict[str, wiring.Member] = {}
         if registers:
             members["registers"] = In(obi.SIGNATURE)
         if masters:
-            members["masters"] = Out(obi.SIGNATURE).array(masters)
+            members["masters"] = Out(obi.signature(bits)).array(masters)
         if instructions:
             members["execute"] = In(EXECUTE)
         if irq:
             members["irq"] = Out(1)
-        super().__init__(members)
+        super().__init__(members | (guest_ports(bits) if guest else {}))
 
     @abstractmethod
     def elaborate(self, platform: object) -> Module: ...

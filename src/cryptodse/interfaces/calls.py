@@ -12,6 +12,7 @@ class Status(IntEnum):
     ERROR_STATE = -2
     ERROR_ENGINE = -3
     ERROR_TAG = -4
+    ERROR_REQUEST = -5
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,14 +42,24 @@ class Symbol:
     name: str
 
 
-Argument = int | Buffer | Symbol
+@dataclass(frozen=True)
+class Slice:
+    """Part of a buffer, which the call reads unless it is an `output`."""
+
+    buffer: Buffer
+    offset: int
+    size: int
+    output: bool = False
+
+
+Argument = int | Buffer | Slice | Symbol
 
 
 @dataclass(frozen=True)
 class Call:
     function: str
     arguments: tuple[Argument, ...] = ()
-    returns: int = Status.OK
+    returns: int | None = Status.OK  # None: anything
 
 
 @dataclass(frozen=True)
@@ -60,7 +71,9 @@ class Program:
 
     @property
     def buffers(self) -> list[Buffer]:
-        used = [arg for call in self.calls for arg in call.arguments if isinstance(arg, Buffer)]
+        arguments = (arg for call in self.calls for arg in call.arguments)
+        whole = (arg.buffer if isinstance(arg, Slice) else arg for arg in arguments)
+        used = [arg for arg in whole if isinstance(arg, Buffer)]
         return list(dict.fromkeys([*used, *self.outputs]))
 
     @property

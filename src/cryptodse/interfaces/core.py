@@ -79,6 +79,9 @@ class Core(wiring.Component):
 
     `latency` is the most cycles for which the core may work on its own, moving nothing. A
     coupling that has waited longer knows that the transfer can never complete.
+
+    A core is at work while a signal in `computing` is high or one in `resting` is low. Only the
+    simulation reads them. Without any, it counts as working while none of its streams can move.
     """
 
     cmd: stream.Interface
@@ -90,6 +93,8 @@ class Core(wiring.Component):
             raise ValueError(f"a core's width is 32, 64 or 128 bits, not {width}")
         self.latency = latency
         self.width = width
+        self.computing: list[Signal] = []
+        self.resting: list[Signal] = []
         super().__init__(
             {
                 "cmd": In(stream.Signature(COMMAND)),
@@ -97,6 +102,10 @@ class Core(wiring.Component):
                 "o": Out(stream.Signature(width)),
             }
         )
+
+    @property
+    def innermost(self) -> "Core":
+        return self
 
     @abstractmethod
     def elaborate(self, platform: object) -> Module: ...

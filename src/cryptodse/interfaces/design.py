@@ -6,14 +6,22 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import ClassVar
 
-from cryptodse.errors import UsageError
+from cryptodse.errors import StageError, UsageError
 from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.interfaces.attachment import Attachment, Instruction
 from cryptodse.interfaces.core import Core, Operation
 from cryptodse.interfaces.core_model import CoreModel
+from cryptodse.interfaces.gearbox import Widened
 from cryptodse.interfaces.params import Parameter, Params
 
 Sources = dict[str, str]
+GUEST_ISA = "rv32imc"
+BUS_BITS = Parameter(
+    key="system.bus_bits",
+    help="the width of the engine's bus, of the RAM and of the core's ports",
+    choices=(32, 64, 128),
+    default=32,
+)
 # For each instruction, rd from the instruction word, rs1 and rs2.
 InstructionModels = Mapping[Instruction, Callable[[int, int, int], int]]
 
@@ -77,6 +85,7 @@ class Coupling(ABC):
     has_core: ClassVar[bool] = False
     has_hardware: ClassVar[bool] = True
     offloads_instructions: ClassVar[bool] = False
+    has_guest: ClassVar[bool] = False  # a CPU of its own
     firmware_keys: ClassVar[tuple[str, ...]] = ()  # its parameters that shape no hardware
 
     @abstractmethod
@@ -89,6 +98,12 @@ class Coupling(ABC):
 
     @abstractmethod
     def firmware(self, engine: "Engine", slot: int, isa: str) -> Sources: ...
+
+    def guest_firmware(self, engine: "Engine") -> Sources:
+        return {}
+
+    def check(self, params: Params, algorithm: Algorithm) -> None:  # noqa: B027
+        """Raise `InputError` if it cannot carry this algorithm with these settings."""
 
     def isa_extensions(self, engine: "Engine") -> tuple[str, ...]:
         return ()
@@ -104,11 +119,24 @@ class Engine:
     params: Params
 
     @property
+    def bus_bits(self) -> int:
+        return self.params.get(BUS_BITS.key, 32)
+
+    def core(self) -> Core:
+        core = self.primitive.core(self.params)
+        if core.width > self.bus_bits:
+            raise StageError(
+                f"the core's streams have {core.width} bits; the bus has {self.bus_bits}"
+            )
+        return core if core.width == self.bus_bits else Widened(core, self.bus_bits)
+
+    @property
     def latency(self) -> int:
         """The core's, or 0 without one."""
         if not self.coupling.has_core:
             return 0
-        core = self.primitive.core(self.params)
+        core = self.core()
+        core.innermost._MustUse__silence = True  # pyright: ignore
         core._MustUse__silence = True  # pyright: ignore  # built only to be asked
         return core.latency
 
@@ -134,6 +162,15 @@ class Design:
             return replace(engine, params=Params(kept))
 
         return replace(self, engines=tuple(map(bare, self.engines)))
+
+    @property
+    def bus_bits(self) -> int:
+        return max(engine.bus_bits for engine in self.engines)
+
+    @property
+    def guest(self) -> Engine | None:
+        """The engine that has a CPU of its own."""
+        return next((engine for engine in self.engines if engine.coupling.has_guest), None)
 
     @property
     def has_core(self) -> bool:

@@ -19,6 +19,7 @@ class Metric:
     source: Source = "simulation"
     higher_is_better: bool = False
     noisy: bool = False
+    from_cycles: bool = False
 
     @property
     def heading(self) -> str:
@@ -33,7 +34,7 @@ class Metric:
             return f"{{}} {title}"
         if self.unit == "bytes":
             return f"{{}} bytes of {title}"
-        return f"{{}}{'' if self.unit == 'x' else ' '}{self.unit} {title}"
+        return f"{{}}{'' if self.unit in 'x%' else ' '}{self.unit} {title}"
 
     def cost(self, value: float) -> float:
         """Lower is better."""
@@ -45,13 +46,18 @@ def _area(name: str, title: str, unit: str, source: Source) -> Metric:
 
 
 def _rate(name: str, title: str, unit: str, source: Source = "simulation") -> Metric:
-    return Metric(name, title, unit, source, higher_is_better=True, noisy=source != "simulation")
+    noisy, from_cycles = source != "simulation", name != "fmax_mhz"
+    return Metric(name, title, unit, source, True, noisy, from_cycles)
+
+
+def _cycles(name: str, title: str) -> Metric:
+    return Metric(name, title, "cycles", from_cycles=True)
 
 
 METRICS = {
     metric.name: metric
     for metric in (
-        Metric("cycles", "Cycles", "cycles"),
+        _cycles("cycles", "Cycles"),
         _rate("speedup", "Speed-up", "x"),
         _rate("throughput_mbps", "Throughput", "Mb/s"),
         _rate("messages_per_second", "Messages/s", ""),
@@ -76,9 +82,24 @@ METRICS = {
         _area("inverters", "Inverters", "inverters", "fpga"),
         Metric("brams", "BRAMs", "BRAMs", "fpga"),
         Metric("dsps", "DSPs", "DSPs", "fpga"),
+        _cycles("cycles_per_byte", "Cycles per byte"),
+        _cycles("driver_cycles", "Driver or software"),
+        _cycles("movement_cycles", "Data movement"),
+        _cycles("waiting_cycles", "Waiting for the engine"),
+        _cycles("overhead_cycles", "Call overhead"),
+        _cycles("os_cycles", "OS, within the overhead"),
+        _cycles("assumed_cycles", "Assumed, within the OS"),
+        _rate("utilisation_percent", "Engine utilisation", "%"),
+        _rate("limit_percent", "Share of the core's limit", "%"),
+        Metric("break_even_bytes", "Break-even", "bytes"),
         Metric("code_bytes", "Code", "bytes"),
         Metric("ram_bytes", "RAM", "bytes"),
     )
+}
+# A paper may give a part of the cycles as a percentage.
+SHARES = {
+    f"{part}_percent": f"{part}_cycles"
+    for part in ("driver", "movement", "waiting", "overhead", "os")
 }
 
 

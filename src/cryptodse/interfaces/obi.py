@@ -6,19 +6,24 @@ from amaranth.lib.wiring import In, Out
 
 REQUEST_FIELDS = ("addr", "we", "be", "wdata")
 
-SIGNATURE = wiring.Signature(
-    {
-        "req": Out(1),
-        "gnt": In(1),
-        "addr": Out(32),
-        "we": Out(1),
-        "be": Out(4),
-        "wdata": Out(32),
-        "rvalid": In(1),
-        "rdata": In(32),
-        "err": In(1),
-    }
-)
+
+def signature(bits: int) -> wiring.Signature:
+    return wiring.Signature(
+        {
+            "req": Out(1),
+            "gnt": In(1),
+            "addr": Out(32),
+            "we": Out(1),
+            "be": Out(bits // 8),
+            "wdata": Out(bits),
+            "rvalid": In(1),
+            "rdata": In(bits),
+            "err": In(1),
+        }
+    )
+
+
+SIGNATURE = signature(32)  # the CPU's
 
 
 class Port(wiring.PureInterface):

@@ -14,7 +14,7 @@ from cryptodse.report.html import render
 from cryptodse.report.terminal import plain_table, short_heading
 from cryptodse.results.comparison import GATED, Comparison, Pair
 from cryptodse.results.groups import group_points
-from cryptodse.results.labels import cell_text, labels_by_id, workload_title
+from cryptodse.results.labels import EXTRAPOLATED_SIGN, cell_text, labels_by_id, workload_title
 from cryptodse.results.model import PointResult, Results
 
 _TERMINAL_ROWS = 40
@@ -59,15 +59,22 @@ class Compared:
     def summary(self) -> str:
         comparison = self.comparison
         lost = ", ".join(comparison.lost_metrics())
+        guessed = any(pair.before.basis or pair.after.basis for pair in comparison.pairs)
         return (
-            f"{len(comparison.pairs)} points match; {len(comparison.only_before)} only in "
-            f"{self.before}, {len(comparison.only_after)} only in {self.after}."
-        ) + f" Not compared, being in another unit or missing: {lost}." * bool(lost)
+            "A figure with ~ is extrapolated. " * guessed
+            + (
+                f"{len(comparison.pairs)} points match; {len(comparison.only_before)} only in "
+                f"{self.before}, {len(comparison.only_after)} only in {self.after}."
+            )
+            + f" Not compared, being in another unit or missing: {lost}." * bool(lost)
+        )
 
 
 def ratio_text(pair: Pair, metric: str) -> str:
     ratio = pair.ratio(metric)
-    return "-" if ratio is None else "new" if ratio == math.inf else f"{ratio:.3f}"
+    if ratio is None or ratio == math.inf:
+        return "-" if ratio is None else "new"
+    return EXTRAPOLATED_SIGN * (metric in pair.before.basis | pair.after.basis) + f"{ratio:.3f}"
 
 
 def print_comparison(console: Console, compared: Compared) -> None:
@@ -123,8 +130,22 @@ def _overlays(sweeps: dict[str, Results]) -> list[dict[str, Any]]:
                 {
                     "sweep": index,
                     "target": group.title.removeprefix(workload),
-                    "front": [[p.figure(area), p.metrics.cycles, labels[p.id]] for p in front],
-                    "others": [[p.figure(area), p.metrics.cycles, labels[p.id]] for p in others],
+                    "front": [
+                        [
+                            p.figure(area),
+                            p.metrics.cycles,
+                            labels[p.id] + " (extrapolated)" * bool(p.extrapolation),
+                        ]
+                        for p in front
+                    ],
+                    "others": [
+                        [
+                            p.figure(area),
+                            p.metrics.cycles,
+                            labels[p.id] + " (extrapolated)" * bool(p.extrapolation),
+                        ]
+                        for p in others
+                    ],
                 }
             )
     return list(overlays.values())

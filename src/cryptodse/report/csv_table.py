@@ -10,7 +10,7 @@ from cryptodse.results.model import Metrics, Results
 
 def to_csv(results: Results) -> str:
     params = list(dict.fromkeys(key for point in results.points for key in point.params))
-    after = ["baseline_id", "secret_indexed_tables", "routing", "error"]
+    after = ["baseline_id", "secret_indexed_tables", "routing", "extrapolated", "error"]
     rows: list[Iterable[object]] = [["id", "status", *params, *Metrics.model_fields, *after]]
     for point in results.points:
         routing = point.routing.verdict if point.routing else None
@@ -19,7 +19,13 @@ def to_csv(results: Results) -> str:
                 *(point.id, point.status),
                 *map(point.params.get, params),
                 *map(point.figure, Metrics.model_fields),
-                *(point.baseline_id, point.secret_indexed_tables, routing, point.error),
+                *(
+                    point.baseline_id,
+                    point.secret_indexed_tables,
+                    routing,
+                    [*point.basis],
+                    point.error,
+                ),
             ]
         )
     return csv_text(rows)

@@ -7,7 +7,7 @@ from functools import cache
 from cryptodse.interfaces.metrics import METRICS
 from cryptodse.results.choice import routing_text
 from cryptodse.results.groups import Group
-from cryptodse.results.labels import value_text
+from cryptodse.results.labels import EXTRAPOLATED_SIGN, value_text
 from cryptodse.results.model import PointResult, Results
 
 
@@ -26,6 +26,12 @@ SECRET_TABLES = Mark(
     "!",
     "secret tables",
     "Indexes tables by secret data, which leaks through timing on a CPU with a cache.",
+)
+EXTRAPOLATED = Mark(
+    EXTRAPOLATED_SIGN, "extrapolated", "Extrapolated from shorter runs, and checked on another."
+)
+ASSUMED = Mark(
+    "+", "assumed OS cost", "Includes fixed OS cycles, which are the config's assumption."
 )
 FAILED = Mark("FAILED", "failed", "A stage failed, so the figures from it are missing.")
 UNEVEN_AREA = Mark(
@@ -48,6 +54,8 @@ def marks_by_id(group: Group) -> dict[str, list[Mark]]:
         found = [
             point.secret_indexed_tables and SECRET_TABLES,
             bool(group.area_caveats(point)) and UNEVEN_AREA,
+            bool(point.basis) and EXTRAPOLATED,
+            bool(point.metrics.assumed_cycles) and ASSUMED,
             point.id in front and FRONT,
             point.routing and _ROUTING.get(point.routing.verdict),
             point.status == "failed" and FAILED,
@@ -60,15 +68,23 @@ def marks_by_id(group: Group) -> dict[str, list[Mark]]:
 def remarks(group: Group, point: PointResult) -> list[str]:
     """The particulars behind a point's marks."""
     said = [*group.area_caveats(point), *[routing_text(point)] * bool(point.routing)]
+    if fit := point.extrapolation:
+        sizes = " and ".join(f"{size:,}" for size in fit.fitted)
+        said.append(
+            f"is extrapolated from {fit.key} = {sizes}; at {fit.checked:,} that line was "
+            f"{fit.error:.3%} off. Only those sizes were simulated and verified"
+        )
     return [f"It {text}." for text in said]
 
 
-def main_metrics(groups: Sequence[Group]) -> list[str]:
+def main_metrics(groups: Sequence[Group], *, brief: bool = True) -> list[str]:
     """The columns of a table when nobody chooses them."""
     points = [point for group in groups for point in group.points]
     wanted = {"cycles", "speedup", "throughput_mbps", "fmax_mhz", "routed_throughput_mbps"}
     if any(point.params.get("workload.messages", 1) != 1 for point in points):
         wanted.add("messages_per_second")
+    if not brief:
+        wanted |= {"limit_percent", "break_even_bytes"}
     for group in groups:
         if group.unit:
             wanted |= {group.area.added, "logic_depth", group.area.per_added, group.area.per_system}
@@ -92,6 +108,13 @@ def conditions_note(points: Sequence[PointResult]) -> str:
         notes.append(f"CV32E40X, {isa}.")
     if (waits := shared("system.wait_states")) is not None:
         notes.append(f"Wait states: {waits}.")
+    if (load := shared("system.bus_load")) not in (None, "0"):
+        notes.append(f"Another master takes {load}% of the bus.")
+    for call, chunk in dict.fromkeys(
+        (p.params.get("system.os.call_cycles"), p.params.get("system.os.chunk_cycles"))
+        for p in points
+    ):
+        notes += [f"OS: an assumed {call} cycles a call and {chunk} a chunk."] * bool(call or chunk)
     clock = shared("system.clock_mhz")
     notes.append(f"Mb/s at an assumed {f'{clock} MHz' if clock else 'clock'}.")
     if (held := shared("core.algorithms")) is not None:

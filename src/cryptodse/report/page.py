@@ -5,6 +5,7 @@ from dataclasses import asdict
 from typing import Any
 
 from cryptodse.interfaces.metrics import METRICS, SYNTHESIS_NOISE
+from cryptodse.report.beside import asides
 from cryptodse.report.html import render
 from cryptodse.report.notes import (
     conditions_note,
@@ -30,7 +31,7 @@ def to_html(results: Results) -> str:
         "name": results.name,
         "tools": ", ".join(f"{name} {version}" for name, version in results.tools.items()),
         "metrics": metric_descriptions(metrics),
-        "columns": main_metrics(groups),
+        "columns": main_metrics(groups, brief=False),
         "marks": {mark.word: asdict(mark) for mark in used},
         "groups": [_group(group, results, labels) for group in groups],
         "points": [
@@ -52,6 +53,7 @@ def to_html(results: Results) -> str:
         data=data,
         labels=labels,
         failed=failed,
+        asides=asides(results),
         marks=used,
         goals=" ".join([_goals(results), *coverage_notes(results)]),
         metrics=metrics,
@@ -98,7 +100,9 @@ def _group(group: Group, results: Results, labels: Mapping[str, str]) -> dict[st
 
 def _point(point: PointResult, metrics: list[str]) -> dict[str, Any]:
     figures = {name: value for name in metrics if (value := point.figure(name)) is not None}
-    if point.metrics.cycles is not None:
+    if point.extrapolation:
+        verification = "Passed at smaller sizes: the simulated outputs equal the reference's."
+    elif point.metrics.cycles is not None:
         verification = "Passed: the simulated output equals the reference's."
     else:
         verification = "Not verified: the simulation did not give a correct output."

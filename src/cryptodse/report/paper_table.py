@@ -7,7 +7,13 @@ from dataclasses import dataclass
 from cryptodse.errors import UsageError, suggest
 from cryptodse.interfaces.metrics import METRICS
 from cryptodse.report.csv_table import csv_text
-from cryptodse.report.notes import conditions_note, main_metrics, marks_by_id, provenance
+from cryptodse.report.notes import (
+    EXTRAPOLATED,
+    conditions_note,
+    main_metrics,
+    marks_by_id,
+    provenance,
+)
 from cryptodse.results.groups import group_points
 from cryptodse.results.labels import cell_text, labels_by_id, value_text
 from cryptodse.results.model import Results
@@ -34,6 +40,7 @@ class _Table:
     title: str
     columns: Sequence[str]
     rows: list[list[tuple[object, str]]]
+    extrapolated: list[list[str]]  # each row's columns that are
     footnote: list[str]
 
     def lines(self, escape: Callable[[str], str]) -> list[list[str]]:
@@ -71,14 +78,18 @@ def _gather(results: Results, columns: Sequence[str] | None) -> _Table:
                     for column in columns
                 ]
             )
-    legend = [f"{mark.symbol} {mark.meaning}" for mark in used if "design" in columns]
+    legend = [f"{m.symbol} {m.meaning}" for m in used if "design" in columns or m is EXTRAPOLATED]
     footnote = [conditions_note(results.points), *legend, *provenance(results)]
-    return _Table(results.name, columns, rows, [_one_line(note) for note in footnote])
+    guessed = [[c for c in columns if c in p.basis] for group in groups for p in group.points]
+    return _Table(results.name, columns, rows, guessed, [_one_line(note) for note in footnote])
 
 
 def _csv(table: _Table) -> str:
-    values = ([value for value, _ in row] for row in table.rows)
-    return csv_text([table.columns, *values, *(["#", note] for note in table.footnote)])
+    lines: list[list[object]] = [[*table.columns], *([v for v, _ in row] for row in table.rows)]
+    if any(table.extrapolated):  # a number has no room for a mark
+        for line, names in zip(lines, ["extrapolated", *table.extrapolated], strict=True):
+            line.append(names)
+    return csv_text([*lines, *(["#", note] for note in table.footnote)])
 
 
 def _markdown(table: _Table) -> str:

@@ -8,6 +8,7 @@ from rich.table import Table
 from rich.text import Text
 
 from cryptodse.interfaces.metrics import METRICS
+from cryptodse.report.beside import asides
 from cryptodse.report.notes import Mark, conditions_note, coverage_notes, main_metrics, marks_by_id
 from cryptodse.results.choice import Choice, choose
 from cryptodse.results.groups import Group, group_points
@@ -44,10 +45,20 @@ def print_results(console: Console, results: Results) -> None:
         if hidden := len(group.points) - len(shown):
             console.print(Text(f"{hidden} more designs are in the report."))
         console.print(Text(f"{conditions_note(group.points)}\n"))
+    for aside in asides(results):
+        table = plain_table(aside.title)
+        for index, heading in enumerate(aside.headings):
+            table.add_column(heading, justify="left" if index < aside.text_columns else "right")
+        for row in aside.rows:
+            table.add_row(*map(Text, row))
+        console.print(table)
+        console.print(Text(f"{aside.note}\n"))
     notes = [f"{mark.symbol} {mark.meaning}" for mark in used]
     if len(groups) > _TABLES:
         notes.append(f"{len(groups) - _TABLES} more workloads are in the report.")
-    console.print(Text("\n".join([*notes, *coverage_notes(results), "All figures are measured."])))
+    is_plain = not any(point.basis or point.metrics.assumed_cycles for point in results.points)
+    basis = "Our figures are measured" + ", unless marked otherwise" * (not is_plain)
+    console.print(Text("\n".join([*notes, *coverage_notes(results), f"{basis}."])))
 
 
 def plain_table(title: str) -> Table:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from cryptodse.interfaces.metrics import METRICS, SYNTHESIS_NOISE, Constraint
 from cryptodse.results.groups import Group
-from cryptodse.results.labels import figure_text, number_text
+from cryptodse.results.labels import cell_text, figure_text
 from cryptodse.results.model import PointResult, Results
 
 _NAMED_TIES = 3
@@ -59,6 +59,10 @@ def choose(group: Group, results: Results, labels: Mapping[str, str]) -> Choice 
         reasons += [f"It {caveat}." for caveat in group.area_caveats(best)]
     if best.routing is None and best.metrics.luts and any(point.routing for point in points):
         reasons.append("It was not routed, so its clock is an assumption.")
+    if any(point.basis for point in points):
+        reasons.append("A figure with ~ is extrapolated.")
+    if best.metrics.assumed_cycles:
+        reasons.append(f"{cell_text(best, 'assumed_cycles')} of its cycles are your assumption.")
     if ignored := [metric for metric in dict.fromkeys(stated) if not comparable(metric)]:
         reasons.append(f"Not measured here, so not considered: {', '.join(ignored)}.")
     if failed := len(group.points) - len(points):
@@ -118,10 +122,10 @@ def _why_best(
     if not objectives:
         return []
     first = objectives[0]
-    own = figure_text(first, best.figure(first))
+    own = figure_text(best, first)
 
     def named(point: PointResult) -> str:
-        return f"{labels[point.id]} ({number_text(point.figure(first))})"
+        return f"{labels[point.id]} ({cell_text(point, first)})"
 
     if not ties:
         others = [p for p in candidates if p is not best and p.figure(first) is not None]
@@ -137,7 +141,7 @@ def _why_best(
     left = [best, *ties]
     for metric in objectives[1:]:
         if len(left := _leaders(left, metric)) == 1:
-            return [*reasons, f"It wins the tie with {figure_text(metric, best.figure(metric))}."]
+            return [*reasons, f"It wins the tie with {figure_text(best, metric)}."]
     return reasons
 
 
@@ -146,7 +150,9 @@ def _why_allowed(best: PointResult, constraints: Sequence[Constraint], met: int,
         value = best.figure(constraint.metric) or 0
         close = METRICS[constraint.metric].noisy and -constraint.miss(value) < SYNTHESIS_NOISE
         margin = ", a margin within synthesis noise" * bool(close and value)
-        return f"{constraint_text(constraint)} (it has {number_text(value)}{margin})"
+        return (
+            f"{constraint_text(constraint)} (it has {cell_text(best, constraint.metric)}{margin})"
+        )
 
     demands = [*map(held, constraints), *["the clock when routed"] * bool(best.routing)]
     return f"{met} of {of} designs meet: {'; '.join(demands) or 'the clock when routed'}."
@@ -160,7 +166,9 @@ def _why_missed(point: PointResult, constraints: Sequence[Constraint]) -> list[s
             reasons.append(f"It has no figure to show {wanted}.")
         elif (miss := constraint.miss(value)) > 0:
             share = f", {miss:.1%} off" * bool(constraint.limit)
-            reasons.append(f"It misses {wanted}: it has {number_text(value)}{share}.")
+            reasons.append(
+                f"It misses {wanted}: it has {cell_text(point, constraint.metric)}{share}."
+            )
     if point.routing and point.routing.verdict != "met":
         reasons.append(f"It {routing_text(point)}.")
     return reasons

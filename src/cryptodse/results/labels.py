@@ -9,6 +9,8 @@ from cryptodse.interfaces.metrics import METRICS
 from cryptodse.results.model import PointResult, Value
 
 Settings = Mapping[str, Value]
+EXTRAPOLATED_SIGN = "~"
+_OS = "system.os."
 
 
 def is_of_workload(key: str) -> bool:
@@ -35,16 +37,20 @@ def design_labels(all_params: Iterable[Settings]) -> list[str]:
         for params in all_params
     ]
     seen: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
+    systems: defaultdict[str, set[object]] = defaultdict(set)
     for algorithm, params in designs:
+        if system := tuple((k, v) for k, v in params.items() if k.startswith(_OS) and v):
+            systems[algorithm].add(system)
         for key, value in params.items():
             seen[algorithm, key].add(value_text(value))
 
     def label(algorithm: str, params: Settings) -> str:
         telling = [key for key in params if key == "firmware" or len(seen[algorithm, key]) > 1]
-        words = (
-            _setting(k, params[k]) for k in telling if k != "coupling" and params[k] is not False
-        )
-        return " ".join([str(params.get("coupling")), *words])
+        # What is off goes unsaid, and so do the details of an only operating system.
+        said = [k for k in telling if params[k] is not False and (params[k] or not _is_optional(k))]
+        own = [key for key in said if not (key.startswith(_OS) and len(systems[algorithm]) == 1)]
+        words = (_setting(key, params[key]) for key in own if key != "coupling")
+        return " ".join([str(params.get("coupling")), *words, *["with OS"] * (own != said)])
 
     return [label(algorithm, params) for algorithm, params in designs]
 
@@ -77,16 +83,20 @@ def number_text(value: float | None) -> str:
 
 def cell_text(point: PointResult, metric: str) -> str:
     """For a table, whose heading gives the unit."""
-    return number_text(point.figure(metric))
+    return EXTRAPOLATED_SIGN * (metric in point.basis) + number_text(point.figure(metric))
 
 
-def figure_text(metric: str, value: float | None) -> str:
+def figure_text(point: PointResult, metric: str) -> str:
     """As in `4,358 added LUTs`."""
-    return METRICS[metric].phrase.format(number_text(value))
+    return METRICS[metric].phrase.format(cell_text(point, metric))
 
 
 def _labels(key: str) -> bool:
     return not is_of_workload(key)
+
+
+def _is_optional(key: str) -> bool:
+    return key.startswith(_OS) or key == "system.bus_load"
 
 
 def _setting(key: str, value: object) -> str:

@@ -46,6 +46,16 @@ class Metrics(_Model):
     inverters: int | None = None
     brams: int | None = None
     dsps: int | None = None
+    cycles_per_byte: float | None = None
+    driver_cycles: int | None = None
+    movement_cycles: int | None = None
+    waiting_cycles: int | None = None
+    overhead_cycles: int | None = None
+    os_cycles: int | None = None
+    assumed_cycles: int | None = None
+    utilisation_percent: float | None = None
+    limit_percent: float | None = None
+    break_even_bytes: int | None = None
     code_bytes: int | None = None
     ram_bytes: int | None = None
 
@@ -58,12 +68,20 @@ class Routing(_Model):
     overflow: str | None = None
 
 
+class Extrapolation(_Model):
+    key: str
+    fitted: list[int]
+    checked: int
+    error: float
+
+
 class PointResult(_Model):
     id: str
     status: Literal["ok", "failed"]
     params: dict[str, Value]
     metrics: Metrics = Field(default_factory=Metrics)
     basis: dict[str, Literal["extrapolated"]] = Field(default_factory=dict)
+    extrapolation: Extrapolation | None = None
     baseline_id: str | None = None
     listed: bool = True
     secret_indexed_tables: bool = False
@@ -83,6 +101,28 @@ class Searched(_Model):
     space: int
 
 
+class PublishedRow(_Model):
+    label: str
+    point_id: str
+    figures: dict[str, int | float]
+    baseline_id: str | None = None
+
+
+class Published(_Model):
+    source: str
+    differences: str
+    throughput_bits: float | None = None
+    rows: list[PublishedRow]
+
+
+class Yardstick(_Model):
+    program: str
+    host: str
+    algorithm: str
+    bytes: int
+    throughput_mbps: float | None
+
+
 class Results(_Model):
     schema_version: int = Field(default=SCHEMA, alias="schema")
     name: str
@@ -92,6 +132,8 @@ class Results(_Model):
     constraints: list[Constraint] = Field(default_factory=list)
     search: Searched | None = None
     left_out: dict[str, int] = Field(default_factory=dict)
+    published: Published | None = None
+    yardsticks: list[Yardstick] = Field(default_factory=list)
     complete: bool = True
     points: list[PointResult]
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from enum import IntEnum
 
 from cryptodse.errors import StageError
-from cryptodse.interfaces.calls import Argument, Buffer, Program, Symbol
+from cryptodse.interfaces.calls import Argument, Buffer, Program, Slice, Symbol
 from cryptodse.interfaces.memory_map import CALLS_BASE, RAM_END
 
 _HEADER = struct.Struct("<3I")  # the outcome, and a trap's cause and address
@@ -57,6 +57,8 @@ class MemoryImage:
     def _value(self, argument: Argument) -> int:
         if isinstance(argument, Buffer):
             return CALLS_BASE + self._offsets[argument]
+        if isinstance(argument, Slice):
+            return self._value(argument.buffer) + argument.offset
         return self._symbols[argument.name] if isinstance(argument, Symbol) else argument
 
     def ending(self, after: bytes) -> tuple[Ending, int, int]:
@@ -71,7 +73,7 @@ class MemoryImage:
         return [record[-1] for record in _CALL.iter_unpack(table)]
 
     def contents(self, after: bytes, buffer: Buffer) -> bytes:
-        return after[self._offsets[buffer] :][: buffer.size]
+        return after[(start := self._offsets[buffer]) : start + buffer.size]
 
     def check_untouched(self, after: bytes) -> None:
         """Raise if anything but a writable buffer has changed."""

@@ -2,11 +2,12 @@
 
 import json
 import shutil
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from cryptodse.errors import StageError
+from cryptodse.firmware.activity import OWNER_SHIFT, Activity
 from cryptodse.firmware.image import describe_address
 from cryptodse.interfaces import memory_map
 from cryptodse.interfaces.calls import Program, Status
@@ -15,14 +16,15 @@ from cryptodse.resources import RTL, read_files
 from cryptodse.sim.cocotb_run import run_cocotb
 from cryptodse.sim.memory_image import Ending, MemoryImage, swap_words
 from cryptodse.sim.model import EXECUTABLE, BuildRuntime, build_model, model_key
-from cryptodse.soc.cpu import Cpu, PrepareCpu
+from cryptodse.soc.chip import chip_defines, chip_parameters
+from cryptodse.soc.cpu import PrepareCpu
 from cryptodse.soc.verilog import GenerateSubsystem
 from cryptodse.stages.stage import Artifact, Facts, Stage
 from cryptodse.toolchain.tools import Toolchain
 
 BENCH = "cryptodse.sim.system_bench"
 
-RTL_FILES = ("cdse_chip.sv", "cdse_ram.sv", "cdse_system.sv")
+RTL_FILES = ("cdse_chip.sv", "cdse_profile.sv", "cdse_ram.sv", "cdse_system.sv")
 _TOP = "cdse_system"
 _SLOWEST_CYCLES_PER_SECOND = 5_000
 _TRAPS = {
@@ -51,15 +53,19 @@ class BuildSystem(Stage):
 
     @property
     def parameters(self) -> dict[str, int]:
-        memory = {name: getattr(memory_map, name) for name in ("RAM_BASE", "RAM_END", "CALLS_BASE")}
-        return Cpu.of(self.design).parameters | memory
+        names = ("RAM_BASE", "RAM_END", "CALLS_BASE", "GUEST_BYTES")
+        return chip_parameters(self.design) | {name: getattr(memory_map, name) for name in names}
+
+    def defines(self, subsystem: Artifact) -> dict[str, object]:
+        probes = subsystem.facts.get("probes", {})  # a netlist has none
+        return chip_defines(self.design) | {f"CDSE_{name}": text for name, text in probes.items()}
 
     def needs(self) -> Sequence[Stage]:
         subsystem = self.netlist or GenerateSubsystem(self.design.hardware)
         return BuildRuntime(), PrepareCpu(self.cpu_fixed), subsystem
 
     def key(self, tools: Toolchain) -> object:
-        options = [self.parameters, self.waves, self.watched]
+        options = [self.parameters, chip_defines(self.design), self.waves, self.watched]
         return [model_key(tools), options, read_files(RTL, *RTL_FILES)]
 
     def run(self, tools: Toolchain, inputs: Sequence[Artifact], folder: Path) -> Facts:
@@ -72,7 +78,11 @@ class BuildSystem(Stage):
             runtime,
             top=_TOP,
             sources=[*sources, *(RTL / name for name in RTL_FILES)],
-            flags=["-Wno-BLKANDNBLK", *(f"-G{k}={v}" for k, v in self.parameters.items())],
+            flags=[
+                "-Wno-BLKANDNBLK",
+                *(f"-G{name}={value}" for name, value in self.parameters.items()),
+                *(f"-D{name}={value}" for name, value in self.defines(subsystem).items()),
+            ],
             exposed=exposed,
             waves=self.waves,
         )
@@ -91,13 +101,16 @@ class Job:
     stall_seed: int = 0
     interrupt_seed: int = 0
     cycle_budget: int | None = None
+    bus_load: float = 0  # the percentage of the data port that another master takes
 
     @property
     def cycles_allowed(self) -> int:
         """By default, several times what the slowest software needs."""
         touched = sum(buffer.size for buffer in self.program.buffers)
         generous = 100_000 + 100_000 * len(self.program.calls) + 2_000 * touched
-        return self.cycle_budget or generous * (1 + self.wait_states)
+        return self.cycle_budget or round(
+            generous * (1 + self.wait_states) / (1 - self.bus_load / 100)
+        )
 
 
 @dataclass(frozen=True)
@@ -108,6 +121,8 @@ class Completed:
     call_cycles: tuple[int, ...]
     stack_bytes: int
     stray_interrupts: int
+    spent: Mapping[tuple[int, Activity], int]  # cycles by owner and activity
+    computing_cycles: int
 
     @property
     def output(self) -> bytes:
@@ -122,7 +137,11 @@ class JobFolders:
     """The files through which the bench takes some jobs, and answers."""
 
     def __init__(self, firmware: Artifact, jobs: Sequence[Job], folder: Path) -> None:
-        code = swap_words((firmware.folder / "firmware.bin").read_bytes())
+        for path in firmware.files:
+            contents = path.read_bytes()
+            (folder / path.name).write_bytes(
+                swap_words(contents) if path.suffix == ".bin" else contents
+            )
         self._firmware = firmware.facts
         self._jobs = [
             (job, MemoryImage(job.program, firmware.facts["symbols"]), folder / f"job{index}")
@@ -132,11 +151,11 @@ class JobFolders:
         for job, image, place in self._jobs:
             shutil.rmtree(place, ignore_errors=True)  # what an earlier batch left
             place.mkdir()
-            (place / "firmware.bin").write_bytes(code)
             (place / "calls.bin").write_bytes(swap_words(image.before))
             settings.append(
                 {
                     "wait_states": job.wait_states,
+                    "rival_share": round(job.bus_load / 100 * 65_536),
                     "stall_seed": job.stall_seed,
                     "interrupt_seed": job.interrupt_seed,
                     "cycle_budget": job.cycles_allowed,
@@ -186,9 +205,9 @@ def _read_job(job: Job, image: MemoryImage, firmware: Facts, folder: Path) -> Co
         )
     calls = job.program.calls
     for number, (call, value) in enumerate(zip(calls, image.returned(after), strict=True), 1):
-        if value != call.returns:
+        if call.returns not in (None, value):
             which = f"{call.function} (call {number})" if len(calls) > 1 else call.function
-            raise StageError(f"{which} returned {_status(value)}, not {_status(call.returns)}")
+            raise StageError(f"{which} returned {_status(value)}, not {_status(call.returns or 0)}")
     image.check_untouched(after)
 
     counts = [int(number) for number in (folder / "calls.txt").read_text().split()]
@@ -197,7 +216,17 @@ def _read_job(job: Job, image: MemoryImage, firmware: Facts, folder: Path) -> Co
     if (stack_bytes := max(counts[1::2])) > memory_map.STACK_BYTES:
         raise StageError(f"the stack overflowed: {stack_bytes} bytes of {memory_map.STACK_BYTES}")
     outputs = tuple(image.contents(after, buffer) for buffer in job.program.outputs)
-    return Completed(outputs, tuple(counts[::2]), stack_bytes, probes["stray_interrupts"])
+    lines = (folder / "spent.txt").read_text().splitlines()
+    (computing, guest_stack), *counters = ([*map(int, line.split())] for line in lines)
+    spent = {(n >> OWNER_SHIFT, Activity(n % (1 << OWNER_SHIFT))): count for n, count in counters}
+    if guest_stack > memory_map.GUEST_STACK_BYTES:
+        raise StageError(f"the mailbox CPU's stack overflowed, to {guest_stack} bytes")
+    if sum(spent.values()) != sum(counts[::2]):
+        raise StageError("the cycles of the activities do not add up to those of the calls")
+    strays = probes["stray_interrupts"]
+    return Completed(
+        outputs, tuple(counts[::2]), stack_bytes + guest_stack, strays, spent, computing
+    )
 
 
 def _status(value: int) -> str:

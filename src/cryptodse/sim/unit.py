@@ -36,7 +36,7 @@ class BuildUnit(Stage):
             runtime,
             top=top,
             sources=[verilog.folder / "design.v"],
-            exposed={top: ("clk", "rst", "irq", "fault", "*__*")},
+            exposed={top: ("clk", "rst", "irq", "guest_irq", "fault", "*__*")},
             # A planted fault may break what Yosys asserts of its own multiplexers.
             flags=["--no-assert"] if "faults" in verilog.facts else [],
             waves=self.waves,

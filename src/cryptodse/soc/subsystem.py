@@ -1,26 +1,35 @@
 """Everything that a design adds to the CPU and its RAM."""
 
+from typing import Any
+
 from amaranth import Module, Signal
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
+from cryptodse.bus.arbiter import share
+from cryptodse.bus.decoder import Decoder
 from cryptodse.interfaces import obi, xif
-from cryptodse.interfaces.attachment import Attachment
+from cryptodse.interfaces.attachment import Attachment, guest_ports
 from cryptodse.interfaces.design import Design, Engine
 from cryptodse.interfaces.memory_map import FIRST_ENGINE_IRQ, registers_of
 from cryptodse.soc.adapter import CPU_XIF, CpuXifPort, Cv32e40xAdapter
-from cryptodse.soc.arbiter import Arbiter
-from cryptodse.soc.decoder import Decoder
 from cryptodse.soc.dispatcher import Dispatcher
 
 
-def _ports(offload: wiring.Signature) -> dict[str, wiring.Member]:
+def _ports(design: Design, offload: wiring.Signature) -> dict[str, wiring.Member]:
     return {
         "data": In(obi.SIGNATURE),
-        "ram": Out(obi.SIGNATURE),
+        "ram": Out(obi.signature(design.bus_bits)),
         "xif": In(offload),
         "irq": Out(32),
+        **(guest_ports(design.bus_bits) if design.guest else {}),
     }
+
+
+def _pass_guest_out(m: Module, inner: Any, outer: Any) -> None:
+    wiring.connect(m, wiring.flipped(outer.guest_data), inner.guest_data)
+    wiring.connect(m, inner.guest_ram, wiring.flipped(outer.guest_ram))
+    m.d.comb += outer.guest_irq.eq(inner.guest_irq)
 
 
 def _module_name(engine: Engine) -> str:
@@ -49,19 +58,22 @@ class Engines(wiring.Component):
 
     def __init__(self, design: Design) -> None:
         self._design = design
-        super().__init__(_ports(xif.SIGNATURE))
+        self.attached: dict[int, Attachment] = {}  # by slot, once elaborated
+        super().__init__(_ports(design, xif.SIGNATURE))
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        attached: dict[int, Attachment] = {}
+        attached = self.attached
         for slot, engine in enumerate(self._design.engines):
             if (attachment := engine.coupling.hardware(engine, slot)) is not None:
                 m.submodules[_module_name(engine)] = attachment
                 attached[slot] = attachment
                 if attachment.has("irq"):
                     m.d.comb += self.irq[FIRST_ENGINE_IRQ + slot].eq(attachment.irq)
+                if engine.coupling.has_guest:
+                    _pass_guest_out(m, attachment, self)
 
-        to_ram = wiring.flipped(self.data)
+        to_ram: Any = wiring.flipped(self.data)
         if blocks := {slot: a.registers for slot, a in attached.items() if a.has("registers")}:
             m.submodules.decoder = decoder = Decoder(bases=list(map(registers_of, blocks)))
             wiring.connect(m, to_ram, decoder.cpu)
@@ -70,10 +82,7 @@ class Engines(wiring.Component):
             to_ram = decoder.memory
 
         if masters := [port for a in attached.values() if a.has("masters") for port in a.masters]:
-            m.submodules.arbiter = arbiter = Arbiter(masters=1 + len(masters))
-            for master, port in zip([to_ram, *masters], arbiter.masters, strict=True):
-                wiring.connect(m, master, port)
-            to_ram = arbiter.shared
+            to_ram = share(m, to_ram, masters, self._design.bus_bits)
         wiring.connect(m, to_ram, wiring.flipped(self.ram))
 
         if units := [a for a in attached.values() if a.has("execute")]:
@@ -95,14 +104,17 @@ class Subsystem(wiring.Component):
 
     def __init__(self, design: Design) -> None:
         self._design = design
-        super().__init__(_ports(CPU_XIF))
+        self.engines = Engines(design)
+        super().__init__(_ports(design, CPU_XIF))
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        m.submodules.engines = engines = Engines(self._design)
+        m.submodules.engines = engines = self.engines
         wiring.connect(m, wiring.flipped(self.data), engines.data)
         wiring.connect(m, engines.ram, wiring.flipped(self.ram))
         m.d.comb += self.irq.eq(engines.irq)
+        if self._design.guest:
+            _pass_guest_out(m, engines, self)
         if self._design.offloads_instructions:
             m.submodules.adapter = adapter = Cv32e40xAdapter()
             wiring.connect(m, wiring.flipped(self.xif), adapter.cpu)

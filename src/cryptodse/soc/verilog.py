@@ -2,15 +2,17 @@
 
 import threading
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar
 
+from amaranth import Fragment, Value
 from amaranth.back import rtlil  # pyright: ignore[reportAttributeAccessIssue]
+from amaranth.hdl._ir import PortDirection  # pyright: ignore[reportAttributeAccessIssue]
 from amaranth.lib import wiring
 
-from cryptodse.interfaces.core import BOUNDARY_ATTRIBUTE
+from cryptodse.interfaces.core import BOUNDARY_ATTRIBUTE, Core
 from cryptodse.interfaces.design import Design
 from cryptodse.soc.subsystem import Engines, Subsystem
 from cryptodse.stages.stage import Artifact, Facts, Stage, design_key
@@ -46,13 +48,50 @@ class Generate(Stage):
 
     def run(self, tools: Toolchain, inputs: Sequence[Artifact], folder: Path) -> Facts:
         with _elaborating:
-            netlist = rtlil.convert(self.component(), name=self.top, emit_src=False)
+            component = self.component()
+            fragment = Fragment.get(component, None)
+            netlist, paths = rtlil.convert_fragment(
+                fragment, _ports_of(component), self.top, emit_src=False
+            )
+            probes = _probes(component, paths) if isinstance(component, Subsystem) else {}
         (folder / "design.il").write_text(netlist)
         run_tool("Yosys", [tools.yosys.path, "-q", "-p", _SCRIPT], folder)
-        return {"top": self.top}
+        latency = component.latency if isinstance(component, Core) else None
+        return {"top": self.top, "probes": probes, "latency": latency}
 
     def __str__(self) -> str:
         return f"generate {self.design}"
+
+
+def _ports_of(component: wiring.Component) -> dict[str, tuple[Value, PortDirection]]:
+    return {
+        "__".join(map(str, path)): (
+            Value.cast(value),
+            PortDirection.Input if member.flow == wiring.In else PortDirection.Output,
+        )
+        for path, member, value in component.signature.flatten(component)
+    }
+
+
+def _probes(subsystem: Subsystem, paths: Mapping[Value, Sequence[str]]) -> dict[str, str]:
+    """What the simulation watches, as Verilog expressions. They add nothing to the hardware."""
+
+    def wire(signal: Value) -> str:
+        return ".".join(["chip.subsystem", *(f"\\{name} " for name in paths[signal][1:])])
+
+    def computing(core: Core) -> str:
+        silent = f"!{wire(core.cmd.ready)} && !{wire(core.i.ready)} && !{wire(core.o.valid)}"
+        return (
+            " || ".join([*map(wire, core.computing), *(f"!{wire(s)}" for s in core.resting)])
+            or silent
+        )
+
+    attached = subsystem.engines.attached.values()
+    probes = {
+        "COMPUTING": [computing(each.core.innermost) for each in attached if each.core],
+        "STALLS": [wire(signal) for each in attached for signal in each.stalls],
+    }
+    return {name: " || ".join(terms) for name, terms in probes.items() if terms}
 
 
 class GenerateSubsystem(Generate):
@@ -77,5 +116,5 @@ class GenerateCore(Generate):
     def component(self) -> wiring.Component:
         (engine,) = self.design.engines
         if engine.coupling.has_core:
-            return engine.primitive.core(engine.params)
+            return engine.core()
         return engine.primitive.instruction_unit(engine.params)

@@ -11,7 +11,8 @@ from typing import Any
 from cryptodse.errors import StageError
 from cryptodse.interfaces.design import Design
 from cryptodse.resources import RTL, read_files
-from cryptodse.soc.cpu import Cpu, PrepareCpu
+from cryptodse.soc.chip import chip_defines, chip_parameters
+from cryptodse.soc.cpu import PrepareCpu
 from cryptodse.soc.verilog import GenerateSubsystem
 from cryptodse.stages.stage import Artifact, Facts, Stage
 from cryptodse.synth.script import run_yosys
@@ -45,7 +46,9 @@ class SynthesiseRegistered(Stage):
         return [self._reading(), chip, TARGETS[ROUTED_TARGET].commands, tools.yosys.banner]
 
     def _reading(self) -> list[str]:
-        chip = f"read_slang --top {_CHIP} {Cpu.of(self.design).flags} cpu.sv {_CHIP}.sv"
+        flags = [f"-G {name}={value}" for name, value in chip_parameters(self.design).items()]
+        flags += [f"-D {name}={value}" for name, value in chip_defines(self.design).items()]
+        chip = f"read_slang --top {_CHIP} {' '.join(flags)} cpu.sv {_CHIP}.sv"
         return ["read_verilog design.v", *[chip] * self.with_cpu]
 
     def run(self, tools: Toolchain, inputs: Sequence[Artifact], folder: Path) -> Facts:

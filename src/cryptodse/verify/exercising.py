@@ -10,7 +10,7 @@ from cryptodse.interfaces.calls import Exercise, Program
 from cryptodse.sim.system import BENCH, BuildSystem, Completed, Job, run_jobs
 from cryptodse.stages.cache import Cache
 from cryptodse.stages.scheduler import obtain
-from cryptodse.verify.checked_run import mismatch
+from cryptodse.verify.mismatch import mismatch
 
 # The settings of a job, for `run_exercises` to fill with each program.
 CALM = Job(Program(()))

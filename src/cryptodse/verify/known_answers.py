@@ -15,10 +15,10 @@ from cryptodse.interfaces.params import Params
 from cryptodse.interfaces.request import Request
 from cryptodse.interfaces.vectors import Case, MonteCarlo, Skipped, Vector
 from cryptodse.stages.cache import Cache
-from cryptodse.verify.checked_run import mismatch
 from cryptodse.verify.checks import Check
 from cryptodse.verify.dialogue import Dialogue, converse
 from cryptodse.verify.exercising import CALM, run_exercises
+from cryptodse.verify.mismatch import mismatch
 from cryptodse.verify.rsp import read_records
 from cryptodse.verify.subject import Finding, Subject
 

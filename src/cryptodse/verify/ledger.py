@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from cryptodse.interfaces.core import Command
 from cryptodse.interfaces.core_model import Shape
-from cryptodse.verify.checked_run import mismatch
+from cryptodse.verify.mismatch import mismatch
 
 
 @dataclass(frozen=True)

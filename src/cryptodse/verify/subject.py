@@ -41,7 +41,8 @@ class Subject:
         return random.Random(f"{self.seed} {purpose}")
 
     def unit(self, *, coverage: bool = False) -> BuildUnit:
-        source = GenerateCore(self.design) if self.bare else GenerateEngines(self.design)
+        design = self.design.hardware
+        source = GenerateCore(design) if self.bare else GenerateEngines(design)
         return BuildUnit(source, waves=bool(self.waves), coverage=coverage)
 
     def system(self, *, watched: bool = False) -> BuildSystem:

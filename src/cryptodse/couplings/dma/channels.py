@@ -27,7 +27,7 @@ class _Channel(wiring.Component):
     quiet: Signal
     bus: obi.Port
 
-    def __init__(self, data: dict[str, wiring.Member]) -> None:
+    def __init__(self, width: int, data: dict[str, wiring.Member]) -> None:
         super().__init__(
             {
                 "set_address": In(1),
@@ -37,24 +37,26 @@ class _Channel(wiring.Component):
                 "halt": In(1),
                 "done": Out(1),
                 "quiet": Out(1),
-                "bus": Out(obi.SIGNATURE),
+                "bus": Out(obi.signature(width)),
                 **data,
             }
         )
-        self._offset = Signal(2, name="offset")
-        self._beats = BeatCounter()
+        self._width, self._lanes = width, width // 8
+        self._offset = Signal(range(self._lanes), name="offset")
+        self._beats = BeatCounter(width)
         self._extra_word = Signal(name="extra_word")  # the buffer spans a word more than its beats
         self._in_flight = Signal(range(IN_FLIGHT + 1), name="in_flight")
         self._granted = Signal(name="granted")
 
-    def _last_lane(self) -> Value:
-        """The last byte's lane; from 4 up, it has spilled into the extra word."""
-        return (self.length[:2] - 1)[:2] + self._offset
+    def _spills(self) -> Value:
+        """Whether the offset pushes the last byte into an extra word."""
+        bits = len(self._offset)
+        return ((self.length[:bits] - 1)[:bits] + self._offset)[bits]
 
     def _add_requests(self, m: Module, may_request: Value) -> None:
         m.submodules.beats = beats = self._beats
         bus = self.bus
-        word_address = Signal(30)
+        word_address = Signal(32 - len(self._offset))
         stalled = Signal()  # OBI forbids taking a request back
         words_left = ~beats.empty | self._extra_word
         m.d.comb += [
@@ -62,7 +64,7 @@ class _Channel(wiring.Component):
             beats.length.eq(self.length),
             beats.step.eq(self._granted),
             bus.req.eq(words_left & may_request & (~self.halt | stalled)),
-            bus.addr.eq(Cat(Const(0, 2), word_address)),
+            bus.addr.eq(Cat(Const(0, len(self._offset)), word_address)),
             self._granted.eq(bus.req & bus.gnt),
             self.quiet.eq(~bus.req & (self._in_flight == 0)),
             self.done.eq(~words_left & (self._in_flight == 0)),
@@ -76,7 +78,7 @@ class _Channel(wiring.Component):
         with m.Elif(self._granted):
             m.d.sync += word_address.eq(word_address + 1)
         with m.If(self.start):
-            m.d.sync += self._extra_word.eq(self._last_lane()[2] & (self.length != 0))
+            m.d.sync += self._extra_word.eq(self._spills() & (self.length != 0))
         with m.Elif(self._granted & beats.empty):
             m.d.sync += self._extra_word.eq(0)
 
@@ -87,27 +89,27 @@ class Reader(_Channel):
     o: stream.Interface
     drained: Signal
 
-    def __init__(self) -> None:
-        super().__init__({"o": Out(stream.Signature(32)), "drained": Out(1)})
+    def __init__(self, width: int) -> None:
+        super().__init__(width, {"o": Out(stream.Signature(width)), "drained": Out(1)})
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        m.submodules.fifo = fifo = SyncFIFO(width=32, depth=IN_FLIGHT)
+        m.submodules.fifo = fifo = SyncFIFO(width=self._width, depth=IN_FLIGHT)
         # A response cannot be refused, so each request reserves its place in the FIFO.
         self._add_requests(m, fifo.r_level + self._in_flight < IN_FLIGHT)
 
-        previous = Signal(24)
+        previous = Signal(self._width - 8)
         priming = Signal()  # an unaligned buffer's first word makes no beat yet
         flush_due = Signal()  # and its last beat may lie wholly in `previous`
         flushing = flush_due & self.done & ~fifo.r_rdy
         pair = Cat(previous, fifo.r_data)
         m.d.comb += [
-            self.bus.be.eq(0b1111),
+            self.bus.be.eq(-1),
             fifo.w_en.eq(self.bus.rvalid),
             fifo.w_data.eq(self.bus.rdata),
             fifo.r_en.eq(priming | self.o.ready),
             self.o.valid.eq(fifo.r_rdy & ~priming | flushing),
-            self.o.payload.eq(_bytes_from(pair, self._offset, [3, 0, 1, 2])),
+            self.o.payload.eq(_bytes_from(m, pair, (self._offset - 1)[: len(self._offset)])),
             self.drained.eq(self.done & ~fifo.r_rdy & ~flush_due),
         ]
         with m.If(fifo.r_rdy & fifo.r_en):
@@ -116,7 +118,7 @@ class Reader(_Channel):
             m.d.sync += flush_due.eq(0)
         with m.If(self.start):
             unaligned = (self._offset != 0) & (self.length != 0)
-            m.d.sync += [priming.eq(unaligned), flush_due.eq(unaligned & ~self._last_lane()[2])]
+            m.d.sync += [priming.eq(unaligned), flush_due.eq(unaligned & ~self._spills())]
         return m
 
 
@@ -125,23 +127,23 @@ class Writer(_Channel):
 
     i: stream.Interface
 
-    def __init__(self) -> None:
-        super().__init__({"i": In(stream.Signature(32))})
+    def __init__(self, width: int) -> None:
+        super().__init__(width, {"i": In(stream.Signature(width))})
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
         beats = self._beats
         self._add_requests(m, (self.i.valid | beats.empty) & (self._in_flight != IN_FLIGHT))
 
-        previous = Signal(24)
-        previous_lanes = Signal(3)
+        previous = Signal(self._width - 8)
+        previous_lanes = Signal(self._lanes - 1)
         # The core's payload means nothing once the beats are over, yet `wdata` must hold still.
         beat = Mux(beats.empty, 0, self.i.payload)
         lanes = Cat(previous_lanes, beats.lanes)
         m.d.comb += [
             self.bus.we.eq(1),
-            self.bus.wdata.eq(_bytes_from(Cat(previous, beat), self._offset, [3, 2, 1, 0])),
-            self.bus.be.eq(lanes.bit_select(~self._offset, 4)),
+            self.bus.wdata.eq(_bytes_from(m, Cat(previous, beat), ~self._offset)),
+            self.bus.be.eq(lanes.bit_select(~self._offset, self._lanes)),
             self.i.ready.eq(self._granted & ~beats.empty),
         ]
         with m.If(self._granted):
@@ -151,7 +153,14 @@ class Writer(_Channel):
         return m
 
 
-def _bytes_from(pair: Value, offset: Value, starts: list[int]) -> Value:
-    """The four bytes of `pair` from byte `starts[offset]` on."""
-    a, b, c, d = (pair[8 * start : 8 * start + 32] for start in starts)
-    return Mux(offset[1], Mux(offset[0], d, c), Mux(offset[0], b, a))
+def _bytes_from(m: Module, pair: Value, start: Value) -> Value:
+    """A word of `pair` from byte `start` on, shifted in steps of four ways: one LUT each."""
+    for low in reversed(range(0, len(start), 2)):
+        digit, step = start[low : low + 2], 8 << low
+        kept = len(pair) - step * ((1 << len(digit)) - 1)
+        ways = [pair[step * n :][:kept] for n in range(1 << len(digit))]
+        for bit in digit:
+            ways = [Mux(bit, odd, even) for even, odd in zip(ways[::2], ways[1::2], strict=True)]
+        pair = Signal(kept, name=f"shifted{low}")
+        m.d.comb += pair.eq(ways[0])
+    return pair

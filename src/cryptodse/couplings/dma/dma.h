@@ -4,7 +4,7 @@
 #if DMA_USE_INTERRUPT
 extern volatile uint32_t DMA_END_STATUS; /* written by the interrupt handler */
 
-ENGINE_INLINE uint32_t dma_transfer(uint32_t command)
+ENGINE_INLINE uint32_t await_transfer(uint32_t command)
 {
     /* Interrupts stay masked from the check to the wfi, which wakes regardless. Otherwise one
      * that came between the two would leave the CPU asleep for good. */
@@ -20,7 +20,7 @@ ENGINE_INLINE uint32_t dma_transfer(uint32_t command)
     return status;
 }
 #else
-ENGINE_INLINE uint32_t dma_transfer(uint32_t command)
+ENGINE_INLINE uint32_t await_transfer(uint32_t command)
 {
     uint32_t status;
     REG_COMMAND = command;
@@ -37,7 +37,7 @@ ENGINE_INLINE int engine_run(engine_op op, int last, const void *in, size_t in_b
     REG_DESTINATION = (uintptr_t)out;
     REG_OUT_BYTES = out_bytes;
     __asm__ volatile("" ::: "memory"); /* the engine reads and writes behind the compiler's back */
-    uint32_t status = dma_transfer(command_word(op, last, in_bytes));
+    uint32_t status = await_transfer(command_word(op, last, in_bytes));
     __asm__ volatile("" ::: "memory");
     if (__builtin_expect(status, 0)) {
         REG_STATUS = 0;

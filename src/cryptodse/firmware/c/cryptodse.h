@@ -10,6 +10,7 @@ enum {
     CDSE_ERROR_STATE = -2,  /* the context or key is not ready, or not made, for this call */
     CDSE_ERROR_ENGINE = -3, /* a bus error or a stuck core; the output is not valid */
     CDSE_ERROR_TAG = -4,    /* the message is not authentic; the output is zeros */
+    CDSE_ERROR_REQUEST = -5, /* the mailbox refused a request that is malformed, or found no room */
 };
 
 /* The most that one call takes or gives. */
@@ -22,7 +23,7 @@ typedef struct cdse_hash_algorithm cdse_hash_algorithm;
 typedef struct {
     const cdse_hash_algorithm *algorithm;
     uint32_t phase;
-    uint64_t state[27];
+    uint64_t state[28];
 } cdse_hash_context;
 
 /* Unless the algorithm is an XOF, `out_bytes` must be its digest length. */

@@ -34,10 +34,10 @@ int cdse_key_load(cdse_key *key, const cdse_keyed_algorithm *algorithm, const vo
 
 int cdse_key_wipe(cdse_key *key)
 {
-    int (*wipe)(void) = METHOD(key, wipe);
+    int (*wipe)(const cdse_key *) = METHOD(key, wipe);
     __builtin_memset(key, 0, sizeof *key);
     __asm__ volatile("" ::"r"(key) : "memory"); /* even if nothing reads it again */
-    return wipe ? wipe() : CDSE_OK;
+    return wipe ? wipe(key) : CDSE_OK;
 }
 
 INLINE int run_cipher(cipher_method *method, cdse_key *key, const void *iv, const void *in,

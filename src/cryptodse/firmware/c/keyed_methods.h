@@ -10,7 +10,7 @@ typedef int aead_method(cdse_key *, const uint8_t *iv, size_t iv_bytes, const ui
 
 struct cdse_keyed_algorithm {
     int (*load)(cdse_key *, const uint8_t *secret, size_t bytes);
-    int (*wipe)(void); /* optional: erase what lives outside the handle */
+    int (*wipe)(const cdse_key *); /* optional: erase what lives outside the handle */
     /* Those that do not apply are NULL. */
     cipher_method *encrypt, *decrypt;
     aead_method *seal, *open;

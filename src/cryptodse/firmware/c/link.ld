@@ -12,6 +12,7 @@ SECTIONS {
         . = ALIGN(4);
         bss_end = .;
     }
+    .noinit (NOLOAD) : ALIGN(8) { *(.noinit) }
     ASSERT(. <= STACK_TOP - STACK_BYTES, "the firmware runs into its stack")
     /DISCARD/ : { *(.eh_frame .comment) }
 }

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from cryptodse.interfaces.algorithm import InputError
+from cryptodse.interfaces.calls import Buffer, Call, Slice
 from cryptodse.interfaces.core import MAX_COMMAND_BYTES
 from cryptodse.interfaces.params import Params
 from cryptodse.interfaces.request import Request
@@ -37,6 +38,33 @@ class Aes(Keyed):
             raise InputError(
                 "core.encrypt_only", f"{self.name} needs the inverse cipher to decrypt"
             )
+
+    @property
+    def period_bytes(self) -> int:
+        return 2 * BLOCK  # bitsliced software works on two blocks at once
+
+    @property
+    def can_be_cut(self) -> bool:
+        return self.mode in ("ecb", "cbc", "ctr")
+
+    def in_pieces(self, call: Call, size: int) -> list[Call]:
+        if not self.can_be_cut or call.function not in ("cdse_encrypt", "cdse_decrypt"):
+            return [call]
+        key, iv, source, _, target = call.arguments
+        assert isinstance(iv, Buffer) and isinstance(source, Buffer) and isinstance(target, Buffer)
+        ciphertext = target if call.function == "cdse_encrypt" else source
+
+        def piece(start: int) -> Call:
+            count, chain = min(size, source.size - start), iv
+            if start and self.mode == "cbc":
+                chain = Slice(ciphertext, start - BLOCK, BLOCK)
+            elif start and self.mode == "ctr":
+                counter = (int.from_bytes(iv.data) + start // BLOCK) % (1 << 128)
+                chain = Buffer.holding("counter", counter.to_bytes(BLOCK))
+            text = Slice(source, start, count), count, Slice(target, start, count, output=True)
+            return Call(call.function, (key, chain, *text))
+
+        return [piece(start) for start in range(0, source.size, size)] or [call]
 
     def special_requests(self, rng: random.Random) -> dict[str, Request]:
         key, data = rng.randbytes(self.rules.key_bytes or 0), rng.randbytes(5 * BLOCK + 3)

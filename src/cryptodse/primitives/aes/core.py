@@ -46,6 +46,8 @@ class AesCore(Core):
         m.submodules.modes = ResetInserter(wipes)(modes)
         m.submodules.cipher = ResetInserter(wipes)(cipher)
         wiring.connect(m, modes.cipher, cipher.socket)
+        self.computing = [cipher.socket.start]
+        self.resting = [cipher.socket.ready, *[modes.ghash_ready] * ("gcm" in contents.modes)]
         for port in ("cmd", "i", "o"):
             wiring.connect(m, wiring.flipped(getattr(self, port)), getattr(modes, port))
         return m

@@ -33,6 +33,7 @@ class Modes(wiring.Component):
         self._built = contents.operations
         self._modes = contents.modes
         self._digit_bits = ghash_digit_bits
+        self.ghash_ready = Signal()
         super().__init__(
             {
                 "cmd": In(stream.Signature(COMMAND)),
@@ -64,7 +65,9 @@ class Modes(wiring.Component):
         self._path = path = Datapath(m, self.cipher, self._modes, self._digit_bits)
         self._first = Signal(name="first")
         self._hashes_iv = Signal(name="hashes_iv") if path.ghash else _NEVER
-        self._ghash_ready = path.ghash.ready if path.ghash else Const(1)
+        self._ghash_ready = self.ghash_ready if path.ghash else Const(1)
+        if path.ghash:
+            m.d.comb += self.ghash_ready.eq(path.ghash.ready)
         wiring.connect(m, wiring.flipped(self.i), path.reader.i)
         wiring.connect(m, path.writer.o, wiring.flipped(self.o))
         m.d.comb += [

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar
 
-from cryptodse.interfaces.algorithm import MAX_PAYLOAD, Algorithm
+from cryptodse.interfaces.algorithm import MAX_PAYLOAD, Algorithm, Forwarding
 from cryptodse.interfaces.c_source import c_name
-from cryptodse.interfaces.calls import Buffer, Call, Exercise, Program, Symbol
+from cryptodse.interfaces.calls import Buffer, Call, Exercise, Program, Slice, Symbol
 from cryptodse.interfaces.params import Parameter, Params
 from cryptodse.interfaces.request import Request
 from cryptodse.interfaces.vectors import Case, Record
-from cryptodse.primitives.hashing.exercises import Exercises
+from cryptodse.primitives.hashing.exercises import CONTEXT_BYTES, Exercises
 from cryptodse.primitives.hashing.vectors import hash_cases
 from cryptodse.primitives.lengths import length_classes
 
@@ -60,6 +60,31 @@ class Hash(Algorithm):
         digest = Buffer("digest", self.output_bytes(request))
         call = Call("cdse_hash", (self.symbol, message, message.size, digest, digest.size))
         return Program((call,), (digest,))
+
+    @property
+    def period_bytes(self) -> int:
+        return self.block_bytes
+
+    @property
+    def can_be_cut(self) -> bool:
+        return True
+
+    def in_pieces(self, call: Call, size: int) -> list[Call]:
+        _, message, _, digest, out_bytes = call.arguments
+        assert isinstance(message, Buffer)
+        if message.size <= size:
+            return [call]
+        context = Buffer("context", CONTEXT_BYTES, working=True)
+        starts = range(0, message.size, size)
+        pieces = [Slice(message, start, min(size, message.size - start)) for start in starts]
+        return [
+            Call("cdse_hash_init", (context, self.symbol)),
+            *(Call("cdse_hash_update", (context, piece, piece.size)) for piece in pieces),
+            Call("cdse_hash_final", (context, digest, out_bytes)),
+        ]
+
+    def forwarding(self, number: int) -> Forwarding:
+        return Forwarding("hash", self.symbol.name, self.descriptor(number))
 
     def digest(self, data: bytes, out_bytes: int) -> bytes:
         return self.reference(Request(data, output_bytes=out_bytes))[:out_bytes]

@@ -21,6 +21,10 @@ _Static_assert(CDSE_MAX_BYTES <= COMMAND_MAX_BYTES, "a call must fit one command
 
 static cdse_hash_context *resident;
 
+#ifndef WORD_BYTES
+#define WORD_BYTES 4 /* what the core's output comes in */
+#endif
+
 static inline engine_state *state_of(const cdse_hash_context *context)
 {
     return (engine_state *)context->state;
@@ -80,7 +84,14 @@ static int run_for(cdse_hash_context *context, uint32_t code, int last, const vo
 static int hash(const cdse_hash_algorithm *algorithm, const uint8_t *in, size_t in_bytes,
                 uint8_t *out, size_t out_bytes)
 {
-    return run_alone(algorithm->variant, 1, in, in_bytes, out, out_bytes);
+    uint32_t code = algorithm->variant;
+#if ENGINE_ONE_BLOCK_PER_COMMAND
+    for (size_t block = algorithm->block_bytes; in_bytes > block; in_bytes -= block, in += block) {
+        TRY(run_alone(code, 0, in, block, NULL, 0));
+        code = OP_ABSORB.code;
+    }
+#endif
+    return run_alone(code, 1, in, in_bytes, out, out_bytes);
 }
 
 static void release(cdse_hash_context *context)
@@ -113,6 +124,10 @@ static int update(cdse_hash_context *context, const uint8_t *in, size_t bytes)
     self->odd_bytes = bytes - whole;
     if (self->odd_bytes)
         __builtin_memcpy(self->odd, in + whole, self->odd_bytes);
+#if ENGINE_ONE_BLOCK_PER_COMMAND
+    for (size_t block = context->algorithm->block_bytes; whole > block; whole -= block, in += block)
+        TRY(run_for(context, OP_ABSORB.code, 0, in, block, NULL, 0));
+#endif
     return whole ? run_for(context, OP_ABSORB.code, 0, in, whole, NULL, 0) : CDSE_OK;
 }
 
@@ -124,21 +139,21 @@ static int squeeze(cdse_hash_context *context, uint8_t *out, size_t bytes)
 #else
     size_t whole;
     if (context->phase == PHASE_ABSORBING) {
-        whole = bytes & ~3u;
+        whole = bytes & -WORD_BYTES;
         TRY(run_for(context, OP_ABSORB.code, 1, self->odd, self->odd_bytes, out, whole));
         self->odd_bytes = 0;
     } else {
         for (; bytes && self->odd_bytes; bytes--)
-            *out++ = self->odd[4 - self->odd_bytes--];
-        whole = bytes & ~3u;
+            *out++ = self->odd[WORD_BYTES - self->odd_bytes--];
+        whole = bytes & -WORD_BYTES;
         if (whole)
             TRY(run_for(context, OP_SQUEEZE.code, 0, NULL, 0, out, whole));
     }
     if (whole < bytes) {
-        TRY(run_for(context, OP_SQUEEZE.code, 0, NULL, 0, self->odd, 4));
-        self->odd_bytes = 4;
+        TRY(run_for(context, OP_SQUEEZE.code, 0, NULL, 0, self->odd, WORD_BYTES));
+        self->odd_bytes = WORD_BYTES;
         for (size_t n = whole; n < bytes; n++)
-            out[n] = self->odd[4 - self->odd_bytes--];
+            out[n] = self->odd[WORD_BYTES - self->odd_bytes--];
     }
     return CDSE_OK;
 #endif

@@ -7,7 +7,7 @@ from typing import Protocol
 
 from cryptodse.interfaces.calls import Argument, Buffer, Call, Exercise, Program, Status, Symbol
 
-CONTEXT_BYTES = 224  # sizeof(cdse_hash_context); the guard bytes around each context check it
+CONTEXT_BYTES = 232  # sizeof(cdse_hash_context); the guard bytes around each context check it
 
 
 class HashLike(Protocol):

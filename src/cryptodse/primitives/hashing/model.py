@@ -22,6 +22,7 @@ class HashOperations:
     save: Operation
     restore: Operation
     saved_bytes: int
+    word_bytes: int = 4
 
 
 @dataclass(frozen=True)
@@ -95,11 +96,13 @@ class HashModel(CoreModel):
         algorithm = rng.choice(named or ([*ops.starts] if name == ops.absorb.name else self._xofs))
         size = rng.choice(algorithm.length_classes[length])
         if ops.squeeze and name == ops.squeeze.name:
-            more = [] if size % 4 else [Command(ops.squeeze, out_bytes=rng.randrange(9))]
+            more = (
+                [] if size % ops.word_bytes else [Command(ops.squeeze, out_bytes=rng.randrange(9))]
+            )
             return [self._begin_output(algorithm, rng), Command(ops.squeeze, b"", size), *more]
         before = [] if named else [self._begin_input(algorithm, rng)]
         operation = ops.starts[algorithm] if named else ops.absorb
-        if size % algorithm.granule or rng.randrange(2) == 0:
+        if size % self._granule(algorithm) or rng.randrange(2) == 0:
             return [*before, self._finish(algorithm, operation, size, rng)]
         ending = self._finish(algorithm, ops.absorb, rng.randrange(9), rng)
         return [*before, Command(operation, random_bytes(rng, size)), ending]
@@ -138,11 +141,13 @@ class HashModel(CoreModel):
         ]
 
     def _begin_input(self, algorithm: Hash, rng: random.Random) -> Command:
-        return Command(self._ops.starts[algorithm], random_bytes(rng, _granules(algorithm, rng)))
+        return Command(
+            self._ops.starts[algorithm], random_bytes(rng, self._granules(algorithm, rng))
+        )
 
     def _begin_output(self, algorithm: Hash, rng: random.Random) -> Command:
         data = random_bytes(rng, rng.randrange(9))
-        return Command(self._ops.starts[algorithm], data, _granules(algorithm, rng), last=True)
+        return Command(self._ops.starts[algorithm], data, self._granules(algorithm, rng), last=True)
 
     def _finish(
         self, algorithm: Hash, operation: Operation, size: int, rng: random.Random
@@ -150,8 +155,10 @@ class HashModel(CoreModel):
         out_bytes = algorithm.digest_bytes or rng.randrange(8, algorithm.block_bytes + 9)
         return Command(operation, random_bytes(rng, size), out_bytes, last=True)
 
+    def _granule(self, algorithm: Hash) -> int:
+        return max(algorithm.granule, self._ops.word_bytes)
 
-def _granules(algorithm: Hash, rng: random.Random) -> int:
-    """Whole granules up to two more than a block, and often exactly a block."""
-    block, granule = algorithm.block_bytes, algorithm.granule
-    return rng.choice([granule * rng.randrange(block // granule + 3), block])
+    def _granules(self, algorithm: Hash, rng: random.Random) -> int:
+        """Whole granules up to two more than a block, and often exactly a block."""
+        block, granule = algorithm.block_bytes, self._granule(algorithm)
+        return rng.choice([granule * rng.randrange(block // granule + 3), block])

@@ -6,13 +6,15 @@ from dataclasses import dataclass
 
 from Crypto.Hash import SHAKE128, SHAKE256
 
-from cryptodse.interfaces.algorithm import Algorithm, InputError
+from cryptodse.interfaces.algorithm import Algorithm, Forwarding, InputError
 from cryptodse.interfaces.calls import Buffer, Call, Exercise, Program
 from cryptodse.interfaces.params import Params
 from cryptodse.interfaces.request import Request
 from cryptodse.primitives.hashing.algorithm import Hash
 from cryptodse.primitives.keccak.constants import PERMUTATION, SPONGES, STATE_BYTES
 from cryptodse.primitives.keccak.reference import permute
+
+_FUNCTION = "cdse_keccak_f1600"
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,11 @@ class Permutation(Algorithm):
     def program(self, request: Request) -> Program:
         return _permute_in_place(request.data, misalign=0)
 
+    def forwarding(self, number: int) -> Forwarding:
+        body = f"return forward_in_place({number}, state);"
+        definition = f"int {_FUNCTION}(void *state) {{ {body} }}\n"
+        return Forwarding("in_place", _FUNCTION, definition, STATE_BYTES)
+
     def exercises(self, rng: random.Random, params: Params) -> list[Exercise]:
         states = {misalign: rng.randbytes(STATE_BYTES) for misalign in (0, 1, 2, 3, 4)}
         return [
@@ -61,7 +68,7 @@ class Permutation(Algorithm):
 
 def _permute_in_place(data: bytes, misalign: int) -> Program:
     state = Buffer("state", STATE_BYTES, data, misalign=misalign)
-    return Program((Call("cdse_keccak_f1600", (state,)),), (state,))
+    return Program((Call(_FUNCTION, (state,)),), (state,))
 
 
 ALGORITHMS = (

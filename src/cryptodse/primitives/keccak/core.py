@@ -6,9 +6,10 @@ from amaranth import Cat, Const, Module, Mux, Signal, Value
 
 from cryptodse.interfaces.beats import BeatCounter
 from cryptodse.interfaces.core import Core
-from cryptodse.primitives.keccak.constants import PERMUTATION, ROUNDS, SPONGES
+from cryptodse.primitives.keccak.constants import PERMUTATION, ROUNDS, SPONGES, STATE_BYTES
+from cryptodse.primitives.keccak.input_buffer import InputBuffer
 from cryptodse.primitives.keccak.operations import PERMUTE, RESTORE, SAVE, START
-from cryptodse.primitives.keccak.state import WORDS, RingState
+from cryptodse.primitives.keccak.state import RingState
 
 
 class KeccakCore(Core):
@@ -17,31 +18,49 @@ class KeccakCore(Core):
     So a block costs its words plus those cycles. Padding shifts out the rest of the last block
     at one word a cycle. A full block is permuted at once; a drained one only when more output
     is wanted. The bare permutation is a sponge whose rate is the whole state.
+
+    With `input_buffer`, a block gathers during the permutation before it, and takes one cycle to
+    enter. Its padding takes none.
     """
 
-    def __init__(self, *, algorithms: Collection[str], rounds_per_cycle: int = 1) -> None:
+    def __init__(
+        self,
+        *,
+        algorithms: Collection[str],
+        rounds_per_cycle: int = 1,
+        width: int = 32,
+        input_buffer: bool = False,
+    ) -> None:
         if rounds_per_cycle < 1 or ROUNDS % rounds_per_cycle:
             raise ValueError(f"rounds_per_cycle must divide {ROUNDS}, not be {rounds_per_cycle}")
         self._sponges = [sponge for sponge in SPONGES if sponge.name in algorithms]
         self._rounds_per_cycle = rounds_per_cycle
+        self._buffered = input_buffer and bool(self._sponges)
+        self._words = words = 8 * STATE_BYTES // width
         # The code of each operation that begins from a zero state, with its rate in words.
-        self._rates = {START[sponge.name].code: sponge.rate // 4 for sponge in self._sponges}
+        self._rates = {START[each.name].code: 8 * each.rate // width for each in self._sponges}
+        self._sponge_words = sorted(set(self._rates.values()))
         if PERMUTATION in algorithms:
-            self._rates[PERMUTE.code] = WORDS
+            self._rates[PERMUTE.code] = words
         # The longest silence: a full block's permutation, a block of padding, its permutation.
-        super().__init__(latency=2 * ROUNDS // rounds_per_cycle + WORDS)
+        latency = (2 + self._buffered) * ROUNDS // rounds_per_cycle + words
+        super().__init__(latency=latency, width=width)
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        ring_words = sorted({*self._rates.values(), WORDS})
+        bits, ring_words = self.width, sorted({*self._rates.values(), self._words})
         m.submodules.state = state = RingState(
-            ring_words=ring_words, rounds_per_cycle=self._rounds_per_cycle
+            ring_words=ring_words,
+            rounds_per_cycle=self._rounds_per_cycle,
+            word_bits=bits,
+            block_words=self._sponge_words[-1] if self._buffered else 0,
         )
-        m.submodules.beats = beats = BeatCounter()
+        m.submodules.beats = beats = BeatCounter(bits)
+        self.computing = [state.busy, *[state.merge] * self._buffered]
         has_sponge = Const(bool(self._sponges))
 
         mode = Signal(3)  # the operation that began this message
-        position = Signal(range(WORDS))  # how far the ring has turned
+        position = Signal(range(self._words))  # how far the ring has turned, or the buffer filled
         drained = Signal()  # this block has been squeezed out
         header = Cat(mode, position, drained)
         copying = Signal()  # save or restore: the whole state turns, and `position` stands still
@@ -62,21 +81,50 @@ class KeccakCore(Core):
         with m.If(state.shift & ~copying):
             m.d.sync += position.eq(Mux(block_end, 0, position + 1))
 
-        message = Signal(32)
+        message = Signal(bits)
         suffix = Signal(8)
         for sponge in self._sponges:
             with m.If(mode == START[sponge.name].code):
                 m.d.comb += suffix.eq(sponge.suffix)
-        for lane in range(4):
+        for lane in range(bits // 8):
             padding = Mux(beats.tail == lane, suffix, 0)
             used = beats.lanes[lane] | ~has_sponge
             byte = Mux(used, self.i.payload.word_select(lane, 8), padding)
             m.d.comb += message.word_select(lane, 8).eq(byte)
-        final_bit = Cat(Const(0, 31), block_end & has_sponge)
+        final_bit = Cat(Const(0, bits - 1), block_end & has_sponge)
 
         def begin_output() -> None:
             m.d.comb += beats.load.eq(1)
             m.next = "squeeze"
+
+        busy: Value = state.busy
+        if self._buffered:
+            m.submodules.buffer = buffer = InputBuffer(
+                rate_words=self._sponge_words, word_bits=bits
+            )
+            full = Signal()
+            busy = state.busy | full
+            m.d.comb += [
+                buffer.position.eq(position),
+                buffer.word.eq(message),
+                buffer.rate.eq(Cat(map(has_rate, self._sponge_words))),
+                buffer.clear.eq(state.merge | state.clear),
+                state.block.eq(buffer.block),
+            ]
+            with m.If(full & ~state.busy):
+                m.d.comb += [state.merge.eq(1), state.permute.eq(1)]
+                m.d.sync += full.eq(0)
+
+            def gather() -> None:
+                m.d.comb += self.i.ready.eq(~full & ~beats.empty)
+                with m.If(~full & (self.i.valid | beats.empty)):
+                    m.d.comb += [buffer.write.eq(1), buffer.close.eq(~beats.full), beats.step.eq(1)]
+                    ends = block_end | ~beats.full
+                    m.d.sync += [position.eq(Mux(ends, 0, position + 1)), full.eq(ends)]
+                    with m.If(~beats.full):
+                        begin_output()
+        else:
+            gather = None  # pyright: ignore[reportAssignmentType]
 
         m.d.comb += beats.length.eq(out_bytes)
         with m.FSM():
@@ -84,7 +132,7 @@ class KeccakCore(Core):
                 command = self.cmd.payload
                 saves = (command.operation == SAVE.code) & has_sponge
                 restores = (command.operation == RESTORE.code) & has_sponge
-                m.d.comb += [self.cmd.ready.eq(~state.busy), beats.length.eq(command.in_bytes)]
+                m.d.comb += [self.cmd.ready.eq(~busy), beats.length.eq(command.in_bytes)]
                 with m.If(self.cmd.valid & self.cmd.ready):
                     m.d.comb += beats.load.eq(1)
                     m.d.sync += [
@@ -93,6 +141,8 @@ class KeccakCore(Core):
                         copying.eq(saves | restores),
                     ]
                     m.next = "absorb"
+                    if self._buffered:  # what has gathered so far is saved as part of the state
+                        m.d.comb += state.merge.eq(saves)
                     with m.If(command.operation.matches(*self._rates)):
                         m.d.comb += state.clear.eq(1)
                         m.d.sync += header.eq(command.operation[: len(mode)])
@@ -107,6 +157,9 @@ class KeccakCore(Core):
                     if self._sponges:
                         with m.If(copying):
                             m.next = "save_header"
+                if gather:
+                    with m.Elif(~copying & (mode != PERMUTE.code)):
+                        gather()
                 with m.Elif(~state.busy):
                     m.d.comb += [
                         self.i.ready.eq(~beats.empty),
@@ -130,7 +183,7 @@ class KeccakCore(Core):
                 with m.Elif(drained & ~copying):
                     m.d.comb += state.permute.eq(1)
                     m.d.sync += drained.eq(0)
-                with m.Elif(~state.busy):
+                with m.Elif(~busy):
                     m.d.comb += self.o.valid.eq(1)
                     with m.If(self.o.ready):
                         m.d.comb += [state.shift.eq(1), beats.step.eq(1)]

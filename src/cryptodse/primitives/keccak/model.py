@@ -18,15 +18,14 @@ _PERMUTATION_SHAPE = (ops.PERMUTE.name, WHOLE_STATE)
 
 
 class KeccakModel(HashModel):
-    def __init__(self, built_in: Collection[str]) -> None:
+    def __init__(self, built_in: Collection[str], word_bytes: int) -> None:
         starts: dict[Hash, Operation] = {
             algorithm: ops.START[algorithm.name]
             for algorithm in ALGORITHMS
             if isinstance(algorithm, Hash) and algorithm.name in built_in
         }
-        super().__init__(
-            HashOperations(starts, ops.ABSORB, ops.SQUEEZE, ops.SAVE, ops.RESTORE, ops.SAVED_BYTES)
-        )
+        sponge = starts, ops.ABSORB, ops.SQUEEZE, ops.SAVE, ops.RESTORE
+        super().__init__(HashOperations(*sponge, ops.saved_bytes(word_bytes), word_bytes))
         self._permutes = PERMUTATION in built_in
 
     @property

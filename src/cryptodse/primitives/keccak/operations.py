@@ -15,7 +15,9 @@ SQUEEZE = Operation(name="squeeze", code=9)
 SAVE = Operation(name="save", code=10)
 RESTORE = Operation(name="restore", code=11)
 
-SAVED_BYTES = 4 + STATE_BYTES
+
+def saved_bytes(word_bytes: int) -> int:
+    return word_bytes + STATE_BYTES
 
 
 def operations_for(algorithms: Collection[str]) -> tuple[Operation, ...]:

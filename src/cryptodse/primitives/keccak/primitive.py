@@ -1,14 +1,15 @@
 """Keccak's declaration: its parameters, its hardware and its C."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from pathlib import Path
+from typing import Any
 
 from cryptodse.interfaces.algorithm import Algorithm, built_in_algorithms
 from cryptodse.interfaces.attachment import Attachment
 from cryptodse.interfaces.c_source import c_array, defines, header
 from cryptodse.interfaces.core import Core, Operation
 from cryptodse.interfaces.core_model import CoreModel
-from cryptodse.interfaces.design import InstructionModels, Primitive, Sources
+from cryptodse.interfaces.design import BUS_BITS, InstructionModels, Primitive, Sources
 from cryptodse.interfaces.params import Parameter, Params
 from cryptodse.primitives.hashing.algorithm import SHARED_C, Hash
 from cryptodse.primitives.keccak import reference, tuned
@@ -22,7 +23,7 @@ from cryptodse.primitives.keccak.constants import (
 )
 from cryptodse.primitives.keccak.core import KeccakCore
 from cryptodse.primitives.keccak.model import KeccakModel
-from cryptodse.primitives.keccak.operations import SAVED_BYTES, START, operations_for
+from cryptodse.primitives.keccak.operations import START, operations_for, saved_bytes
 from cryptodse.primitives.keccak.rotate import ROL_32, RotateUnit
 from cryptodse.resources import read_files
 
@@ -48,6 +49,13 @@ class Keccak(Primitive):
                 choices=("sponge", "permutation"),
                 default="sponge",
             ),
+            Parameter(
+                key="core.input_buffer",
+                help="whether the next block arrives during the rounds",
+                choices=(False, True),
+                default=False,
+                applies=lambda params: _in_hardware(params) != (PERMUTATION,),
+            ),
             built_in_algorithms(ALGORITHMS, default=ALGORITHMS),
         )
 
@@ -55,11 +63,15 @@ class Keccak(Primitive):
         return operations_for(_in_hardware(params))
 
     def core(self, params: Params) -> Core:
-        rounds = params["core.rounds_per_cycle"]
-        return KeccakCore(algorithms=_in_hardware(params), rounds_per_cycle=rounds)
+        return KeccakCore(
+            algorithms=_in_hardware(params),
+            rounds_per_cycle=params["core.rounds_per_cycle"],
+            width=8 * _word_bytes(params),
+            input_buffer=params.get("core.input_buffer", False),
+        )
 
     def model(self, params: Params) -> CoreModel:
-        return KeccakModel(_in_hardware(params))
+        return KeccakModel(_in_hardware(params), _word_bytes(params))
 
     def state_bits(self, params: Params) -> int:
         return 8 * STATE_BYTES
@@ -72,8 +84,11 @@ class Keccak(Primitive):
             )
             return _software_sponge(built_in) | {"layout.h": layout}
         starts = {name: start.code for name, start in START.items()}
+        word = _word_bytes(params)
+        sizes = {"state_bytes": STATE_BYTES, "word_bytes": word, "saved_bytes": saved_bytes(word)}
         return {
             **_algorithms(built_in, starts),
+            "sizes.h": header(defines(sizes)),
             **read_files(_C, "driver.c"),
             **read_files(SHARED_C, "engine_hash.h"),
         }
@@ -92,7 +107,12 @@ class Keccak(Primitive):
         return {ROL_32: reference.rol_32}
 
 
-def _in_hardware(params: Params) -> tuple[str, ...]:
+def _word_bytes(params: Params) -> int:
+    """Every rate is a whole number of lanes, but not of wider words."""
+    return min(8, params.get(BUS_BITS.key, 32) // 8)
+
+
+def _in_hardware(params: Mapping[str, Any]) -> tuple[str, ...]:
     return params["core.algorithms"] if params["core.offload"] == "sponge" else (PERMUTATION,)
 
 
@@ -110,7 +130,7 @@ def _algorithms(built_in: Collection[str], variants: dict[str, int]) -> Sources:
     ]
     return {
         "algorithms.h": header("".join(descriptors)),
-        "sizes.h": header(defines({"state_bytes": STATE_BYTES, "saved_bytes": SAVED_BYTES})),
+        "sizes.h": header(defines({"state_bytes": STATE_BYTES})),
         **read_files(_C, "cdse_keccak.h"),
     }
 

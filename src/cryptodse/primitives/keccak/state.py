@@ -9,8 +9,6 @@ from amaranth.lib.wiring import In, Out
 from cryptodse.primitives.keccak.constants import ROUND_CONSTANTS, ROUNDS
 from cryptodse.primitives.keccak.round import add_round
 
-WORDS = 50
-
 
 class RingState(wiring.Component):
     """The first words of the state shift as a ring, which costs far less than addressing them.
@@ -18,6 +16,7 @@ class RingState(wiring.Component):
     `ring` picks, one-hot, which of `ring_words` is its length. At each `shift`, word 0 leaves
     through `head` and re-enters at the far end XORed with `data`; after a whole turn, every word
     is back in place. `permute` starts the rounds with the next cycle, and `busy` covers them.
+    With `block_words`, `merge` XORs `block` into the first words, all at once.
     """
 
     ring: Signal
@@ -27,8 +26,13 @@ class RingState(wiring.Component):
     head: Signal
     permute: Signal
     busy: Signal
+    merge: Signal
+    block: Signal
 
-    def __init__(self, *, ring_words: Sequence[int], rounds_per_cycle: int) -> None:
+    def __init__(
+        self, *, ring_words: Sequence[int], rounds_per_cycle: int, word_bits: int, block_words: int
+    ) -> None:
+        self._bits, self._block_words = word_bits, block_words
         self._ring_words = ring_words
         self._rounds_per_cycle = rounds_per_cycle
         super().__init__(
@@ -36,32 +40,38 @@ class RingState(wiring.Component):
                 "ring": In(len(ring_words)),
                 "clear": In(1),
                 "shift": In(1),
-                "data": In(32),
-                "head": Out(32),
+                "data": In(word_bits),
+                "head": Out(word_bits),
                 "permute": In(1),
                 "busy": Out(1),
+                "merge": In(1),
+                "block": In(block_words * word_bits),
             }
         )
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        words = [Signal(32, name=f"word{n}") for n in range(WORDS)]
-        permuted = self._add_rounds(m, [Cat(words[n : n + 2]) for n in range(0, WORDS, 2)])
+        bits, per_lane = self._bits, 64 // self._bits
+        words = [Signal(bits, name=f"word{n}") for n in range(25 * per_lane)]
+        lanes: list[Value] = [Cat(words[n : n + per_lane]) for n in range(0, len(words), per_lane)]
+        permuted = self._add_rounds(m, lanes)
 
-        feed = Signal(32)
+        feed = Signal(bits)
         m.d.comb += [self.head.eq(words[0]), feed.eq(words[0] ^ self.data)]
         first = 0
         for index, end in enumerate(self._ring_words):
             moves = Signal(name=f"moves_below{end}")
             m.d.comb += moves.eq(self.busy | self.shift & self.ring[index:].any())
-            beyond = Mux(self.ring[index], feed, words[end]) if end < WORDS else feed
+            beyond = Mux(self.ring[index], feed, words[end]) if end < len(words) else feed
             for n in range(first, end):
                 shifted = words[n + 1] if n + 1 < end else beyond
+                if merges := n < self._block_words:
+                    shifted = Mux(self.merge, words[n] ^ self.block.word_select(n, bits), shifted)
+                result = permuted[n // per_lane].word_select(n % per_lane, bits)
                 with m.If(self.clear):
                     m.d.sync += words[n].eq(0)
-                with m.Elif(moves):
-                    lane = permuted[n // 2]
-                    m.d.sync += words[n].eq(Mux(self.busy, lane.word_select(n % 2, 32), shifted))
+                with m.Elif(moves | self.merge if merges else moves):
+                    m.d.sync += words[n].eq(Mux(self.busy, result, shifted))
             first = end
         return m
 

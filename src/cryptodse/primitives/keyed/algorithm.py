@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from cryptodse.interfaces.algorithm import Algorithm, InputError
+from cryptodse.interfaces.algorithm import Algorithm, Forwarding, InputError
 from cryptodse.interfaces.c_source import c_name
 from cryptodse.interfaces.calls import Exercise, Program, Symbol
 from cryptodse.interfaces.params import Parameter, Params, Setting
@@ -57,6 +57,12 @@ class Keyed(Algorithm):
     def descriptor(self, methods: Mapping[str, str | int]) -> str:
         fields = ", ".join(f".{k} = {v}" for k, v in {**methods, **self.rules.c_fields}.items())
         return f"const cdse_keyed_algorithm {self.symbol.name} = {{{fields}}};\n"
+
+    def forwarding(self, number: int) -> Forwarding:
+        roles = {"cipher": ["encrypt", "decrypt"], "aead": ["seal", "open"], "mac": ["mac"]}
+        methods = {role: f"forward_{role}" for role in ("load", "wipe", *roles[self.rules.kind])}
+        definition = self.descriptor({**methods, "variant": number})
+        return Forwarding("keyed", self.symbol.name, definition, self.rules.mac_bytes)
 
     def check(self, params: Params) -> None:
         self.rules.check(self.name, params)

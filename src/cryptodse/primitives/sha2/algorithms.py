@@ -60,6 +60,10 @@ class Hmac(Keyed):
     def boundary_lengths(self) -> list[int]:
         return self.hash.boundary_lengths
 
+    @property
+    def period_bytes(self) -> int:
+        return self.hash.block_bytes
+
     def transform(self, request: Request) -> bytes:
         return HMAC.new(request.key or b"", request.data, _REFERENCES[self.hash.name]).digest()
 

@@ -39,6 +39,8 @@ class Compressor(wiring.Component):
     word: Signal
 
     def __init__(self, *, families: Sequence[Family], rounds_per_cycle: int, buffer: bool) -> None:
+        # Rounds, and the cycle after the last.
+        self.working = [Signal(name="advances"), Signal(name="adding")]
         self._families = families
         self._bits = families[-1].bits
         self._unrolled = rounds_per_cycle
@@ -70,9 +72,9 @@ class Compressor(wiring.Component):
         bits, unrolled = self._bits, self._unrolled
         words, buffered = self._add_input(m)
         step = Signal(range(self._families[-1].rounds // unrolled))
-        adding = Signal()  # the cycle after the last round
+        advances, adding = self.working
         takes_input = step < 16 // unrolled
-        advances = named(m, "advances", ~adding & (words.valid | ~takes_input))
+        m.d.comb += advances.eq(~adding & (words.valid | ~takes_input))
         m.d.comb += [
             words.ready.eq(~adding & takes_input),
             self.settled.eq((step == 0) & ~adding & ~buffered),

@@ -43,6 +43,7 @@ class Sha2Core(Core):
             rounds_per_cycle=self._rounds_per_cycle,
             buffer=self._input_buffer,
         )
+        self.computing = compressor.working
         m.submodules.beats = beats = BeatCounter()
 
         address = Signal(range(len(code.steps)), init=code.at_reset)

@@ -1,7 +1,7 @@
 // The report's figures. Each takes a workload's group and its points that pass the filters.
 const MOST_BARS = 14;
 const MOST_LINES = 10;
-const KNOWN_COUPLINGS = ["software", "tight", "coprocessor", "mmio", "dma"];
+const KNOWN_COUPLINGS = ["software", "tight", "coprocessor", "mmio", "dma", "rocc", "mailbox"];
 const couplings = [...new Set([...KNOWN_COUPLINGS, ...data.points.map((p) => p.params.coupling)])];
 
 function look(coupling) {
@@ -12,6 +12,7 @@ function look(coupling) {
 const has = (point, metric) => point.metrics[metric] !== undefined;
 const heading = (metric, group) => data.metrics[metric].heading.replace("LUT", group.unit?.startsWith("LUT") ? group.unit : "LUT");
 const hasMark = (point, word) => point.marks.includes(word);
+const isGuess = (point) => point.texts.cycles?.startsWith("~");
 const unroutable = (point) => hasMark(point, "misses clock") || hasMark(point, "does not fit");
 const warnings = (point) => point.marks.filter((word) => data.marks[word].is_warning).map((word) => `<br>(${word})`).join("");
 
@@ -44,7 +45,7 @@ function nameTags(named, all, view) {
     if (!side) return [];
     taken.push({ left: side > 0 ? x : x - width, width, y });
     return {
-      x: xAt(point), y: yAt(point), text: plain(point.label), showarrow: false, font: { size: 11 },
+      x: xAt(point), y: yAt(point), text: plain(point.label) + (isGuess(point) ? " ~" : ""), showarrow: false, font: { size: 11 },
       xanchor: side > 0 ? "left" : "right", xshift: 11 * side, bgcolor: "white",
     };
   });
@@ -74,6 +75,7 @@ function tradeOff(group, points, view) {
   });
   const notes = [
     points.length > shown.length && `${points.length - shown.length} without a place on these axes`,
+    shown.some(isGuess) && "~ extrapolated",
     shown.some(unroutable) && "hollow: misses the clock or does not fit",
   ];
   return {
@@ -112,14 +114,19 @@ function throughputBySize(group, points, view) {
       name: wrapped(design.label, 34), mode: "lines+markers", x: own.map(sizeOf), y: own.map((p) => p.metrics[metric]),
       customdata: own.map((p) => p.id), hoverinfo: "text",
       hovertext: own.map((p) => `${wrapped(p.label, 60)}<br>${plain(data.groups[p.group].size)}: ${p.texts[metric]} Mb/s`),
-      line: { color, width: 1.6, dash: DASHES[variant % DASHES.length] }, marker: { color, symbol, size: 7 },
+      line: { color, width: 1.6, dash: DASHES[variant % DASHES.length] }, marker: { color, symbol: own.map((p) => symbol + (isGuess(p) ? "-open" : "")), size: 7 },
     };
   });
+  const evens = family.filter((p) => drawn.some((design) => design.label === p.label) && p.metrics.break_even_bytes === sizeOf(p));
+  const breakEven = {
+    name: "beats software from here", mode: "markers", hoverinfo: "skip", marker: { symbol: "circle-open", size: 15, color: INK },
+    x: evens.map(sizeOf), y: evens.map((p) => p.metrics[metric]),
+  };
   const ticks = sizes.size > 10 ? {} : { dtick: undefined, tickvals: [...sizes.keys()], ticktext: [...sizes.values()].map(plain) };
   return {
     name: "payload", title: "Throughput against payload size",
-    subtitle: group.anySize + (drawn.length < fastest.length ? `; ${drawn.length} of ${fastest.length} designs` : ""),
-    traces,
+    subtitle: group.anySize + (drawn.length < fastest.length ? `; ${drawn.length} of ${fastest.length} designs` : "") + (family.some(isGuess) ? "; hollow: extrapolated" : ""),
+    traces: evens.length ? [...traces, breakEven] : traces,
     layout: {
       xaxis: { ...axis("Payload (bytes)", true, [...sizes.keys()]), ...ticks },
       yaxis: axis(heading(metric, group), true, traces.flatMap((trace) => trace.y)),
@@ -129,7 +136,7 @@ function throughputBySize(group, points, view) {
 }
 
 // `series` holds [metric, name, colour]. The points come best first.
-function bars({ name, title, subtitle, unit, points, series, label = (p) => p.label, stacked = false }) {
+function bars({ name, title, subtitle, unit, points, series, label = (p) => p.label, stacked = false, value = (p, metric) => p.metrics[metric] }) {
   if (!points.length) return null;
   const shown = points.slice(0, MOST_BARS);
   const rows = shown.map((_, index) => index);
@@ -137,13 +144,13 @@ function bars({ name, title, subtitle, unit, points, series, label = (p) => p.la
   const lines = Math.max(...names.map((text) => text.split("<br>").length));
   const traces = series.map(([metric, seriesName, color]) => ({
     type: "bar", orientation: "h", name: seriesName, marker: { color }, customdata: shown.map((p) => p.id),
-    y: rows, x: shown.map((p) => p.metrics[metric] ?? null), text: shown.map((p) => p.texts[metric] ?? ""),
+    y: rows, x: shown.map((p) => value(p, metric) ?? null), text: shown.map((p) => p.texts[metric] ?? ""),
     textposition: stacked ? "none" : "outside", cliponaxis: false, constraintext: "none", textfont: { size: 10 }, hoverinfo: "text",
     hovertext: shown.map((p) => `${wrapped(p.label, 60)}<br>${seriesName}: ${p.texts[metric]}${p.remarks.map((text) => `<br>${wrapped(text, 60)}`).join("")}`),
   }));
   return {
     name, title, traces,
-    subtitle: subtitle + (shown.length < points.length ? `; the first ${shown.length} of ${points.length}` : ""),
+    subtitle: subtitle + (shown.some((p) => isGuess(p) && name !== "area-parts") ? "; ~ extrapolated" : "") + (shown.length < points.length ? `; the first ${shown.length} of ${points.length}` : ""),
     layout: {
       height: Math.max(460, 160 + shown.length * Math.max(14 * lines + 4, stacked ? 0 : 11 * series.length + 6)),
       barmode: stacked ? "stack" : "group",
@@ -177,6 +184,31 @@ function areaParts(group, points) {
   });
 }
 
+function cycleParts(group, points) {
+  const split = ranked(points, "cycles").reverse().filter((p) => has(p, "driver_cycles"));
+  const leaders = split.length > MOST_BARS ? couplings.flatMap((c) => split.find((p) => p.params.coupling === c) ?? []) : [];
+  const kept = new Set([...new Set([...leaders, ...split])].slice(0, MOST_BARS));
+  const withOs = split.some((p) => p.metrics.os_cycles);
+  return bars({
+    name: "cycle-parts", title: "Where the cycles go", unit: "Share of the design's cycles (%)", stacked: true,
+    subtitle: group.title + (split.some((p) => p.metrics.assumed_cycles) ? "; the OS includes assumed cycles" : ""),
+    points: [...split.filter((p) => kept.has(p)), ...split.filter((p) => !kept.has(p))], label: (p) => `${p.label} (${p.texts.cycles})`,
+    value: (p, metric) => (100 * (p.metrics[metric] - (metric === "overhead_cycles" ? p.metrics.os_cycles : 0))) / p.metrics.cycles,
+    series: [
+      ["waiting_cycles", "waiting for the engine", "#0072B2"], ["movement_cycles", "data movement", "#E69F00"],
+      ["driver_cycles", "driver or software", "#999999"], ["overhead_cycles", "call overhead", "#000000"],
+      ...(withOs ? [["os_cycles", "OS", "#CC79A7"]] : []),
+    ],
+  });
+}
+
+function engineUse(group, points) {
+  return bars({
+    name: "engine-use", title: "Use of the engine", subtitle: group.title, unit: "Share (%)", points: ranked(points, "utilisation_percent"),
+    series: [["utilisation_percent", "cycles in which the core works", "#56B4E9"], ["limit_percent", "throughput over the core's limit", "#0b3d66"]],
+  });
+}
+
 function throughputAlone(group, points) {
   return !group.unit && bars({
     name: "throughput", title: "Throughput", subtitle: group.title, unit: "Throughput (Mb/s)",
@@ -184,4 +216,4 @@ function throughputAlone(group, points) {
   });
 }
 
-const CHARTS = [tradeOff, throughputBySize, throughputPerArea, areaParts, throughputAlone];
+const CHARTS = [tradeOff, throughputBySize, cycleParts, engineUse, throughputPerArea, areaParts, throughputAlone];

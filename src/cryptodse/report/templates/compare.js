@@ -31,7 +31,7 @@ function sortBy(header) {
   header.ariaSort = ascending ? "ascending" : "descending";
   const body = header.closest("table").tBodies[0];
   const sign = ascending ? 1 : -1;
-  const number = (cell) => (cell.dataset.value === "new" ? Number.MAX_VALUE : Number(cell.dataset.value));
+  const number = (cell) => (cell.dataset.value === "new" ? Number.MAX_VALUE : Number(cell.dataset.value.replace("~", "")));
   body.append(...[...body.rows].sort((first, second) => {
     const [a, b] = [first, second].map((row) => row.cells[header.cellIndex]);
     if (!a.dataset.value) return sign * a.textContent.localeCompare(b.textContent, "en", { numeric: true });

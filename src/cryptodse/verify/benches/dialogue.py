@@ -21,6 +21,7 @@ class _Core:
         self._dut = dut
         self._latency = latency
         self._edge = RisingEdge(dut.clk)
+        self._size = len(dut.i__payload) // 8
 
     async def reset(self) -> None:
         dut = self._dut
@@ -63,8 +64,8 @@ class _Core:
     async def _transfer(self, command: Command) -> bytes:
         dut, data = self._dut, command.data
         output = bytearray()
-        for start in range(0, len(data), 4):
-            dut.i__payload.value = int.from_bytes(data[start : start + 4], "little")
+        for start in range(0, len(data), self._size):
+            dut.i__payload.value = int.from_bytes(data[start : start + self._size], "little")
             dut.i__valid.value = 1
             while True:
                 await self._edge
@@ -79,7 +80,7 @@ class _Core:
         return bytes(output[: command.out_bytes])
 
     def _beat(self) -> bytes:
-        return self._dut.o__payload.value.to_unsigned().to_bytes(4, "little")
+        return self._dut.o__payload.value.to_unsigned().to_bytes(self._size, "little")
 
     async def _edge_with(self, signal: Any) -> None:
         await self._edge

@@ -26,6 +26,7 @@ class Checker(ABC):
     def __init__(self, report: Callable[[Violation], None], patience: int) -> None:
         self._report = report
         self._patience = patience
+        self.is_excused: Callable[[], bool] = lambda: False  # for work of unknown length
         self.reset()
 
     def reset(self) -> None:
@@ -52,7 +53,7 @@ class Checker(ABC):
         """Fires when an overdue offer appears only once the other side has become ready."""
         if valid:
             self._require(rule, self._starved <= self._patience or not (ready or self._was_ready))
-        if valid or not owed:
+        if valid or not owed or self.is_excused():
             self._starved = 0
         elif not ready:
             self._starved += 1

@@ -13,11 +13,14 @@ BASE = registers_of(0)
 class BusHost(Host):
     """Mixes the CPU's own memory traffic in, which must pass through the design unharmed."""
 
+    cpu_port = "data"
+
     def __init__(self, name: str, parent: Any, context: Context) -> None:
         super().__init__(name, parent, context)
-        self.cpu = ObiInitiatorAgent("data", self, context)
+        self.cpu = ObiInitiatorAgent(self.cpu_port, self, context)
         self.memory = MemoryAgent("ram", self, context)
         self.memory.on_access = self._on_access
+        self.memories = [self.memory]
         self.agents = [self.cpu, self.memory]
         self.reset()
 
@@ -27,9 +30,15 @@ class BusHost(Host):
         self._arrivals: dict[int, Access] = {}
         self._to_registers: list[Access] = []
 
-    def register(self, offset: int, wdata: int | None = None) -> Access:
+    def add_traffic(self) -> None:
         while self.context.pattern != SMOOTH and self.context.rng.random() < 0.3:
             self._post_bystander()
+
+    def is_register(self, addr: int) -> bool:
+        return BASE <= addr < BASE + REGISTERS_BYTES
+
+    def register(self, offset: int, wdata: int | None = None) -> Access:
+        self.add_traffic()
         self._to_registers.append(self.cpu.post(BASE + offset, wdata))
         return self._to_registers[-1]
 
@@ -42,10 +51,8 @@ class BusHost(Host):
         for sent in self._bystanders.values():
             await sent.result()
             arrived = self._arrivals.get(sent.addr)
-            seen = arrived and (arrived.wdata, arrived.be, arrived.rdata, arrived.err)
-            expect(
-                f"memory's view of the {sent}", seen, (sent.wdata, sent.be, sent.rdata, sent.err)
-            )
+            seen = arrived and arrived.as_word(self.context.beat_bytes)
+            expect(f"memory's view of the {sent}", seen, sent.as_word(4))
         self._to_registers, self._bystanders, self._arrivals = [], {}, {}
 
     def is_engine_memory(self, addr: int) -> bool:
@@ -62,7 +69,7 @@ class BusHost(Host):
         be = rng.choice((0b1111, 0b1111, 0b0011, 0b1100, 1, 2, 4, 8))
         addr = word + (be & -be).bit_length() - 1
         taken = addr in self._bystanders or self.is_engine_memory(word)
-        if not taken and not BASE <= word < BASE + REGISTERS_BYTES:
+        if not taken and not self.is_register(word):
             wdata = rng.choice((None, rng.getrandbits(32)))
             self._bystanders[addr] = self.cpu.post(addr, wdata, be)
 

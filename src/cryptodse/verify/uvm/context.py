@@ -20,7 +20,8 @@ SMOOTH, GAPS, BACK_PRESSURE, BOTH, RELUCTANT = STALL_PATTERNS = (
 class Context:
     """`patience` is how long a healthy design can stay silent, a coupling's time-out included."""
 
-    def __init__(self, dut: Any, latency: int) -> None:
+    def __init__(self, dut: Any, latency: int, beat_bytes: int = 4) -> None:
+        self.beat_bytes = beat_bytes
         self.dut = dut
         self.edge = RisingEdge(dut.clk)
         self.latency = latency

@@ -23,7 +23,8 @@ class CoreHost(Host):
         )
 
     async def run(self, job: Sequence[Command]) -> None:
-        if self.context.rng.random() < 0.4:
+        # Windows are counted in words, and no CPU pushes wider beats.
+        if self.context.rng.random() < 0.4 and self.context.beat_bytes == 4:
             return await super().run(job)
         outputs: list[bytes] = []
         offered: list[Command] = []
@@ -38,12 +39,13 @@ class CoreHost(Host):
         await self._collect(offered, outputs)
 
     async def _collect(self, offered: list[Command], outputs: list[bytes]) -> None:
+        size = self.context.beat_bytes
         for command in offered:
             await self._cmd.beats.get()
-            for _ in range(0, len(command.data), 4):
+            for _ in range(0, len(command.data), size):
                 await self._i.beats.get()
-            words = [await self._o.beats.get() for _ in range(0, command.out_bytes, 4)]
-            outputs.append(joined(words, command))
+            words = [await self._o.beats.get() for _ in range(0, command.out_bytes, size)]
+            outputs.append(joined(words, command, size))
             self.outputs.write(outputs[-1])
         offered.clear()
 

@@ -14,10 +14,18 @@ from cryptodse.verify.uvm.context import PERIOD_NS, Context
 from cryptodse.verify.uvm.core_host import CoreHost
 from cryptodse.verify.uvm.dma_host import DmaHost
 from cryptodse.verify.uvm.host import Host
+from cryptodse.verify.uvm.mailbox_host import MailboxHost
 from cryptodse.verify.uvm.push_pop_hosts import CoprocessorHost, MmioHost, TightHost
+from cryptodse.verify.uvm.rocc_host import RoccHost
 from cryptodse.verify.uvm.scoreboard import Coverage, Predictor, Scoreboard
 
-_HOSTS: dict[str, type[Host]] = {"mmio": MmioHost, "coprocessor": CoprocessorHost, "dma": DmaHost}
+_HOSTS: dict[str, type[Host]] = {
+    "mmio": MmioHost,
+    "coprocessor": CoprocessorHost,
+    "dma": DmaHost,
+    "rocc": RoccHost,
+    "mailbox": MailboxHost,
+}
 
 
 class Job(uvm_sequence_item):
@@ -78,7 +86,7 @@ class Environment(uvm_env):
     def __init__(self, name: str, parent: Any, dut: Any, plan: UnitPlan, label: str) -> None:
         super().__init__(name, parent)
         self.plan = plan
-        self.context = Context(dut, plan.latency)
+        self.context = Context(dut, plan.latency, plan.engine.bus_bits // 8)
         self._label = label
 
     def build_phase(self) -> None:

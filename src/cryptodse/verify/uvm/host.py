@@ -43,12 +43,13 @@ class Host(uvm_component):
 
     def beats_of(self, command: Command) -> list[int]:
         """The input as words, with garbage on the unused lanes."""
-        data = command.data + self.context.rng.randbytes(-len(command.data) % 4)
-        return [int.from_bytes(data[n : n + 4], "little") for n in range(0, len(data), 4)]
+        size = self.context.beat_bytes
+        data = command.data + self.context.rng.randbytes(-len(command.data) % size)
+        return [int.from_bytes(data[n : n + size], "little") for n in range(0, len(data), size)]
 
     def transfers(self, command: Command) -> Iterator[int | None]:
         """A word to push, or None to pop, in the order that the operation promises to allow."""
-        pushes, pops = self.beats_of(command), -(-command.out_bytes // 4)
+        pushes, pops = self.beats_of(command), -(-command.out_bytes // self.context.beat_bytes)
         window, step = command.operation.window // 4, command.operation.step // 4
         for index, word in enumerate(pushes):
             if window and index >= window and (index - window) % step == 0:
@@ -58,5 +59,5 @@ class Host(uvm_component):
         yield from [None] * pops
 
 
-def joined(words: Sequence[int], command: Command) -> bytes:
-    return b"".join(word.to_bytes(4, "little") for word in words)[: command.out_bytes]
+def joined(words: Sequence[int], command: Command, size: int = 4) -> bytes:
+    return b"".join(word.to_bytes(size, "little") for word in words)[: command.out_bytes]

@@ -32,6 +32,18 @@ class Access:
         await self.answered.wait()
         return self.rdata
 
+    def as_word(self, beat_bytes: int) -> tuple[int | None, int, int, int]:
+        """Its data, lanes and error, as a 32-bit master on a bus of `beat_bytes` knows them."""
+        lane = self.addr % beat_bytes & ~3
+        wdata = None if self.wdata is None else self.wdata >> 8 * lane & 0xFFFF_FFFF
+        stray_lanes = self.be & (1 << lane) - 1
+        return (
+            wdata,
+            stray_lanes << 16 | self.be >> lane,
+            self.rdata >> 8 * lane & 0xFFFF_FFFF,
+            self.err,
+        )
+
     def __str__(self) -> str:
         return f"{'read' if self.wdata is None else 'write'} of {self.addr:#x} (be {self.be:04b})"
 
@@ -132,9 +144,10 @@ class MemoryAgent(uvm_agent):
             self.driver.drive_garbage("rdata", "err")
 
     def _perform(self, access: Access) -> None:
-        word = access.addr & ~3
-        access.rdata = int.from_bytes(self.read(word, 4), "little")
+        size = self._context.beat_bytes
+        word = access.addr & -size
+        access.rdata = int.from_bytes(self.read(word, size), "little")
         if access.wdata is not None and not access.err:
-            for lane in range(4):
+            for lane in range(size):
                 if access.be >> lane & 1:
                     self._bytes[word + lane] = access.wdata >> 8 * lane & 0xFF

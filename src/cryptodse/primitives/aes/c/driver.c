@@ -28,6 +28,22 @@ __attribute__((noinline)) static int text(uint32_t code, const void *in, size_t 
     return checked(engine_run((engine_op){code, TEXT_WINDOW, TEXT_STEP}, 0, in, bytes, out, bytes));
 }
 
+/* For the modes whose state goes on from one command to the next. CBC's encryption starts each
+ * command from an IV, so it is `chained` to the last block written. */
+INLINE int text_in_blocks(uint32_t code, int chained, const uint8_t *in, size_t bytes, uint8_t *out)
+{
+#if ENGINE_ONE_BLOCK_PER_COMMAND
+    for (; bytes > 16; bytes -= 16, in += 16, out += 16) {
+        TRY(checked(engine_run((engine_op){.code = code}, 0, in, 16, out, 16)));
+#ifdef OP_IV
+        if (chained)
+            TRY(send(OP_IV, out, 16));
+#endif
+    }
+#endif
+    return text(code, in, bytes, out);
+}
+
 static int load(cdse_key *key, const uint8_t *secret, size_t bytes)
 {
     return keep_key(key, secret, bytes);
@@ -44,7 +60,7 @@ static int send_key(const cdse_key *key, const engine_key *copy)
     return send(OP_KEY, copy->secret, copy->bytes);
 }
 
-static int wipe(void)
+static int wipe(const cdse_key *key)
 {
     resident_key = NULL;
     return send(OP_WIPE, NULL, 0);
@@ -58,36 +74,37 @@ static int wipe(void)
 #define ccm_load load
 #define cmac_load load
 
-#define CIPHER(name, begin, op)                                                                    \
-    static int name(cdse_key *key, const uint8_t *iv, const uint8_t *in,   \
-                    size_t bytes, uint8_t *out)                                                    \
+#define CIPHER(name, begin, rest)                                                                  \
+    static int name(cdse_key *key, const uint8_t *iv, const uint8_t *in, size_t bytes,             \
+                    uint8_t *out)                                                                  \
     {                                                                                              \
         TRY(use_key(key));                                                                         \
         TRY(begin);                                                                                \
-        return text(op.code, in, bytes, out);                                                      \
+        return rest;                                                                               \
     }
+#define BLOCKS(op, chained) text_in_blocks(op.code, chained, in, bytes, out)
 
 #ifdef OP_ECB_ENCRYPT
-CIPHER(ecb_encrypt, CDSE_OK, OP_ECB_ENCRYPT)
+CIPHER(ecb_encrypt, CDSE_OK, BLOCKS(OP_ECB_ENCRYPT, 0))
 #endif
 #ifdef OP_ECB_DECRYPT
-CIPHER(ecb_decrypt, CDSE_OK, OP_ECB_DECRYPT)
+CIPHER(ecb_decrypt, CDSE_OK, BLOCKS(OP_ECB_DECRYPT, 0))
 #endif
 #ifdef OP_CBC_ENCRYPT
-CIPHER(cbc_encrypt, send(OP_IV, iv, 16), OP_CBC_ENCRYPT)
+CIPHER(cbc_encrypt, send(OP_IV, iv, 16), BLOCKS(OP_CBC_ENCRYPT, 1))
 #endif
 #ifdef OP_CBC_DECRYPT
-CIPHER(cbc_decrypt, send(OP_IV, iv, 16), OP_CBC_DECRYPT)
+CIPHER(cbc_decrypt, send(OP_IV, iv, 16), BLOCKS(OP_CBC_DECRYPT, 0))
 #endif
 #ifdef OP_CTR
-CIPHER(ctr_encrypt, send(OP_IV, iv, 16), OP_CTR)
+CIPHER(ctr_encrypt, send(OP_IV, iv, 16), BLOCKS(OP_CTR, 0))
 #define ctr_decrypt ctr_encrypt
 #endif
 #ifdef OP_XTS_ENCRYPT
-CIPHER(xts_encrypt, send(OP_TWEAK, iv, 16), OP_XTS_ENCRYPT)
+CIPHER(xts_encrypt, send(OP_TWEAK, iv, 16), text(OP_XTS_ENCRYPT.code, in, bytes, out))
 #endif
 #ifdef OP_XTS_DECRYPT
-CIPHER(xts_decrypt, send(OP_TWEAK, iv, 16), OP_XTS_DECRYPT)
+CIPHER(xts_decrypt, send(OP_TWEAK, iv, 16), text(OP_XTS_DECRYPT.code, in, bytes, out))
 #endif
 
 #ifdef OP_CMAC

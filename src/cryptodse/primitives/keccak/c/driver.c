@@ -2,7 +2,7 @@
 #include "cdse_keccak.h"
 #include "sizes.h"
 
-#define MAX_GRANULE 4
+#define MAX_GRANULE WORD_BYTES
 #define GRANULE(algorithm) MAX_GRANULE
 #define core_was_reset() ((void)0)
 #include "engine_hash.h"

@@ -1,10 +1,13 @@
 """Several bus masters on one OBI port."""
 
+from collections.abc import Sequence
+
 from amaranth import Array, Cat, Module, Mux, Signal
 from amaranth.lib import wiring
 from amaranth.lib.fifo import SyncFIFO
 from amaranth.lib.wiring import In, Out
 
+from cryptodse.bus.upsizer import widened
 from cryptodse.interfaces import obi
 
 
@@ -14,10 +17,9 @@ class Arbiter(wiring.Component):
     masters: list[obi.Port]
     shared: obi.Port
 
-    def __init__(self, *, masters: int) -> None:
-        super().__init__(
-            {"masters": In(obi.SIGNATURE).array(masters), "shared": Out(obi.SIGNATURE)}
-        )
+    def __init__(self, *, masters: int, bits: int) -> None:
+        port = obi.signature(bits)
+        super().__init__({"masters": In(port).array(masters), "shared": Out(port)})
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
@@ -53,3 +55,13 @@ class Arbiter(wiring.Component):
                 master.err.eq(shared.err),
             ]
         return m
+
+
+def share(m: Module, cpu: obi.Port, masters: Sequence[obi.Port], bits: int) -> obi.Port:
+    """Add what puts a CPU's port and some masters on one port of `bits`, and return that port."""
+    ports = [widened(m, "cpu", cpu, bits)]
+    ports += [widened(m, f"master{index}", port, bits) for index, port in enumerate(masters)]
+    m.submodules.arbiter = arbiter = Arbiter(masters=len(ports), bits=bits)
+    for master, port in zip(ports, arbiter.masters, strict=True):
+        wiring.connect(m, master, port)
+    return arbiter.shared

@@ -1,0 +1,1 @@
+"""`mailbox`: a second CPU that owns a `dma` core and the keys."""

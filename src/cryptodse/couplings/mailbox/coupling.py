@@ -1,0 +1,79 @@
+"""The `mailbox` coupling's declaration, and the firmware of its two CPUs."""
+
+from pathlib import Path
+
+from cryptodse.couplings.dma.coupling import dma_transport
+from cryptodse.couplings.mailbox.hardware import DMA_SLOT, MAILBOX_SLOT, MailboxAttachment, Register
+from cryptodse.couplings.registers import register_defines
+from cryptodse.couplings.streaming import driver_over
+from cryptodse.interfaces import memory_map
+from cryptodse.interfaces.algorithm import Algorithm, Forwarding, InputError
+from cryptodse.interfaces.attachment import Attachment
+from cryptodse.interfaces.c_source import defines, header
+from cryptodse.interfaces.design import BUS_BITS, Coupling, Engine, Primitive, Sources
+from cryptodse.interfaces.params import Parameter, Params
+from cryptodse.resources import read_files
+
+_C = Path(__file__).parent
+
+
+class Mailbox(Coupling):
+    name = "mailbox"
+    summary = "a second CPU owns the core and the keys; the host rings a doorbell and sleeps"
+    has_core = True
+    has_guest = True
+
+    def parameters(self, primitive: Primitive, algorithm: Algorithm) -> tuple[Parameter, ...]:
+        return (*primitive.core_parameters(algorithm), BUS_BITS)
+
+    def check(self, params: Params, algorithm: Algorithm) -> None:
+        if algorithm.forwarding(0) is None:
+            raise InputError("coupling", f"the mailbox has no request for {algorithm.name}")
+
+    def hardware(self, engine: Engine, slot: int) -> Attachment:
+        return MailboxAttachment(engine.core())
+
+    def firmware(self, engine: Engine, slot: int, isa: str) -> Sources:
+        driver = engine.primitive.driver(engine.params)
+        return {
+            **{name: text for name, text in driver.items() if name.startswith("cdse_")},
+            **read_files(_C, "cdse_mailbox.h", "forward.c"),
+            "registers.h": _registers(slot),
+            "forwarded.h": header("".join(each.definition for each in _served(engine).values())),
+        }
+
+    def guest_firmware(self, engine: Engine) -> Sources:
+        served = _served(engine)
+        table = header(
+            "".join(f"extern const char {each.symbol}[];\n" for each in served.values()),
+            defines({f"serves_{each.kind}": 1 for each in served.values()}),
+            "static const service services[] = {",
+            *(
+                f"    [{number}] = {{{each.kind.upper()}, {each.symbol}, {each.size}}},"
+                for number, each in served.items()
+            ),
+            "};\n",
+        )
+        own = driver_over(dma_transport(DMA_SLOT, interrupts=False), engine)
+        shared = defines({"begin": memory_map.RAM_BASE, "end": memory_map.RAM_END}, "SHARED_")
+        return {
+            **{f"{engine.primitive.name}/{name}": text for name, text in own.items()},
+            **read_files(_C, "cdse_mailbox.h", "guest.c", "guest_start.S"),
+            "registers.h": _registers(MAILBOX_SLOT) + shared,
+            "services.h": table,
+        }
+
+
+def _registers(slot: int) -> str:
+    irq = defines({"mailbox_irq": memory_map.FIRST_ENGINE_IRQ + slot})
+    return header(register_defines(Register, slot), irq)
+
+
+def _served(engine: Engine) -> dict[int, Forwarding]:
+    """By each algorithm's place in its family."""
+    return {
+        number: forwarding
+        for number, algorithm in enumerate(engine.primitive.algorithms)
+        if algorithm.name in engine.params.get("core.algorithms", [algorithm.name])
+        and (forwarding := algorithm.forwarding(number))
+    }

@@ -1,0 +1,22 @@
+/* The rocc transport. */
+#pragma once
+
+ENGINE_INLINE uint32_t await_command(uint32_t command, uint32_t out_bytes)
+{
+    uint32_t errors;
+    /* Using the result at once keeps later loads from overtaking the engine's stores. */
+    __asm__ volatile(INSN_RUN "%0, %1, %z2\n\tmv %0, %0"
+                     : "=r"(errors)
+                     : "r"(command), "rJ"(out_bytes)
+                     : "memory");
+    return errors;
+}
+
+ENGINE_INLINE int engine_run(engine_op op, int last, const void *in, size_t in_bytes, void *out,
+                             size_t out_bytes)
+{
+    __asm__ volatile(INSN_POINT "x0, %z0, %z1" ::"rJ"(in), "rJ"(out));
+    if (__builtin_expect(await_command(command_word(op, last, in_bytes), out_bytes), 0))
+        return CDSE_ERROR_ENGINE;
+    return CDSE_OK;
+}

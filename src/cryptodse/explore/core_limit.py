@@ -1,0 +1,78 @@
+"""The most that a core can do: its cycles for each byte, on streams that never stall."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from cryptodse.errors import StageError
+from cryptodse.interfaces.algorithm import Algorithm
+from cryptodse.interfaces.design import Design
+from cryptodse.interfaces.params import Params
+from cryptodse.sim.unit import BuildUnit
+from cryptodse.soc.verilog import GenerateCore
+from cryptodse.stages.stage import Artifact, Facts, Stage, class_digest, design_key
+from cryptodse.toolchain.tools import Toolchain
+from cryptodse.verify.dialogue import Commands, converse
+from cryptodse.verify.mismatch import mismatch
+
+_SIZES = ("workload.bytes", "workload.output_bytes")
+_PERIODS = 4
+
+
+@dataclass(frozen=True)
+class CoreLimit(Stage):
+    """Its facts are, for each size key, the slope between two sizes."""
+
+    kind = "limit"
+
+    design: Design
+    algorithm: Algorithm
+    workload: Params
+
+    def needs(self) -> Sequence[Stage]:
+        return (BuildUnit(GenerateCore(self.design)),)
+
+    def key(self, tools: Toolchain) -> object:
+        code = [design_key(self.design), class_digest(type(self.algorithm))]
+        return [repr(self.workload), code]
+
+    def run(self, tools: Toolchain, inputs: Sequence[Artifact], folder: Path) -> Facts:
+        (engine,), (unit,) = self.design.engines, inputs
+        model, keys = (
+            engine.primitive.model(engine.params),
+            [k for k in _SIZES if k in self.workload],
+        )
+        longer = (Params({**self.workload, key: 2 * self.workload[key]}) for key in keys)
+        # The first only brings the core out of its reset.
+        workloads = [self.workload, self.workload, *longer]
+        requests = [self.algorithm.request(each, random.Random(0)) for each in workloads]
+        dialogues = [Commands(model.commands(self.algorithm, each) or ()) for each in requests]
+        answers = converse(unit, dialogues, folder, unit.facts["latency"])
+        for request, answer in zip(requests, answers, strict=True):
+            output = model.answer(request, answer.output)
+            if problem := mismatch(output, self.algorithm.reference(request)):
+                raise StageError(f"on the core alone, {problem}")
+        _, short, *long = (answer.cycles for answer in answers)
+        return {key: (n - short) / self.workload[key] for key, n in zip(keys, long, strict=True)}
+
+    def __str__(self) -> str:
+        return f"time the core of {self.design}"
+
+
+def limit_of(design: Design, algorithm: Algorithm, workload: Params) -> CoreLimit | None:
+    """`None` if the size is fixed, or the core cannot do the algorithm without firmware."""
+    if not (design.has_core and algorithm.period_bytes):
+        return None
+    plain = {**workload, "workload.messages": 1, "workload.aad_bytes": 0}
+    plain |= dict.fromkeys(_SIZES, _PERIODS * algorithm.period_bytes)
+    return _if_able(CoreLimit(design, algorithm, Params({key: plain[key] for key in workload})))
+
+
+@cache
+def _if_able(limit: CoreLimit) -> CoreLimit | None:
+    (engine,) = limit.design.engines
+    request = limit.algorithm.request(limit.workload, random.Random(0))
+    able = engine.primitive.model(engine.params).commands(limit.algorithm, request)
+    return limit if able else None

@@ -1,0 +1,65 @@
+"""What it costs to reach an engine through a kernel."""
+
+from dataclasses import dataclass, replace
+
+from cryptodse.interfaces.algorithm import Algorithm
+from cryptodse.interfaces.calls import Argument, Buffer, Call, Program, Slice
+from cryptodse.interfaces.params import Params
+from cryptodse.interfaces.request import Request
+
+COPY = "memcpy"
+_SMALLEST_CHUNK = 16
+
+
+@dataclass(frozen=True)
+class OperatingSystem:
+    """The copies are calls that the CPU really makes. The fixed cycles are only added."""
+
+    chunk_bytes: int = 0
+    copy: bool = False
+    call_cycles: int = 0
+    chunk_cycles: int = 0
+
+    @staticmethod
+    def of(params: Params) -> "OperatingSystem":
+        own = {k: v for k, v in params.items() if k.startswith("system.os.")}
+        return OperatingSystem(**{key.rpartition(".")[2]: value for key, value in own.items()})
+
+    def assumed_cycles(self, request: Request, program: Program) -> int:
+        sizes = (len(each.data) for each in (request, *request.following))
+        chunks = sum(max(1, -(-n // self.chunk_bytes)) if self.chunk_bytes else 1 for n in sizes)
+        return self.call_cycles * len(program.calls) + self.chunk_cycles * chunks
+
+    def symbols(self, algorithm: Algorithm, workload: Params) -> frozenset[str]:
+        """The same for every size of payload and of chunk, so that one firmware serves them."""
+        whole = algorithm.sample(workload)
+        cutting = replace(self, chunk_bytes=min(self.chunk_bytes, _SMALLEST_CHUNK))
+        return whole.symbols | cutting.as_run(algorithm, whole).symbols
+
+    def as_run(self, algorithm: Algorithm, program: Program) -> Program:
+        """The calls that the kernel makes for a user's. What cannot be cut is gathered whole."""
+        calls = list(program.calls)
+        if self.chunk_bytes:
+            calls = [each for call in calls for each in algorithm.in_pieces(call, self.chunk_bytes)]
+        if self.copy:
+            kernel: dict[tuple[int, int], Buffer] = {}
+            calls = [each for call in calls for each in _through_kernel(call, kernel)]
+        return replace(program, calls=tuple(calls))
+
+
+def _through_kernel(call: Call, kernel: dict[tuple[int, int], Buffer]) -> list[Call]:
+    """Handles and contexts are the kernel's own, so they are not copied."""
+    before, after, arguments = [], [], list[Argument]()
+    for place, theirs in enumerate(call.arguments):
+        is_users = isinstance(theirs, Slice) or (isinstance(theirs, Buffer) and not theirs.working)
+        if not (is_users and isinstance(theirs, Buffer | Slice) and theirs.size):
+            arguments.append(theirs)
+            continue
+        ours = kernel.setdefault((place, theirs.size), Buffer("kernel buffer", theirs.size))
+        gives = theirs.output if isinstance(theirs, Slice) else theirs.writable
+        if not gives or (isinstance(theirs, Buffer) and theirs.data):
+            before.append(Call(COPY, (ours, theirs, theirs.size), returns=None))
+        if gives:
+            after.append(Call(COPY, (theirs, ours, theirs.size), returns=None))
+        arguments.append(ours)
+    return [*before, replace(call, arguments=tuple(arguments)), *after]

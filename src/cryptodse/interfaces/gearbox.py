@@ -1,0 +1,68 @@
+"""Give a core ports that are wider than its own."""
+
+from amaranth import Module, Mux, Signal, Value
+
+from cryptodse.interfaces.beats import BeatCounter
+from cryptodse.interfaces.core import Core
+
+
+class Widened(Core):
+    """Splits and joins beats, adding no cycle. The core inside keeps its own pace."""
+
+    def __init__(self, inner: Core, width: int) -> None:
+        self._inner = inner
+        self._ratio = width // inner.width
+        super().__init__(latency=self._ratio * (inner.latency + 1), width=width)
+
+    @property
+    def innermost(self) -> Core:
+        return self._inner.innermost
+
+    def elaborate(self, platform: object) -> Module:
+        m = Module()
+        m.submodules.inner = inner = self._inner
+        command, bits = self.cmd.payload, inner.width
+        starts = self.cmd.valid & self.cmd.ready
+
+        def follow(name: str, length: Value, moves: Value) -> tuple[Value, Value, Value]:
+            """Which part of a wide beat is due, whether it ends that beat, and whether any is."""
+            m.submodules[f"{name}_beats"] = beats = BeatCounter(self.width)
+            part, ends = (
+                Signal(range(self._ratio), name=f"{name}_part"),
+                Signal(name=f"{name}_ends"),
+            )
+            last_part = (beats.tail - 1)[: len(beats.tail)][-len(part) :]
+            m.d.comb += [
+                ends.eq(Mux(beats.full, part.all(), part == last_part)),
+                beats.load.eq(starts),
+                beats.length.eq(length),
+                beats.step.eq(moves & ends),
+            ]
+            with m.If(moves):
+                m.d.sync += part.eq(Mux(ends, 0, part + 1))
+            return part, ends, ~beats.empty
+
+        in_part, in_ends, in_due = follow("in", command.in_bytes, inner.i.valid & inner.i.ready)
+        out_part, out_ends, out_due = follow(
+            "out", command.out_bytes, inner.o.valid & inner.o.ready
+        )
+        m.d.comb += [
+            inner.cmd.valid.eq(self.cmd.valid & ~in_due & ~out_due),
+            inner.cmd.payload.eq(command),
+            self.cmd.ready.eq(inner.cmd.ready & ~in_due & ~out_due),
+            inner.i.valid.eq(self.i.valid & in_due),
+            inner.i.payload.eq(self.i.payload.word_select(in_part, bits)),
+            self.i.ready.eq(inner.i.ready & in_due & in_ends),
+            self.o.valid.eq(inner.o.valid & out_ends),
+            inner.o.ready.eq(self.o.ready | ~out_ends),
+            self.o.payload[-bits:].eq(inner.o.payload),
+        ]
+        for part in range(self._ratio - 1):
+            kept = Signal(bits, name=f"kept{part}")
+            is_due = out_part == part
+            m.d.comb += self.o.payload.word_select(part, bits).eq(
+                Mux(is_due, inner.o.payload, kept)
+            )
+            with m.If(is_due & inner.o.valid):
+                m.d.sync += kept.eq(inner.o.payload)
+        return m

@@ -1,0 +1,98 @@
+"""Figures from elsewhere, as tables: a paper's beside ours, and the host's as a yardstick."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from cryptodse.interfaces.metrics import METRICS, SHARES
+from cryptodse.results.labels import (
+    EXTRAPOLATED_SIGN,
+    labels_by_id,
+    number_text,
+    size_text,
+    workload_title,
+)
+from cryptodse.results.model import PointResult, Published, PublishedRow, Results
+
+_RATES = ("throughput_mbps", "kbps_per_lut", "kbps_per_system_lut", "kbps_per_ge")
+
+
+@dataclass(frozen=True)
+class Aside:
+    """The first `text_columns` hold words, and the rest numbers."""
+
+    title: str
+    note: str
+    headings: list[str]
+    rows: list[list[str]]
+    text_columns: int = 2
+
+
+def asides(results: Results) -> list[Aside]:
+    paper = results.published
+    found = [_beside_ours(paper, results)] if paper and paper.rows else []
+    return [*found, _yardsticks(results)] if results.yardsticks else found
+
+
+def _beside_ours(paper: Published, results: Results) -> Aside:
+    points, labels = {point.id: point for point in results.points}, labels_by_id(results.points)
+    rows = [row for row in paper.rows if row.point_id in points]
+    names = [*dict.fromkeys(name for row in rows for name in row.figures)]
+    names = [name for name in names if name in METRICS or name in SHARES]
+
+    several = len({workload_title(points[row.point_id].params) for row in rows}) > 1
+
+    def cells(row: PublishedRow) -> list[str]:
+        point = points[row.point_id]
+        workload = {k: v for k, v in point.params.items() if k.startswith("workload.")}
+        pairs = (
+            f"{row.figures[name]:,} / {_ours(name, row, paper, points)}"
+            if name in row.figures
+            else ""
+            for name in names
+        )
+        return [row.label, labels[point.id] + f" ({workload_title(workload)})" * several, *pairs]
+
+    own = []
+    if paper.throughput_bits:
+        own.append(f"Here our throughput counts {paper.throughput_bits:g} bits, as theirs does.")
+    if baselines := dict.fromkeys(labels[r.baseline_id] for r in rows if r.baseline_id in labels):
+        own.append(f"Here our speed-up is against {', '.join(baselines)}.")
+    note = " ".join(["Each cell is published / ours.", *own, paper.differences])
+    headings = ["Published", "Ours", *map(_heading, names)]
+    return Aside(f"Beside {paper.source}", note, headings, [*map(cells, rows)])
+
+
+def _heading(name: str) -> str:
+    return f"{METRICS[SHARES[name]].title} (%)" if name in SHARES else METRICS[name].heading
+
+
+def _ours(name: str, row: PublishedRow, paper: Published, points: Mapping[str, PointResult]) -> str:
+    """Under the paper's definitions."""
+    point, metric = points[row.point_id], SHARES.get(name, name)
+    value, cycles, rate = point.figure(metric), point.metrics.cycles, point.metrics.throughput_mbps
+    is_extrapolated, clock = metric in point.basis, point.params.get("system.clock_mhz")
+    if value is None or not cycles:
+        return "-"
+    if name in SHARES:
+        value = 100 * value / cycles
+    elif name == "speedup" and row.baseline_id:
+        baseline = points.get(row.baseline_id)
+        value = baseline and baseline.metrics.cycles and baseline.metrics.cycles / cycles
+        is_extrapolated |= bool(baseline and baseline.basis)
+    elif name in _RATES and paper.throughput_bits and rate and isinstance(clock, int | float):
+        value *= paper.throughput_bits * clock / cycles / rate
+    return EXTRAPOLATED_SIGN * is_extrapolated + number_text(value)
+
+
+def _yardsticks(results: Results) -> Aside:
+    first = results.yardsticks[0]
+    note = (
+        f"One core of the machine that ran the sweep ({first.host}), timed by the wall clock for a "
+        "second. It is no design point, and differs from run to run."
+    )
+    rows = [
+        [each.algorithm, size_text(each.bytes), number_text(each.throughput_mbps)]
+        for each in results.yardsticks
+    ]
+    headings = ["Algorithm", "Message", "Throughput (Mb/s)"]
+    return Aside(f"Yardstick: {first.program} on the host", note, headings, rows)
