@@ -57,7 +57,7 @@ def test_the_api_under_stalls_and_interrupts(run, design, algorithms):
 
 
 def test_rocc_does_a_block_in_50_cycles(run):
-    for command, each in (("block", 0), ("batch", 15)):
+    for command, each in (("block", 39), ("batch", 15)):
         design = f"rocc {AES} rocc.command={command}"
         few, more = (cycles(run, "aes-256-ecb", design, 16 * n) for n in (10, 20))
         assert more - few == 10 * each <= 10 * 50

@@ -6,7 +6,11 @@ from amaranth import Module, Signal, Value
 
 from cryptodse.interfaces import obi
 from cryptodse.interfaces.c_source import defines
-from cryptodse.interfaces.memory_map import REGISTERS_BYTES, registers_of
+from cryptodse.interfaces.memory_map import REGISTERS_BASE, REGISTERS_BYTES, registers_of
+
+REGISTERS_BASE_C = (
+    f"#ifndef CDSE_REGISTERS_BASE\n#define CDSE_REGISTERS_BASE {REGISTERS_BASE:#x}u\n#endif\n"
+)
 
 
 class RegisterDecoder:
@@ -31,5 +35,9 @@ class RegisterDecoder:
 
 
 def register_defines(layout: type[IntEnum], slot: int) -> str:
-    block = f"((volatile uint32_t *){registers_of(slot):#x}u)"
-    return defines({register.name: f"{block}[{register // 4}]" for register in layout}, "REG_")
+    block = (
+        f"((volatile uint32_t *)(CDSE_REGISTERS_BASE + {registers_of(slot) - REGISTERS_BASE:#x}u))"
+    )
+    return REGISTERS_BASE_C + defines(
+        {register.name: f"{block}[{register // 4}]" for register in layout}, "REG_"
+    )
