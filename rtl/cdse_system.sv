@@ -26,9 +26,11 @@ module cdse_system #(
   logic [31:0] stall_seed  /*verilator public_flat_rw*/;  // 0: no random stalls
   logic [31:0] interrupt_seed  /*verilator public_flat_rw*/;  // 0: no stray interrupts
   logic [63:0] cycle_budget  /*verilator public_flat_rw*/;
+  logic [31:0] stack_floor  /*verilator public_flat_rw*/;
   logic [31:0] dump_words  /*verilator public_flat_rw*/;
 
   logic halted  /*verilator public_flat_rd*/ = 0;
+  logic overflowed  /*verilator public_flat_rd*/;
   logic [31:0] last_pc  /*verilator public_flat_rd*/;
   logic [31:0] stray_interrupts  /*verilator public_flat_rd*/;
   logic [63:0] cycle  /*verilator public_flat_rd*/;
@@ -50,11 +52,14 @@ module cdse_system #(
   // Firmware signals with hint instructions, `slti x0, x0, N`, seen as they retire. Unlike a
   // store, a hint takes one cycle whatever the memory does. `start.S` has the same numbers.
   localparam logic [11:0] CALL_BEGINS = 1, CALL_ENDS = 2, HALT = 3, STRAY_HANDLED = 4, READY = 5;
+  // These go to `events.txt`, with a0 and the cycles counted so far; see `sim/events.py`.
+  localparam logic [11:0] FIRST_EVENT = 6, SWITCH = 10, API_CALL = 11;
   function automatic logic [11:0] marker_of(logic retires, logic [31:0] instruction);
     return retires && instruction[19:0] == 20'h02013 ? instruction[31:20] : 0;
   endfunction
 
-  localparam logic [2:0] MOVING = 3, AWAITING = 4;
+  localparam logic [2:0] MOVING = 3, AWAITING = 4, UNTIMED = 5, PROGRAM = 6;
+  int events;
   logic [7:0] host_doing, doing;
   logic [31:0] guest_stack_bytes = 0;
 
@@ -109,9 +114,12 @@ module cdse_system #(
 
   wire [31:0] guest_depth =
       GUEST_BASE + GUEST_BYTES - chip.guest.core.register_file_wrapper_i.register_file_i.mem[2];
+  wire [11:0] guest_marker = marker_of(
+      chip.guest.core.wb_valid, chip.guest.core.ex_wb_pipe.instr.bus_resp.rdata
+  );
   always @(posedge clk) begin
-    if (marker_of(chip.guest.core.wb_valid, chip.guest.core.ex_wb_pipe.instr.bus_resp.rdata) == READY)
-      host_held <= 0;
+    if (guest_marker == READY) host_held <= 0;
+    if (guest_marker == SWITCH && !rst) $fdisplay(events, "%0d 0 0", SWITCH);
     if (!host_held && guest_depth > guest_stack_bytes) guest_stack_bytes <= guest_depth;
     if (rst) {host_held, guest_stack_bytes} <= {1'b1, 32'd0};
   end
@@ -162,6 +170,7 @@ module cdse_system #(
 
   wire retires = chip.cpu.core.wb_valid;
   wire [11:0] marker = marker_of(retires, chip.cpu.core.ex_wb_pipe.instr.bus_resp.rdata);
+  wire [31:0] register_a0 = chip.cpu.core.register_file_wrapper_i.register_file_i.mem[10];
   wire [31:0] sp = chip.cpu.core.register_file_wrapper_i.register_file_i.mem[2];
 
   function automatic logic [31:0] xorshift(logic [31:0] x);
@@ -175,7 +184,9 @@ module cdse_system #(
   wire held_up = (`CDSE_STALLS) && !retires;
   wire [2:0] activity = held_up ? AWAITING : doing[2:0] == AWAITING && !computing ? MOVING : doing[2:0];
 
-  logic in_call;
+  logic in_call, program_began;
+  logic [4:0] last_owner;
+  logic [63:0] timed, in_api;
   logic [63:0] spent[256], computed;
   logic [63:0] call_began;
   logic [31:0] lowest_sp;
@@ -186,9 +197,20 @@ module cdse_system #(
     stall_noise <= xorshift(stall_noise);
     interrupt_noise <= xorshift(interrupt_noise);
     rival_noise <= xorshift(rival_noise);
-    if (in_call && marker != CALL_ENDS) begin
+    if (in_call && !rst && marker != CALL_ENDS) begin
       spent[{doing[7:3], activity}]++;
       computed += 64'(computing);
+      timed += 64'(activity != UNTIMED);
+      if (doing[2:0] == PROGRAM) program_began <= 1;
+      if (doing[7:3] != 0) last_owner <= doing[7:3];
+      if (doing[2:0] < UNTIMED) in_api += 64'(program_began);
+      else if (in_api != 0) begin
+        $fdisplay(events, "%0d %0d %0d", API_CALL, last_owner, in_api);
+        in_api = 0;
+      end
+      if (marker >= FIRST_EVENT && marker <= SWITCH)
+        $fdisplay(events, "%0d %0d %0d", marker, register_a0, timed);
+      if (sp < stack_floor) overflowed <= 1;
     end
     if (&interrupt_noise[4:0]) stray_irq <= 1;
     if (retires) last_pc <= chip.cpu.core.ex_wb_pipe.pc;
@@ -223,13 +245,15 @@ module cdse_system #(
 `endif
         calls = $fopen("calls.txt", "w");
         spent = '{default: 0};
-        computed = 0;
-        {rst, cycle, stray_irq, stray_interrupts, in_call} <= '0;
+        events = $fopen("events.txt", "w");
+        {computed, timed, in_api} = '0;
+        {rst, cycle, stray_irq, stray_interrupts, in_call, program_began, last_owner, overflowed} <= '0;
         rival_noise <= 32'h9e3779b9;
         stall_noise <= stall_seed;
         interrupt_noise <= interrupt_seed;
       end
-    end else if (marker == HALT || cycle >= cycle_budget) begin
+    end else if (marker == HALT || cycle >= cycle_budget || overflowed) begin
+      $fclose(events);
       $fclose(calls);
       calls = $fopen("spent.txt", "w");
       $fdisplay(calls, "%0d %0d", computed, guest_stack_bytes);

@@ -33,7 +33,7 @@ class WrongBitKeccak(Keccak):
             m.d.comb += outer.o.payload[9].eq(inner.o.payload[9] ^ (beats == 3))
 
         core = super().core(params)
-        return Tampered(core, tamper) if params["core.rounds_per_cycle"] == 2 else core
+        return Tampered(core, tamper) if params.get("core.rounds_per_cycle") == 2 else core
 
 
 class MuteProbe(Probe):

@@ -196,7 +196,7 @@ def test_other_spellings_give_the_same_points(load, typed):
         (CONFIG + "    workload: {bytes: 1}", "c.yaml:7: workload.bytes: belongs at the top level"),
         (CONFIG + "system: {clock_mhz: 0}", "c.yaml:7: system.clock_mhz: '0' is out of range"),
         (CONFIG + "system: &loop {a: *loop}", "c.yaml:7: *loop is inside its own anchor"),
-        (CONFIG + "system: {a: {b: {c: 1}}}", "c.yaml:7: system.a.b: needs a value"),
+        (CONFIG + "system: {a: {b: {c: 1}}}", "c.yaml:7: system.a.b.c: unknown key"),
         (CONFIG + "x-0: &a0 [1, 1, 1]\n" + "".join(f"x-{n + 1}: &a{n + 1} [{f'*a{n},' * 9}]\n" for n in range(9)), "c.yaml:11: more than 5,000 keys and values"),
         (CONFIG + "x-: " + "[" * 9999, "c.yaml:7: nested more than 12 deep"),
         (CONFIG + "#" * 300_000, "larger than the limit of 256 KiB"),

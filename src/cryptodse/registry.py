@@ -1,5 +1,7 @@
 """The primitives and couplings that a config can name."""
 
+from collections.abc import Sequence
+
 from cryptodse.couplings.coprocessor import Coprocessor
 from cryptodse.couplings.dma.coupling import Dma
 from cryptodse.couplings.mailbox.coupling import Mailbox
@@ -8,21 +10,38 @@ from cryptodse.couplings.rocc import Rocc
 from cryptodse.couplings.software import Software, Tight
 from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.interfaces.design import Coupling, Primitive
+from cryptodse.own.program import Application
 from cryptodse.primitives.aes.primitive import AesPrimitive
 from cryptodse.primitives.keccak.primitive import Keccak
 from cryptodse.primitives.sha2.primitive import Sha2
 
+BUILT_IN = "built-in"
+
 
 class Registry:
-    def __init__(self, primitives: list[Primitive]) -> None:
-        self.primitives = primitives
+    """`own` are a config's cores, and `program` its program."""
+
+    def __init__(
+        self,
+        primitives: Sequence[Primitive],
+        own: Sequence[Primitive] = (),
+        program: Application | None = None,
+    ) -> None:
+        self.primitives, self.own, self.program = primitives, own, program
         couplings = (Software(), Tight(), Coprocessor(), Mmio(), Dma(), Rocc(), Mailbox())
         self.couplings: dict[str, Coupling] = {coupling.name: coupling for coupling in couplings}
-        self.algorithms: dict[str, tuple[Primitive, Algorithm]] = {
-            algorithm.name: (primitive, algorithm)
-            for primitive in primitives
-            for algorithm in primitive.algorithms
-        }
+        # A family that is not built in has the first of its cores for its usual one.
+        self.families: dict[str, Primitive] = {}
+        self.algorithms: dict[str, tuple[Primitive, Algorithm]] = {}
+        for primitive in (*primitives, *own):
+            family = self.families.setdefault(primitive.name, primitive)
+            for algorithm in primitive.algorithms:
+                self.algorithms.setdefault(algorithm.name, (family, algorithm))
+
+    def cores_of(self, family: str) -> dict[str, Primitive]:
+        """By `core.name`."""
+        members = (each for each in (*self.primitives, *self.own) if each.name == family)
+        return {each.own_name or BUILT_IN: each for each in members}
 
 
 def built_in() -> Registry:

@@ -12,6 +12,7 @@ from cryptodse.config.schema import config_schema
 from cryptodse.errors import UsageError, suggest
 from cryptodse.interfaces.metrics import METRICS
 from cryptodse.interfaces.params import Parameter
+from cryptodse.own.program import OPTIMISATION, SEEDS
 from cryptodse.report.files import write_file
 from cryptodse.resources import CONFIGS
 from cryptodse.results.labels import value_text
@@ -22,15 +23,25 @@ def _examples() -> dict[str, Path]:
 
 
 def init(example: Annotated[str, typer.Argument(help="See `cryptodse list`.")]) -> None:
-    """Write an example config into the current folder."""
+    """Write an example config into the current folder, with the folders that it names."""
     source = _examples().get(example.lower().removesuffix(".yaml"))
     if source is None:
         raise UsageError(f"there is no example '{example}'. {suggest(example, _examples())}")
-    target, text = Path(source.name), source.read_bytes()
-    if target.exists() and not (target.is_file() and target.read_bytes() == text):
-        raise UsageError(f"{target} exists and differs from the example; move it away first")
-    write_file(target, text.decode())
-    print(f"Wrote {target}. Next: cryptodse sweep {target}")
+    text = source.read_text(encoding="utf-8")
+    folders = (
+        each for each in source.parent.iterdir() if each.is_dir() and f"{each.name}/" in text
+    )
+    sources = [
+        source,
+        *(path for each in folders for path in sorted(each.iterdir()) if path.is_file()),
+    ]
+    files = {path.relative_to(source.parent): path.read_bytes() for path in sources}
+    for target, contents in files.items():
+        if target.exists() and not (target.is_file() and target.read_bytes() == contents):
+            raise UsageError(f"{target} exists and differs from the example; move it away first")
+    for target, contents in files.items():
+        write_file(target, contents.decode())
+    print(f"Wrote {', '.join(map(str, files))}. Next: cryptodse sweep {source.name}")
 
 
 def schema() -> None:
@@ -54,6 +65,8 @@ def list_choices() -> None:
         _print_parameters(list(parameters.values()))
     print("\nEvery design")
     _print_parameters([keys.BYTES, *keys.SYSTEM, *keys.SYNTHESIS, *keys.LIMITS, *keys.SEARCH])
+    print("\nA program")
+    _print_parameters([SEEDS, OPTIMISATION])
     print("\nEvery design with a core")
     _print_parameters([*keys.OPERATING_SYSTEM])
     print(f"\nMetrics for objectives, constraints and --columns: {', '.join(METRICS)}")

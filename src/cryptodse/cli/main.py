@@ -20,6 +20,7 @@ _COMMANDS = {
     "verify": ("verify", "verify"),
     "report": ("report", "report"),
     "compare": ("compare", "compare"),
+    "generate": ("generate", "generate"),
     "init": ("examples", "init"),
     "list": ("examples", "list_choices"),
     "schema": ("examples", "schema"),

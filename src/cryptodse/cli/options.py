@@ -1,17 +1,25 @@
 """Options that several commands share, and the single point that they describe."""
 
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from cryptodse import registry
 from cryptodse.config.document import Section, from_option, from_set_options
-from cryptodse.config.keys import algorithm_key
+from cryptodse.config.keys import algorithm_key, core_name_key
+from cryptodse.config.layout import CORE_NAME
+from cryptodse.config.top_level import TopLevel
 from cryptodse.config.values import single
 from cryptodse.errors import UsageError, suggest
 from cryptodse.interfaces import algorithm as algorithms
+from cryptodse.interfaces.design import Primitive
 from cryptodse.registry import Registry
 from cryptodse.toolchain.folders import make_writable
+
+if TYPE_CHECKING:
+    from cryptodse.results.model import PointResult
 
 Algorithm = Annotated[str | None, typer.Argument(metavar="ALGORITHM", help="See `cryptodse list`.")]
 Coupling = Annotated[
@@ -24,6 +32,10 @@ Assignments = Annotated[
 FromResults = Annotated[
     Path | None, typer.Option("--from", metavar="DIR", help="Take a design from these results.")
 ]
+ConfigFile = Annotated[
+    Path | None,
+    typer.Option("--config", metavar="FILE", help="Take your own cores from this config."),
+]
 Waves = Annotated[Path | None, typer.Option("--waves", metavar="FILE", help="Write a VCD file.")]
 Jobs = Annotated[
     int | None, typer.Option("--jobs", "-j", min=1, help="Default: as cores and memory allow.")
@@ -31,46 +43,98 @@ Jobs = Annotated[
 PointId = Annotated[str | None, typer.Option("--point", metavar="ID", help="That design's id.")]
 
 
-def point_settings(
+@dataclass(frozen=True)
+class Selection:
+    """What a command's options say, and what those names mean. `stored` is a result's point."""
+
+    settings: Section
+    known: Registry
+    stored: "PointResult | None"
+
+    @property
+    def algorithm(self) -> algorithms.Algorithm:
+        if self.known.program:
+            raise UsageError("this command is for an algorithm; `cryptodse sweep` runs a program")
+        name = single(algorithm_key(self.known), self.settings["workload.algorithm"])
+        return self.known.algorithms[str(name)][1]
+
+    @property
+    def core(self) -> Primitive:
+        family = self.known.algorithms[self.algorithm.name][0]
+        given = self.settings.get(CORE_NAME)
+        name = single(core_name_key(self.known), given) if given else None
+        return self.known.cores_of(family.name).get(str(name), family)
+
+    def with_any_size(self) -> Section:
+        """For commands to which the payload's size does not matter."""
+        if self.known.program:
+            return self.settings
+        size = from_option("workload.bytes", str(self.algorithm.sample_sizes[0]), "the command")
+        return {"workload.bytes": size} | self.settings
+
+
+def select(
     algorithm: str | None,
     coupling: str | None,
     assignments: list[str] | None,
     results: Path | None,
     point_id: str | None,
-) -> Section:
-    settings = _stored_settings(results, point_id)
+    config: Path | None,
+) -> Selection:
+    stored, stored_config = _stored_point(results, point_id)
+    settings = _settings_of(stored, results)
+    known = registry.built_in()
+    if config := config or stored_config:
+        known = TopLevel(config, known).registry
+        if algorithm or (stored and "workload.program" not in stored.params):
+            known = Registry(known.primitives, known.own)
     if algorithm is not None:
         settings["workload.algorithm"] = from_option("workload.algorithm", algorithm, "ALGORITHM")
     if coupling is not None:
         settings["coupling"] = from_option("coupling", coupling, "--coupling")
     settings |= from_set_options(assignments or [])
-    if "workload.algorithm" not in settings:
+    if "workload.algorithm" not in settings and not known.program:
         raise UsageError("ALGORITHM is missing; `cryptodse list` shows the choices")
-    return settings
+    selection = Selection(settings, known, stored)
+    if not (stored or known.program or CORE_NAME in settings or coupling == "software"):
+        _prefer_own_core(selection)
+    return selection
 
 
-def named_algorithm(settings: Section, known: Registry) -> algorithms.Algorithm:
-    name = single(algorithm_key(known), settings["workload.algorithm"])
-    return known.algorithms[str(name)][1]
+def _prefer_own_core(selection: Selection) -> None:
+    """Whoever passes a config means the core in it."""
+    name = selection.algorithm.name
+    able = [c.own_name for c in selection.known.own if name in (a.name for a in c.algorithms)]
+    if len(able) > 1:
+        raise UsageError(
+            f"several cores do {name}: add --set {CORE_NAME}=NAME, of {', '.join(map(str, able))}"
+        )
+    if able:
+        selection.settings[CORE_NAME] = from_option(CORE_NAME, str(able[0]), "--config")
 
 
-def _stored_settings(results: Path | None, point_id: str | None) -> Section:
+def _stored_point(
+    results: Path | None, point_id: str | None
+) -> "tuple[PointResult | None, Path | None]":
+    """The point, and the config that defines the user's parts in it."""
     if results is None and point_id is None:
-        return {}
+        return None, None
     if results is None or point_id is None:
         raise UsageError("--from DIR and --point ID go together")
-    from cryptodse.results.labels import value_text
     from cryptodse.results.model import load_results
 
-    points = {point.id: point for point in load_results(results).points}
+    stored = load_results(results)
+    points = {point.id: point for point in stored.points}
     if point_id not in points:
         raise UsageError(f"{results} has no point {point_id}. {suggest(point_id, points)[:400]}")
-    return {
-        key: from_option(
-            key, ",".join(value) if isinstance(value, list) else value_text(value), str(results)
-        )
-        for key, value in points[point_id].params.items()
-    }
+    is_own = any(key.endswith((CORE_NAME, "workload.program")) for key in points[point_id].params)
+    return points[point_id], Path(stored.config) if is_own and stored.config else None
+
+
+def _settings_of(point: "PointResult | None", results: Path | None) -> Section:
+    params = {k: v for k, v in point.params.items() if k != "workload.program"} if point else {}
+    texts = {k: ",".join(v) if isinstance(v, list) else str(v) for k, v in params.items()}
+    return {key: from_option(key, text, str(results)) for key, text in texts.items()}
 
 
 def check_waves(waves: Path, input_file: Path | None) -> None:

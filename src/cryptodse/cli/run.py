@@ -8,11 +8,10 @@ from typing import Annotated, Any
 
 import typer
 
-from cryptodse import registry
 from cryptodse.cli import options
 from cryptodse.cli.output import say
 from cryptodse.cli.progress import show_progress
-from cryptodse.config.document import Section, from_option
+from cryptodse.config.document import from_option
 from cryptodse.config.load import load_points
 from cryptodse.config.point import Point
 from cryptodse.config.settings import Limits
@@ -47,12 +46,14 @@ def run(
     assignments: options.Assignments = None,
     results: options.FromResults = None,
     point_id: options.PointId = None,
+    config: options.ConfigFile = None,
     waves: options.Waves = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
     """Run a file through one design, check the output, and print it with the cycles taken."""
-    settings = options.point_settings(algorithm, coupling, assignments, results, point_id)
-    if "coupling" not in settings:
+    selection = options.select(algorithm, coupling, assignments, results, point_id, config)
+    settings = selection.settings
+    if not any(key.endswith("coupling") for key in settings):
         raise UsageError("--coupling is missing; `cryptodse list` shows the choices")
     if output_bytes is not None:
         name = "workload.output_bytes"
@@ -60,7 +61,7 @@ def run(
     given = {"key": key, "iv": iv, "aad": aad}
     parsed: dict[str, Any] = {n: from_hex(t, f"--{n}") for n, t in given.items() if t is not None}
     request = Request(_read_input(input_file), decrypt=decrypt, **parsed)
-    point, request, limits = _point_for(request, settings, input_file)
+    point, request, limits = _point_for(request, selection, input_file)
     if waves:
         options.check_waves(waves, input_file)
 
@@ -85,11 +86,10 @@ def run(
 
 
 def _point_for(
-    request: Request, settings: Section, input_file: Path
+    request: Request, selection: options.Selection, input_file: Path
 ) -> tuple[Point, Request, Limits]:
     """The inputs decide their own sizes, and the settings the rest of the request."""
-    known = registry.built_in()
-    algorithm = options.named_algorithm(settings, known)
+    settings, known, algorithm = selection.settings, selection.known, selection.algorithm
     chosen = {
         p.key: single(p, settings[p.key]) if p.key in settings else p.default
         for p in algorithm.parameters

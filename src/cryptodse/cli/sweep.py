@@ -13,6 +13,7 @@ from cryptodse.cli import options
 from cryptodse.cli.output import results_console, say
 from cryptodse.config.document import from_set_options
 from cryptodse.config.load import Config, config_of, load_config
+from cryptodse.config.top_level import TopLevel
 from cryptodse.errors import UsageError
 from cryptodse.stages.cache import Cache
 from cryptodse.stages.cluster import connect
@@ -43,12 +44,19 @@ def sweep(
         str | None, typer.Option(metavar="ADDRESS", help="Run the stages on this Dask cluster.")
     ] = None,
     assignments: options.Assignments = None,
+    definitions: options.ConfigFile = None,
 ) -> None:
     """Simulate and synthesise the design points of a config, and write a report."""
     known, settings = registry.built_in(), from_set_options(assignments or [])
     if config is None and not settings:
         raise UsageError("CONFIG is missing; `cryptodse init keccak` writes one")
-    loaded = load_config(config, known, settings) if config else config_of(settings, known)
+    if config and definitions:
+        raise UsageError("--config is for a sweep that --set describes; CONFIG has its own cores")
+    if definitions:
+        known = TopLevel(definitions, known).registry
+    loaded = (
+        load_config(config, known, settings) if config else config_of(settings, known, definitions)
+    )
     if exact:
         loaded = replace(loaded, limits=replace(loaded.limits, extrapolate_above=None))
     if dry_run:
@@ -80,7 +88,7 @@ def _run(config: Config, runner: Runner, folder: Path) -> None:
     results = work.results()
     if results.points:
         try:
-            show_results(results, write_results(folder, results, work.logs()))
+            show_results(results, write_results(folder, results, work.log_of))
         except UsageError:
             print_results(results_console(), results)
             raise

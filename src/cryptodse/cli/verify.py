@@ -8,14 +8,14 @@ from typing import Annotated
 
 import typer
 
-from cryptodse import registry
 from cryptodse.cli import options
 from cryptodse.cli.output import say
 from cryptodse.cli.progress import show_progress
-from cryptodse.config.document import Section, from_option
+from cryptodse.config.document import from_option
 from cryptodse.config.load import load_points
 from cryptodse.config.point import Point
 from cryptodse.errors import UsageError, suggest
+from cryptodse.explore.preflight import check_own_rtl
 from cryptodse.report.verification import write_findings
 from cryptodse.stages.cache import Cache
 from cryptodse.stages.scheduler import Runner, Scheduler, in_parallel
@@ -28,6 +28,7 @@ from cryptodse.verify.known_answers import vector_check
 from cryptodse.verify.subject import Finding, Subject
 
 _PROBLEMS_SHOWN = 10
+_ANY_CARRIER = "dma"  # a core alone is named as if it had this coupling, which takes every width
 
 
 def verify(
@@ -39,6 +40,7 @@ def verify(
     assignments: options.Assignments = None,
     results: options.FromResults = None,
     point_id: options.PointId = None,
+    config: options.ConfigFile = None,
     vectors: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Run this CAVP file, and nothing else.")
     ] = None,
@@ -59,13 +61,12 @@ def verify(
     jobs: options.Jobs = None,
 ) -> None:
     """Check a core, or a design on the real CPU, and write an HTML summary and JUnit XML."""
-    known = registry.built_in()
     everything = (coupling or "").lower() == "all"
-    named = ",".join(known.couplings) if everything else coupling
-    settings = options.point_settings(algorithm, named, assignments, results, point_id)
+    named = None if everything else coupling
+    selection = options.select(algorithm, named, assignments, results, point_id, config)
     subjects = [
         replace(subject, seed=seed, waves=waves)
-        for subject in _subjects(settings, known, netlist=netlist, everything=everything)
+        for subject in _subjects(selection, netlist=netlist, everything=everything)
     ]
     checks = _checks(subjects, vectors, sample, only)
     if waves:
@@ -77,6 +78,7 @@ def verify(
 
     repeated = [f"--set={assignment}" for assignment in assignments or []]
     for option, value in {
+        "config": config,
         "from": results,
         "point": point_id,
         "vectors": vectors,
@@ -85,7 +87,9 @@ def verify(
         repeated += [f"--{option}={value}"] * (value is not None)
     command = ["cryptodse", "verify", name, *repeated, *["--netlist"] * netlist, f"--seed={seed}"]
     tools = ensure_toolchain()
-    findings = _run(checks, Cache(tools), folder, jobs or default_jobs(), command)
+    cache = Cache(tools)
+    check_own_rtl((subject.design for subject in subjects), cache)
+    findings = _run(checks, cache, folder, jobs or default_jobs(), command)
     page = write_findings(folder, f"Verification of {name}", shlex.join(command), findings, tools)
     failed = sum(bool(finding.problems) for finding in findings)
     verdict = f"{failed} of {len(findings)} checks FAILED" if failed else "All checks passed"
@@ -94,15 +98,16 @@ def verify(
         raise typer.Exit(1)
 
 
-def _subjects(
-    settings: Section, known: registry.Registry, *, netlist: bool, everything: bool
-) -> list[Subject]:
-    bare = "coupling" not in settings
-    if bare:  # any coupling that has a core will do to name one
-        settings["coupling"] = from_option("coupling", "dma", "verify")
-    algorithm = options.named_algorithm(settings, known)
-    size = from_option("workload.bytes", str(algorithm.sample_sizes[0]), "verify")
-    points, _ = load_points({"workload.bytes": size} | settings, known, axes=("coupling",))
+def _subjects(selection: options.Selection, *, netlist: bool, everything: bool) -> list[Subject]:
+    settings, known = selection.with_any_size(), selection.known
+    possible = [c for c in known.couplings.values() if selection.core.coupled(c)]
+    has_streams = any(each.name == _ANY_CARRIER for each in possible)
+    is_placed = any(key.endswith("coupling") for key in settings)
+    bare = has_streams and not (is_placed or everything)
+    if everything or not is_placed:
+        names = _ANY_CARRIER if bare else ",".join(each.name for each in possible)
+        settings["coupling"] = from_option("coupling", names, "--coupling")
+    points, _ = load_points(settings, known, axes=("coupling",))
 
     def subject(point: Point, bare: bool) -> Subject:
         if netlist and (bare or not point.design.has_hardware or not point.target):
@@ -111,12 +116,14 @@ def _subjects(
             able = ", ".join(name for name, target in TARGETS.items() if target.cell_models)
             raise UsageError(f"--netlist cannot simulate {point.target}'s cells; use {able}")
         waits, target = point.params["system.wait_states"], point.target if netlist else None
-        return Subject(point.design, point.algorithm, point.workload, bare, waits, target)
+        busy = point.design.engines.index(point.busy_engines[0])
+        return Subject(
+            point.design, point.algorithm, point.workload, bare, waits, target, slot=busy
+        )
 
-    core = (
-        [subject(next(p for p in points if p.coupling.name == "dma"), True)] if everything else []
-    )
-    return core + [subject(point, bare) for point in points]
+    carriers = [point for point in points if point.params.get("coupling") == _ANY_CARRIER]
+    cores = [subject(point, True) for point in carriers if everything]
+    return cores + [subject(point, bare) for point in points]
 
 
 def _checks(

@@ -92,8 +92,6 @@ class Document:
     def add(self, section: Section, name: str, key: Node, value: Node) -> None:
         place = self.place(key)
         if isinstance(value, MappingNode):
-            if name.count(".") > 1:
-                raise UsageError(f"{place}: {name}: needs a value, not more keys")
             for inner, inner_key, inner_value in self.items(value, name):
                 self.add(section, f"{name}.{inner}", inner_key, inner_value)
             return

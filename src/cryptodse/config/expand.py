@@ -3,18 +3,21 @@
 import itertools
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
 from cryptodse.config import keys
 from cryptodse.config.document import Given, Section, Text
-from cryptodse.config.point import Point, parameters_of
+from cryptodse.config.layout import Declared, Layout, Slot
+from cryptodse.config.layouts import Impossible, Layouts
+from cryptodse.config.point import Point
 from cryptodse.config.values import axis
 from cryptodse.errors import UsageError, suggest
 from cryptodse.interfaces.algorithm import InputError
 from cryptodse.interfaces.params import Parameter, Params, Setting
+from cryptodse.own.program import OPTIMISATION, SEEDS
 from cryptodse.registry import Registry
 
 
@@ -28,15 +31,15 @@ class _Unknown:
 class Expander:
     """Remembers which settings applied to some point, so that the rest can be refused."""
 
-    def __init__(self, registry: Registry) -> None:
-        self._registry = registry
+    def __init__(self, registry: Registry, own_axes: Section | None = None) -> None:
+        self._registry, self._own_axes = registry, own_axes or {}
         self._used: set[Given] = set()
         self._accepted: set[tuple[Given, Text]] = set()
         self._refused: dict[tuple[Given, Text], UsageError] = {}
-        self._impossible: dict[Params, tuple[str, UsageError]] = {}
-        self._kinds = keys.algorithm_key(registry), keys.coupling_key(registry)
+        self._impossible: dict[object, tuple[str, UsageError]] = {}
+        self._layouts = Layouts(registry)
         self._axis = cache(self._read_axis)
-        self._declared = cache(self._parameters_of)
+        self._kind_axis = cache(axis)
 
     @property
     def left_out(self) -> dict[str, int]:
@@ -47,37 +50,47 @@ class Expander:
         """Only multiplies, so that a config of any size is refused at once."""
         count = 0
         for section, place in sections:
-            lists = [(key, len(given.values)) for key, given in section.items() if given.values[1:]]
-            for name, how in self._kinds_in(section, place, Params()):
-                declared = self._declared(name, how)
-                axes = (n for key, n in lists if key in declared and declared[key].kind != "set")
-                if (count := count + math.prod(axes)) > keys.MAX_POINTS:
+            has_lists = self._own_axes or any(given.values[1:] for given in section.values())
+            for layout in self._layouts_in(section, place, Params()):
+                declared = (
+                    layout.declared.values() if has_lists and isinstance(layout, Layout) else ()
+                )
+                axes = (
+                    self._given(each, section) for each in declared if each.parameter.kind != "set"
+                )
+                count += math.prod(len(given.values) for given in axes if given)
+                if count > keys.MAX_POINTS:
                     raise UsageError(
                         f"{place}: the config has more than {keys.MAX_POINTS:,} points"
                     )
 
     def expand(self, section: Section, place: str, fixed: Params | None = None) -> Iterator[Point]:
         """The product of the section's axes. A `fixed` value takes the place of the section's."""
+
+        def leave_out(what: object, key: str, reason: object) -> None:
+            refusal = UsageError(
+                f"{section[key].place if key in section else place}: {key}: {reason}"
+            )
+            self._impossible[what] = f"{key}: {reason}", refusal
+
         fixed = fixed or Params()
-        for name, how in self._kinds_in(section, place, fixed):
-            primitive, algorithm = self._registry.algorithms[name]
-            declared = self._declared(name, how).values()
-            axes = {p.key: self._values(p, section, place, fixed) for p in declared}
-            for combination in itertools.product(*axes.values()):
-                chosen = {"workload.algorithm": name, "coupling": how}
-                chosen |= zip(axes, combination, strict=True)
-                idle = {p.key for p in declared if p.applies and not p.applies(chosen)}
-                params = Params(
-                    {k: v for k, v in chosen.items() if v is not None and k not in idle}
-                )
-                self._used.update(section[key] for key in params if key in section)
-                point = Point(params, primitive, algorithm, self._registry.couplings[how])
+        for layout in self._layouts_in(section, place, fixed):
+            if isinstance(layout, Impossible):
+                leave_out(layout, layout.key, layout.reason)
+                continue
+            givens = {key: self._given(each, section) for key, each in layout.declared.items()}
+            axes = [
+                [fixed[key]] if key in fixed else self._values(each.parameter, givens[key], place)
+                for key, each in layout.declared.items()
+            ]
+            for combination in itertools.product(*axes):
+                chosen = layout.fixed | dict(zip(givens, combination, strict=True))
+                point = Point(_applying(chosen, layout), layout)
+                self._used.update(given for key in point.params if (given := givens.get(key)))
                 try:
                     _check(point)
                 except InputError as error:
-                    blamed = section[error.key].place if error.key in section else place
-                    refusal = UsageError(f"{blamed}: {error.key}: {error}")
-                    self._impossible[params] = f"{error.key}: {error}", refusal
+                    leave_out(point.params, error.key, error)
                 else:
                     yield point
 
@@ -89,20 +102,28 @@ class Expander:
         if all_possible and self._impossible:
             raise next(iter(self._impossible.values()))[1]
 
-    def _kinds_in(self, section: Section, place: str, fixed: Params) -> Iterable[tuple[str, str]]:
-        names, couplings = (self._values(key, section, place, fixed) for key in self._kinds)
-        return itertools.product(map(str, names), map(str, couplings))
+    def _layouts_in(
+        self, section: Section, place: str, fixed: Params
+    ) -> Iterator[Layout | Impossible]:
+        def values(parameter: Parameter, spellings: Sequence[str]) -> Sequence[Any]:
+            if parameter.key in fixed:
+                return [fixed[parameter.key]]
+            if given := next(filter(None, map(section.get, spellings)), None):
+                self._used.add(given)
+                return self._kind_axis(parameter, given)
+            return self._values(parameter, None, place)
 
-    def _parameters_of(self, name: str, how: str) -> dict[str, Parameter]:
-        declared = parameters_of(*self._registry.algorithms[name], self._registry.couplings[how])
-        return {parameter.key: parameter for parameter in declared}
+        return self._layouts.of(section, values)
 
-    def _values(
-        self, parameter: Parameter, section: Section, place: str, fixed: Params
-    ) -> Sequence[Any]:
-        if parameter.key in fixed:
-            return [fixed[parameter.key]]
-        if given := section.get(parameter.key):
+    def _given(self, declared: Declared, section: Section) -> Given | None:
+        for spelling in declared.spellings:
+            if spelling in section:
+                return section[spelling]
+        core = declared.slot and declared.slot.primitive.own_name
+        return self._own_axes.get(f"{core}.{declared.parameter.key}") if core else None
+
+    def _values(self, parameter: Parameter, given: Given | None, place: str) -> Sequence[Any]:
+        if given:
             return self._axis(parameter, given)
         if parameter.default is None and parameter.kind != "file":
             choices = f" Choices: {', '.join(map(str, parameter.choices))}."
@@ -111,7 +132,7 @@ class Expander:
         return [parameter.default]
 
     def _read_axis(self, parameter: Parameter, given: Given) -> Sequence[Setting | _Unknown]:
-        if parameter.kind != "choice" or parameter in self._kinds:
+        if parameter.kind != "choice":
             return axis(parameter, given)
         values: list[Setting | _Unknown] = []
         for text in given.values:
@@ -126,14 +147,19 @@ class Expander:
     def check_known(self, settings: Iterable[Given]) -> None:
         known = dict.fromkeys(each.key for each in keys.all_parameters(self._registry))
         for given in settings:
-            if given.key not in known:
-                group = given.key.partition(".")[0]
-                siblings = [key for key in known if key.startswith(f"{group}.")]
-                last = given.key.rpartition(".")[2]
-                misplaced = [key for key in known if key.rpartition(".")[2] == last]
-                raise given.error(
-                    f"unknown key. {suggest(given.key, misplaced or siblings or known)}"
-                )
+            key, choices = given.key, known
+            if key.startswith("engines."):
+                family, _, key = key.removeprefix("engines.").partition(".")
+                if family not in (families := self._registry.families):
+                    raise given.error(f"there is no engine '{family}'. {suggest(family, families)}")
+                choices = dict.fromkeys(filter(keys.is_of_an_engine, known))
+            if key not in choices:
+                siblings = [
+                    each for each in choices if each.startswith(key.partition(".")[0] + ".")
+                ]
+                last = key.rpartition(".")[2]
+                misplaced = [each for each in choices if each.rpartition(".")[2] == last]
+                raise given.error(f"unknown key. {suggest(key, misplaced or siblings or choices)}")
 
     def check_used(self, settings: Iterable[Given]) -> None:
         for given in settings:
@@ -143,24 +169,46 @@ class Expander:
     def _uses_of(self, key: str) -> str:
         users = dict.fromkeys(p.use for p in keys.SYNTHESIS if p.key == key and p.use)
         if key.startswith("system.os."):
-            users["the couplings that have a core"] = None
+            users["an algorithm on a coupling that has a core"] = None
+        if key in (SEEDS.key, OPTIMISATION.key):
+            users["workload.program"] = None
         for primitive, algorithm in self._registry.algorithms.values():
             if any(parameter.key == key for parameter in algorithm.parameters):
                 users[algorithm.name] = None
-            for coupling in self._registry.couplings.values():
+            for coupling in filter(None, map(primitive.coupled, self._registry.couplings.values())):
                 if any(p.key == key for p in coupling.parameters(primitive, algorithm)):
                     users[f"{primitive.name} {coupling.name}"] = None
         return f"It is for {', '.join(users)}." if users else "Remove it."
 
 
+def _as_seen_by(slot: Slot | None, params: Mapping[str, Any]) -> Mapping[str, Any]:
+    if not (slot and slot.prefix):
+        return params
+    return {key.removeprefix(slot.prefix): value for key, value in params.items()}
+
+
+def _applying(chosen: dict[str, Any], layout: Layout) -> Params:
+    idle = {
+        key
+        for key, each in layout.declared.items()
+        if each.parameter.applies and not each.parameter.applies(_as_seen_by(each.slot, chosen))
+    }
+    return Params({k: v for k, v in chosen.items() if v is not None and k not in idle})
+
+
 def _check(point: Point) -> None:
-    params, name = point.params, point.algorithm.name
-    for key, value in params.items():
+    for key, value in point.params.items():
         if isinstance(value, _Unknown):
-            raise InputError(key, f"{name} does not offer {value.text}")
-    point.algorithm.check(params)
-    point.coupling.check(params, point.algorithm)
-    if params.get("system.os.chunk_bytes", 0) % 16:
+            raise InputError(key, f"{point.layout.workload.name} does not offer {value.text}")
+    if point.params.get("system.os.chunk_bytes", 0) % 16:
         raise InputError("system.os.chunk_bytes", "must be a multiple of 16")
-    if name not in params.get("core.algorithms", [name]):
-        raise InputError("core.algorithms", f"must include the workload's {name}")
+    for slot in point.layout.slots:
+        params = Params(_as_seen_by(slot, point.params)) if slot.prefix else point.params
+        for algorithm in slot.uses:
+            if not point.program:
+                algorithm.check(params)
+            slot.coupling.check(params, algorithm)
+            slot.primitive.check(params, algorithm)
+            if algorithm.name not in params.get("core.algorithms", [algorithm.name]):
+                blamed = slot.key_of("core.algorithms")
+                raise InputError(blamed, f"must include the workload's {algorithm.name}")

@@ -5,7 +5,8 @@ from typing import Any
 
 from cryptodse.interfaces.algorithm import MAX_PAYLOAD
 from cryptodse.interfaces.params import Parameter
-from cryptodse.registry import Registry
+from cryptodse.own.program import OPTIMISATION, SEEDS
+from cryptodse.registry import BUILT_IN, Registry
 from cryptodse.soc.cpu import ISAS
 from cryptodse.synth.library import liberty_fault
 from cryptodse.synth.targets import ROUTED_DEVICES, ROUTED_TARGET, TARGETS
@@ -178,12 +179,23 @@ def coupling_key(registry: Registry) -> Parameter:
     return Parameter(key="coupling", help="how it is attached", choices=(*registry.couplings,))
 
 
+def core_name_key(registry: Registry) -> Parameter:
+    names = (BUILT_IN, *(core.own_name or "" for core in registry.own))
+    return Parameter(key="core.name", help="which core: one of the config's `cores`", choices=names)
+
+
 def all_parameters(registry: Registry) -> list[Parameter]:
     """A key comes several times if its choices depend on the algorithm."""
     parameters = [algorithm_key(registry), BYTES, coupling_key(registry)]
+    parameters += [core_name_key(registry), SEEDS, OPTIMISATION]
     parameters += [*SYSTEM, *OPERATING_SYSTEM, *SYNTHESIS, *LIMITS, *SEARCH]
-    for primitive, algorithm in registry.algorithms.values():
-        parameters += algorithm.parameters
-        for coupling in registry.couplings.values():
-            parameters += coupling.parameters(primitive, algorithm)
+    for primitive in (*registry.primitives, *registry.own):
+        for algorithm in primitive.algorithms:
+            parameters += algorithm.parameters
+            for coupling in filter(None, map(primitive.coupled, registry.couplings.values())):
+                parameters += coupling.parameters(primitive, algorithm)
     return parameters
+
+
+def is_of_an_engine(key: str) -> bool:
+    return not key.startswith(("workload.", "system.", "synthesis.", "limits.", "search."))

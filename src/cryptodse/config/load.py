@@ -1,12 +1,11 @@
 """Load a config file, or a single point from the command line."""
 
 import math
-import re
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
+from ruamel.yaml.nodes import Node, ScalarNode
 
 from cryptodse.config import keys
 from cryptodse.config.document import Document, Given, Section, Text
@@ -15,25 +14,15 @@ from cryptodse.config.goals import Goals, read_goals
 from cryptodse.config.point import Point
 from cryptodse.config.published import Paper, read_paper
 from cryptodse.config.settings import Limits, Search, read_limits, read_search, steers_the_sweep
-from cryptodse.errors import UsageError, suggest
+from cryptodse.config.top_level import SHARED, TopLevel, defines, refuse
+from cryptodse.errors import UsageError
 from cryptodse.interfaces.params import Params
 from cryptodse.interfaces.text_file import printable
 from cryptodse.registry import Registry
 
-_SHARED = ("workload", "system", "synthesis", "limits", "search")
-_TOP_LEVEL = (
-    "name",
-    *_SHARED,
-    "designs",
-    "baseline",
-    "objectives",
-    "constraints",
-    "published",
-    "yardstick",
-)
 _COMMAND_LINE = "the command line"
 _MOST_BASELINES = 16
-_RESHAPING = {"coupling", "workload.algorithm", "synthesis.target", "synthesis.place_and_route"}
+_RESHAPING = ("coupling", "core.name", "workload.algorithm", "synthesis.target", "place_and_route")
 
 
 @dataclass(frozen=True)
@@ -49,6 +38,7 @@ class Config:
     goals: Goals = field(default_factory=Goals)
     paper: Paper | None = None
     has_yardstick: bool = False
+    path: str | None = None  # of the file that defines its own cores or program
 
     @cached_property
     def points(self) -> list[Point]:
@@ -58,38 +48,41 @@ class Config:
         return [*added, *self.listed]
 
 
-def load_config(path: Path, registry: Registry, overrides: Section | None = None) -> Config:
-    overrides = overrides or {}
-    document = Document(path)
-    top, shared = _read_top_level(document)
-    entries = _read_designs(document, top)
-    expander = Expander(registry)
+def load_config(path: Path, known: Registry, overrides: Section | None = None) -> Config:
+    top = TopLevel(path, known, overrides)
+    overrides = {key: given for key, given in (overrides or {}).items() if not defines(key)}
+    document, shared, registry, entries = top.document, top.shared, top.registry, top.entries()
+    expander = Expander(registry, top.own_axes)
     written = [given for section in (shared, *entries.values()) for given in section.values()]
     expander.check_known([*written, *overrides.values()])
     sections = [(shared | each | overrides, document.place(node)) for node, each in entries.items()]
     listed = _possible_points(expander, sections)
 
     # An override may leave a key of the file idle; the file is not at fault for that.
-    reshaped = _RESHAPING & set(overrides)
+    reshaped = any(key.endswith(_RESHAPING) for key in overrides)
     shadowed = set(overrides) | {k for k in shared if all(k in e for e in entries.values())}
     to_check = [] if reshaped else [given for given in written if given.key not in shadowed]
     expander.check_used(g for g in (*to_check, *overrides.values()) if not steers_the_sweep(g))
     return Config(
-        _name(document, top.get("name")),
+        top.name,
         listed,
-        _baselines(document, top.get("baseline"), listed, registry),
+        _baselines(document, top.nodes.get("baseline"), listed, registry),
         read_limits(shared | overrides),
         read_search(shared | overrides, _workloads(listed)),
         expander.left_out,
         read_goals(
-            document, top.get("objectives"), top.get("constraints"), () if reshaped else listed
+            document,
+            top.nodes.get("objectives"),
+            top.nodes.get("constraints"),
+            () if reshaped else listed,
         ),
-        read_paper(document, top.get("published"), listed, strict=not overrides),
-        _has_yardstick(document, top.get("yardstick")),
+        read_paper(document, top.nodes.get("published"), listed, strict=not overrides),
+        top.has_yardstick(),
+        printable(str(path)),
     )
 
 
-def config_of(settings: Section, registry: Registry) -> Config:
+def config_of(settings: Section, registry: Registry, path: Path | None = None) -> Config:
     """A sweep that options describe in full, named after its first point."""
     expander = Expander(registry)
     expander.check_known(settings.values())
@@ -97,7 +90,15 @@ def config_of(settings: Section, registry: Registry) -> Config:
     expander.check_used(given for given in settings.values() if not steers_the_sweep(given))
     baselines = _baselines(None, None, listed, registry)
     search = read_search(settings, _workloads(listed))
-    return Config(listed[0].id, listed, baselines, read_limits(settings), search, expander.left_out)
+    return Config(
+        listed[0].id,
+        listed,
+        baselines,
+        read_limits(settings),
+        search,
+        expander.left_out,
+        path=path and printable(str(path)),
+    )
 
 
 def load_points(
@@ -126,41 +127,6 @@ def _workloads(points: tuple[Point, ...]) -> int:
     return len({(p.workload, p.target, p.params.get("synthesis.liberty")) for p in points})
 
 
-def _read_top_level(document: Document) -> tuple[dict[str, Node], Section]:
-    top: dict[str, Node] = {}
-    shared: Section = {}
-    for name, key, value in document.items(document.root, "a config"):
-        group = name.partition(".")[0]
-        if group in _SHARED:
-            if group == name and not isinstance(value, MappingNode):
-                raise UsageError(f"{document.place(key)}: {name} must be `key: value` lines")
-            document.add(shared, name, key, value)
-        elif name not in _TOP_LEVEL and not name.startswith("x-"):  # a place for anchors
-            hint = suggest(name, _TOP_LEVEL)
-            raise UsageError(f"{document.place(key)}: {name}: unknown key. {hint}")
-        top[group] = value
-    for name in ("workload", "designs"):
-        if name not in top:
-            raise UsageError(f"{document.place(document.root)}: {name} is missing")
-    for key in ("workload.algorithm", "workload.bytes"):
-        if key not in shared:
-            raise UsageError(f"{document.place(top['workload'])}: {key} is missing")
-    return top, shared
-
-
-def _read_designs(document: Document, top: dict[str, Node]) -> dict[Node, Section]:
-    designs = top["designs"]
-    nodes = designs.value if isinstance(designs, SequenceNode) else [designs]
-    if not nodes:
-        raise UsageError(f"{document.place(designs)}: designs: the list is empty")
-    entries = {node: document.section(node, "an entry of designs") for node in nodes}
-    for entry in entries.values():
-        _refuse(
-            entry, ("workload.", "synthesis.", "limits.", "search."), "belongs at the top level"
-        )
-    return entries
-
-
 def _baselines(
     document: Document | None, node: Node | None, points: tuple[Point, ...], registry: Registry
 ) -> dict[Params, tuple[Point, ...]]:
@@ -172,10 +138,10 @@ def _baselines(
         chosen |= document.section(node, "baseline")
         Expander(registry).check_known(chosen.values())
         shared = (
-            *(f"{name}." for name in _SHARED if name != "system"),
+            *(f"{name}." for name in SHARED if name != "system"),
             *(p.key for p in keys.SYSTEM),
         )
-        _refuse(chosen, shared, "comes from the point compared")
+        refuse(chosen, shared, "comes from the point compared")
 
     expander = Expander(registry)
     variants = math.prod(len(g.values) for g in chosen.values() if g.key != "core.algorithms")
@@ -186,31 +152,8 @@ def _baselines(
         if point.conditions not in candidates:
             found = expander.expand(chosen, place, fixed=point.conditions)
             candidates[point.conditions] = dict.fromkeys(found)
-        if node is None and not point.coupling.has_hardware:
+        if node is None and not point.design.has_hardware:
             candidates[point.conditions][point] = None
-    expander.check_values(all_possible=True)
+    expander.check_values(all_possible=node is not None)  # a user's algorithm has no software
     expander.check_used(chosen.values())
     return {conditions: tuple(group) for conditions, group in candidates.items()}
-
-
-def _refuse(section: Section, prefixes: tuple[str, ...], reason: str) -> None:
-    for given in section.values():
-        if given.key.startswith(prefixes):
-            raise given.error(reason)
-
-
-def _name(document: Document, node: Node | None) -> str:
-    if node is None:
-        return printable(document.path.stem)
-    name = printable(node.value.strip()) if isinstance(node, ScalarNode) else ""
-    if not name.strip(".") or re.search(r"[/\x00-\x1f]", name) or len(name.encode()) > 200:
-        raise UsageError(
-            f"{document.place(node)}: name: must be short text with no '/', as it names a folder"
-        )
-    return name
-
-
-def _has_yardstick(document: Document, node: Node | None) -> bool:
-    if node is not None and not (isinstance(node, ScalarNode) and node.value.lower() == "openssl"):
-        raise UsageError(f"{document.place(node)}: yardstick: the only choice is openssl")
-    return node is not None

@@ -1,49 +1,49 @@
 """A design point: one value for every key that applies."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
-from cryptodse.config.keys import BYTES, NO_SYNTHESIS, OPERATING_SYSTEM, SYNTHESIS, SYSTEM
+from cryptodse.config.keys import NO_SYNTHESIS, SYSTEM
+from cryptodse.config.layout import Layout, Slot
 from cryptodse.interfaces.algorithm import Algorithm
-from cryptodse.interfaces.design import Coupling, Design, Engine, Primitive
-from cryptodse.interfaces.params import Parameter, Params, UserFile
+from cryptodse.interfaces.design import Design, Engine
+from cryptodse.interfaces.params import Params, UserFile
+from cryptodse.own.program import OPTIMISATION, Application
 from cryptodse.stages.stage import digest
-
-
-def parameters_of(
-    primitive: Primitive, algorithm: Algorithm, coupling: Coupling
-) -> tuple[Parameter, ...]:
-    """Every key that applies, besides the algorithm and the coupling themselves."""
-    own = coupling.parameters(primitive, algorithm)
-    return (
-        BYTES,
-        *algorithm.parameters,
-        *own,
-        *SYSTEM,
-        *OPERATING_SYSTEM * coupling.has_core,
-        *SYNTHESIS,
-    )
 
 
 @dataclass(frozen=True)
 class Point:
     params: Params
-    primitive: Primitive
-    algorithm: Algorithm
-    coupling: Coupling
+    layout: Layout = field(compare=False)
+
+    @property
+    def algorithm(self) -> Algorithm:
+        assert isinstance(self.layout.workload, Algorithm)
+        return self.layout.workload
+
+    @property
+    def program(self) -> Application | None:
+        return self.layout.workload if isinstance(self.layout.workload, Application) else None
 
     @cached_property
     def chosen(self) -> Params:
         """The params that differ from their defaults."""
-        declared = parameters_of(self.primitive, self.algorithm, self.coupling)
-        defaults = {parameter.key: parameter.default for parameter in declared}
+        declared = ((key, each.parameter) for key, each in self.layout.declared.items())
+        defaults = {key: parameter.default for key, parameter in declared if parameter.settled}
         return Params({k: v for k, v in self.params.items() if v != defaults.get(k)})
+
+    @cached_property
+    def origins(self) -> list[str]:
+        """A hash for each core or program that the user's own files define."""
+        cores = [slot.primitive.origin for slot in self.layout.slots if slot.primitive.origin]
+        return [*cores, self.program.origin] if self.program else cores
 
     @cached_property
     def id(self) -> str:
         """Leaves the defaults out, so that a key added later does not change it."""
         named = {k: v.digest if isinstance(v, UserFile) else v for k, v in self.chosen.items()}
-        return digest(named)[:12]
+        return digest([named, self.origins] if self.origins else named)[:12]
 
     @cached_property
     def workload(self) -> Params:
@@ -52,13 +52,22 @@ class Point:
     @cached_property
     def conditions(self) -> Params:
         """What a point shares with its baseline."""
-        return self._under("workload.", *(each.key for each in SYSTEM), "synthesis.")
+        system = (each.key for each in (*SYSTEM, OPTIMISATION))
+        return self._under("workload.", *system, "synthesis.")
 
     @cached_property
     def design(self) -> Design:
-        declared = self.coupling.parameters(self.primitive, self.algorithm)
-        own = Params({p.key: self.params[p.key] for p in declared if p.key in self.params})
-        return Design((Engine(self.primitive, self.coupling, own),), self.params["system.isa"])
+        return Design(tuple(map(self.engine_in, self.layout.slots)), self.params["system.isa"])
+
+    def engine_in(self, slot: Slot) -> Engine:
+        keys = ((each.key, slot.key_of(each.key)) for each in slot.parameters)
+        own = Params({key: self.params[full] for key, full in keys if full in self.params})
+        return Engine(slot.primitive, slot.coupling, own)
+
+    @property
+    def busy_engines(self) -> list[Engine]:
+        """Those that the workload uses."""
+        return [self.engine_in(slot) for slot in self.layout.slots if slot.uses]
 
     @property
     def target(self) -> str | None:
@@ -68,7 +77,7 @@ class Point:
     @property
     def routes_cpu(self) -> bool:
         """A mailbox's CPU is part of what the design adds, so it is always routed."""
-        return self.params.get("synthesis.route_cpu", False) or self.coupling.has_guest
+        return self.params.get("synthesis.route_cpu", False) or bool(self.design.guest)
 
     def _under(self, *prefixes: str) -> Params:
         return Params({k: v for k, v in self.params.items() if k.startswith(prefixes)})

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ruamel.yaml.nodes import Node, ScalarNode, SequenceNode
 
 from cryptodse.config.document import Document, Section
-from cryptodse.config.point import Point, parameters_of
+from cryptodse.config.point import Point
 from cryptodse.config.values import axis, single
 from cryptodse.errors import UsageError, suggest
 from cryptodse.interfaces.metrics import METRICS, SHARES
@@ -92,7 +92,7 @@ def _numbers(section: Section, known: Sequence[str]) -> dict[str, float]:
 
 
 def _matches(point: Point, wanted: Section) -> bool:
-    declared = {p.key: p for p in parameters_of(point.primitive, point.algorithm, point.coupling)}
+    declared = {key: each.parameter for key, each in point.layout.declared.items()}
     for key, given in wanted.items():
         if key not in point.params:
             return False

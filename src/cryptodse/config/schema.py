@@ -26,8 +26,15 @@ def config_schema(registry: Registry) -> Schema:
     plain = groups.pop("")
     groups["system"]["os"] = _mapping(groups.pop("system.os"))
     sections = {name: _mapping(members) for name, members in groups.items()}
-    sections["workload"]["required"] = ["algorithm"]
-    design = _mapping(plain | {k: v for k, v in sections.items() if k not in _TOP_ONLY})
+    sections["workload"]["properties"]["program"] = {"type": "object", "required": ["sources"]}
+    # A user's core brings keys and names of its own.
+    sections["core"]["additionalProperties"] = True
+    sections["core"]["properties"]["name"] = _one_or_many({"type": "string"})
+    sections["core"]["properties"]["algorithms"]["anyOf"].append({"type": ["string", "array"]})
+    sections["workload"]["properties"]["algorithm"]["anyOf"].append({"type": ["string", "array"]})
+    engine = plain | {k: v for k, v in sections.items() if k not in (*_TOP_ONLY, "system")}
+    engines = {"type": "object", "additionalProperties": {"$ref": "#/definitions/design"}}
+    design = _mapping(engine | {"system": sections["system"], "engines": engines})
     one_design = {"$ref": "#/definitions/design"}
     bound = {"type": ["number", "string"]}
     limit = {"anyOf": [{"type": "string"}, _mapping({"min": bound, "max": bound})]}
@@ -36,6 +43,7 @@ def config_schema(registry: Registry) -> Schema:
         **{name: sections[name] for name in (*_TOP_ONLY, "system")},
         "designs": _one_or_many(one_design),
         "baseline": {"anyOf": [{"type": "string"}, one_design]},
+        "cores": {"type": "object", "additionalProperties": {"required": ["kind"]}},
         "published": {"type": "object", "required": ["source", "differences", "figures"]},
         "yardstick": {"enum": ["openssl"]},
         "objectives": _one_or_many({"enum": [*METRICS]}),

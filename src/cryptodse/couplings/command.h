@@ -14,6 +14,9 @@ typedef struct {
 ENGINE_INLINE int engine_run(engine_op op, int last, const void *in, size_t in_bytes, void *out,
                              size_t out_bytes);
 
+/* A hint instruction, which the simulation counts: a context is saved, or a key sent again. */
+ENGINE_INLINE void note_switch(void) { __asm__ volatile("slti x0, x0, 10"); }
+
 ENGINE_INLINE uint32_t command_word(engine_op op, int last, size_t in_bytes)
 {
     return op.code << COMMAND_OPERATION_SHIFT | (uint32_t)last << COMMAND_LAST_SHIFT | in_bytes;

@@ -1,27 +1,25 @@
 """`coprocessor`: a core behind CV-X-IF. Custom instructions push and pop CPU registers."""
 
-from enum import IntEnum
-
 from amaranth import Module, Mux, Signal, Value
 
 from cryptodse.couplings.host_port import HostPort
 from cryptodse.couplings.streaming import FOLDER, StreamingCoupling
-from cryptodse.interfaces.attachment import CUSTOM_0, Attachment, Instruction
+from cryptodse.interfaces.attachment import CUSTOM_0, Attachment, Described, Instruction
 from cryptodse.interfaces.c_source import defines, header
 from cryptodse.interfaces.core import Core
 from cryptodse.interfaces.design import Engine, Sources
 from cryptodse.resources import read_files
 
 
-class Action(IntEnum):
+class Action(Described):
     """An instruction's funct3. Its funct7 is the engine's slot."""
 
-    COMMAND = 0  # rs1 is the command word, rs2 the bytes out
-    PUSH = 1
-    PUSH_PAIR = 2  # rs1, then rs2
-    RESET = 3
-    POP = 4
-    STATUS = 5  # bit 0 is the error
+    COMMAND = 0, "issue the command word rs1, with rs2 bytes out"
+    PUSH = 1, "push rs1"
+    PUSH_PAIR = 2, "push rs1, then rs2"
+    RESET = 3, "reset the core, and clear the error"
+    POP = 4, "pop into rd"
+    STATUS = 5, "the error bit into rd"
 
 
 def encode(action: Action, slot: int) -> Instruction:
@@ -32,6 +30,7 @@ def encode(action: Action, slot: int) -> Instruction:
         funct7=slot,
         sources={Action.COMMAND: 2, Action.PUSH: 1, Action.PUSH_PAIR: 2}.get(action, 0),
         writes=action in (Action.POP, Action.STATUS),
+        effect=action.meaning,
     )
 
 
@@ -74,6 +73,9 @@ class Coprocessor(StreamingCoupling):
 
     def attach(self, core: Core, slot: int) -> Attachment:
         return CoprocessorAttachment(core, slot)
+
+    def instructions(self, engine: Engine, slot: int) -> list[Instruction]:
+        return [encode(action, slot) for action in Action]
 
     def transport(self, engine: Engine, slot: int) -> Sources:
         encodings = {action.name: encode(action, slot).assembly for action in Action}

@@ -1,24 +1,22 @@
 """`mmio`: a core behind bus registers. The CPU loads and stores every word."""
 
-from enum import IntEnum
-
 from amaranth import Module, Mux
 
 from cryptodse.couplings.host_port import HostPort
 from cryptodse.couplings.registers import RegisterDecoder, register_defines
 from cryptodse.couplings.streaming import FOLDER, StreamingCoupling
-from cryptodse.interfaces.attachment import Attachment
+from cryptodse.interfaces.attachment import Attachment, Described
 from cryptodse.interfaces.c_source import header
 from cryptodse.interfaces.core import Core
 from cryptodse.interfaces.design import Engine, Sources
 from cryptodse.resources import read_files
 
 
-class Register(IntEnum):
-    DATA = 0x0  # a write pushes, a read pops
-    OUT_BYTES = 0x4
-    COMMAND = 0x8  # a write issues the command
-    STATUS = 0xC  # bit 0 is the error; a write resets the core
+class Register(Described):
+    DATA = 0x0, "a write pushes a word, and a read pops one"
+    OUT_BYTES = 0x4, "the next command's bytes out"
+    COMMAND = 0x8, "writing the command word issues it"
+    STATUS = 0xC, "bit 0 is the error; a write clears it and resets the core"
 
 
 class MmioAttachment(Attachment):
@@ -52,6 +50,7 @@ class MmioAttachment(Attachment):
 class Mmio(StreamingCoupling):
     name = "mmio"
     summary = "core behind bus registers; the CPU loads and stores the data"
+    registers = Register
 
     def attach(self, core: Core, slot: int) -> Attachment:
         return MmioAttachment(core)

@@ -1,14 +1,12 @@
 """`rocc`: an instruction passes pointers and lengths, and the engine moves the data itself."""
 
-from enum import IntEnum
-
 from amaranth import Cat, Module, Mux
 from amaranth.lib import wiring
 
 from cryptodse.couplings.dma.mover import Mover, Status
 from cryptodse.couplings.streaming import FOLDER, StreamingCoupling
 from cryptodse.interfaces.algorithm import Algorithm, InputError
-from cryptodse.interfaces.attachment import CUSTOM_0, Attachment, Instruction
+from cryptodse.interfaces.attachment import CUSTOM_0, Attachment, Described, Instruction
 from cryptodse.interfaces.c_source import defines, header
 from cryptodse.interfaces.core import Core
 from cryptodse.interfaces.design import BUS_BITS, Engine, Primitive, Sources
@@ -23,16 +21,18 @@ COMMANDS = Parameter(
 )
 
 
-class Action(IntEnum):
+class Action(Described):
     """An instruction's funct3. Its funct7 is the engine's slot."""
 
-    POINT = 6  # rs1 is the source, rs2 the destination
-    RUN = 7  # rs1 is the command word, rs2 the bytes out; rd gets the errors once it has ended
+    POINT = 6, "rs1 is the source, and rs2 the destination"
+    RUN = 7, "run the command word rs1 with rs2 bytes out; at its end rd is 0, or else the errors"
 
 
 def encode(action: Action, slot: int) -> Instruction:
     name, writes = action.name.lower(), action == Action.RUN
-    return Instruction(name=name, opcode=CUSTOM_0, funct3=action, funct7=slot, writes=writes)
+    return Instruction(
+        name=name, opcode=CUSTOM_0, funct3=action, funct7=slot, writes=writes, effect=action.meaning
+    )
 
 
 class RoccAttachment(Attachment):
@@ -70,6 +70,7 @@ class Rocc(StreamingCoupling):
     name = "rocc"
     summary = "core behind CV-X-IF with its own memory port; an instruction passes pointers"
     offloads_instructions = True
+    has_master = True
     firmware_keys = (COMMANDS.key,)
 
     def parameters(self, primitive: Primitive, algorithm: Algorithm) -> tuple[Parameter, ...]:
@@ -81,6 +82,9 @@ class Rocc(StreamingCoupling):
 
     def attach(self, core: Core, slot: int) -> Attachment:
         return RoccAttachment(core, slot)
+
+    def instructions(self, engine: Engine, slot: int) -> list[Instruction]:
+        return [encode(action, slot) for action in Action]
 
     def transport(self, engine: Engine, slot: int) -> Sources:
         strings = {action.name: f'"{encode(action, slot).assembly}, "' for action in Action}

@@ -1,7 +1,7 @@
 """`software` and `tight`: the algorithm runs on the CPU, without or with added instructions."""
 
 from cryptodse.interfaces.algorithm import Algorithm
-from cryptodse.interfaces.attachment import Attachment
+from cryptodse.interfaces.attachment import Attachment, Instruction
 from cryptodse.interfaces.design import Coupling, Engine, Primitive, Sources
 from cryptodse.interfaces.params import Parameter
 
@@ -44,6 +44,9 @@ class Tight(Software):
 
     def parameters(self, primitive: Primitive, algorithm: Algorithm) -> tuple[Parameter, ...]:
         return (*super().parameters(primitive, algorithm), *primitive.unit_parameters(algorithm))
+
+    def instructions(self, engine: Engine, slot: int) -> list[Instruction]:
+        return [*engine.primitive.instruction_models(engine.params)]
 
     def isa_extensions(self, engine: Engine) -> tuple[str, ...]:
         return engine.primitive.isa_extensions

@@ -3,11 +3,12 @@
 import shlex
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from functools import reduce
 from typing import Any
 
 from cryptodse.config.keys import BYTES, EXTRAPOLATION
+from cryptodse.config.load import Config
 from cryptodse.config.point import Point
-from cryptodse.config.settings import Limits
 from cryptodse.errors import StageError
 from cryptodse.interfaces.metrics import METRICS
 from cryptodse.interfaces.params import Params
@@ -21,7 +22,7 @@ def failure_of(outcomes: Mapping[str, Outcome]) -> StageError | None:
 
 
 def result_of(
-    point: Point, outcomes: Mapping[str, Outcome], limits: Limits, *, listed: bool
+    point: Point, outcomes: Mapping[str, Outcome], config: Config, *, listed: bool
 ) -> PointResult:
     """`outcomes` is by role, as in `stages_of`."""
     facts = {role: each.facts for role, each in outcomes.items() if isinstance(each, Artifact)}
@@ -31,6 +32,7 @@ def result_of(
         figures.pop("extrapolation", None),
         figures.pop("computing_cycles", 0),
     )
+    profile, printed, _ = (figures.pop(name, None) for name in ("profile", "printed", "outputs"))
     figures |= _rates(point, figures) | _engine_use(point, figures, computing, facts.get("limit"))
     guessed = (n for n, m in METRICS.items() if m.from_cycles and figures.get(n) is not None)
     failure = failure_of(outcomes)
@@ -42,22 +44,31 @@ def result_of(
         basis=dict.fromkeys(guessed, "extrapolated") if extrapolation else {},
         extrapolation=extrapolation,
         listed=listed,
-        secret_indexed_tables=point.coupling.indexes_by_secrets(
-            point.design.engines[0], point.algorithm
+        secret_indexed_tables=any(
+            slot.coupling.indexes_by_secrets(point.engine_in(slot), algorithm)
+            for slot in point.layout.slots
+            for algorithm in slot.uses
         ),
+        rtl=verilog.digest[:12]
+        if isinstance(verilog := outcomes.get("verilog"), Artifact)
+        else None,
+        profile=profile,
         routing=_routing(point, facts["route"]) if "route" in facts else None,
-        command=_command(point, limits),
+        command=_command(point, config),
         error=str(failure) if failure else None,
-        log=f"logs/{point.id}.log" if failure and failure.log else None,
+        log=f"logs/{point.id}.log" if printed or (failure and failure.log) else None,
     )
 
 
 def add_speedup(result: PointResult, candidates: Sequence[PointResult | None]) -> None:
     """Without every candidate the fastest is unknown, and a slower one would flatter the point."""
     cycles = {each.id: each.metrics.cycles for each in candidates if each and each.metrics.cycles}
-    if result.metrics.cycles and len(cycles) == len(candidates):
+    if result.metrics.cycles and cycles and len(cycles) == len(candidates):
         result.baseline_id = fastest = min(cycles, key=cycles.__getitem__)
         result.metrics.speedup = cycles[fastest] / result.metrics.cycles
+        spent = {each.id: each.metrics.primitive_cycles for each in candidates if each}[fastest]
+        if spent and result.metrics.primitive_cycles:
+            result.metrics.primitive_speedup = spent / result.metrics.primitive_cycles
         if any(each and "cycles" in each.basis for each in (result, *candidates)):
             result.basis["speedup"] = "extrapolated"
 
@@ -103,8 +114,11 @@ def _engine_use(
 
 def _area(point: Point, facts: Mapping[str, Facts]) -> dict[str, Any]:
     """A netlist's facts leave out what it has none of."""
+    cores = [each for role, each in facts.items() if role.startswith("core ")]
     if not point.design.has_hardware:
         facts = {**facts, "added": {}, "core": {}, "coupling": {}}
+    elif len(cores) == sum(engine.coupling.has_hardware for engine in point.design.engines):
+        facts = {**facts, "core": reduce(_plus, cores)}
     area = TARGETS[point.target or "xcup"].area
     sizes = [area.added, *["cell_area"] * ("synthesis.liberty" in point.params)]
     blocks = ["inverters", "brams", "dsps"] if area.added == "luts" else []
@@ -113,7 +127,7 @@ def _area(point: Point, facts: Mapping[str, Facts]) -> dict[str, Any]:
             role: _plus(each, facts["guest"]) if role in ("added", "coupling") else each
             for role, each in facts.items()
         }
-    elif point.coupling.has_guest:  # without its CPU the area would be too small
+    elif point.design.guest:  # without its CPU the area would be too small
         facts = {role: each for role, each in facts.items() if role == "core"}
     figures = {}
     if "added" in facts:
@@ -132,7 +146,7 @@ def _plus(one: Facts, other: Facts) -> Facts:
 
 
 def _rates(point: Point, figures: Mapping[str, Any]) -> dict[str, Any]:
-    if not (cycles := figures.get("cycles")):
+    if not (cycles := figures.get("cycles")) or point.program:
         return {}
     bits, clock = point.algorithm.payload_bits(point.workload), point.params["system.clock_mhz"]
     rates = {
@@ -164,10 +178,11 @@ def _routing(point: Point, found: Facts) -> Routing:
     )
 
 
-def _command(point: Point, limits: Limits) -> str:
-    """A sweep of this point alone, which needs no config."""
-    words = ["cryptodse", "sweep"]
-    for key, value in point.chosen.items():
+def _command(point: Point, config: Config) -> str:
+    """A sweep of this point alone. It needs the config only for the user's own definitions."""
+    words, limits = ["cryptodse", "sweep"], config.limits
+    words += ["--config", config.path or ""] * bool(point.origins)
+    for key, value in (item for item in point.chosen.items() if item[0] != "workload.program"):
         text = ",".join(value) if isinstance(value, tuple) else value
         words += ["--set", f"{key}={str(text).lower() if isinstance(text, bool) else text}"]
     if limits.extrapolate_above is None:

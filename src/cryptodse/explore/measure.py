@@ -13,12 +13,14 @@ from cryptodse.errors import StageError
 from cryptodse.explore.core_limit import limit_of
 from cryptodse.explore.extrapolation import Growth, extrapolate, growth_of
 from cryptodse.explore.trial import Surroundings, Trial, all_timed, run_trials
+from cryptodse.explore.whole_program import measure_program
 from cryptodse.firmware.compile import Compile
 from cryptodse.interfaces.algorithm import Algorithm
-from cryptodse.interfaces.design import GUEST_ISA, Design
+from cryptodse.interfaces.design import GUEST_ISA, Design, Engine
 from cryptodse.interfaces.params import Params
 from cryptodse.sim.system import BuildSystem
 from cryptodse.soc.cpu import Cpu
+from cryptodse.soc.verilog import GenerateSubsystem
 from cryptodse.stages.stage import Artifact, Facts, Stage, class_digest, package_key
 from cryptodse.synth.route import Route, SynthesiseRegistered
 from cryptodse.synth.yosys import (
@@ -102,18 +104,24 @@ class Measure(Stage):
 
 def stages_of(point: Point, limits: Limits) -> dict[str, Stage]:
     """By role: always `run`, and the others where there is something to synthesise."""
-    design, core = point.design, _with_any_coupling(point.design.hardware)
-    surroundings = Surroundings.of(point.params, limits.cycles)
-    stages: dict[str, Stage] = {
-        "run": Measure(design, point.algorithm, point.workload, surroundings, limits)
-    }
-    if limit := limit_of(core, point.algorithm, point.workload):
-        stages["limit"] = limit
+    design = point.design
+    stages: dict[str, Stage] = {}
+    if point.program:
+        stages["run"] = measure_program(point, limits)
+    else:
+        surroundings = Surroundings.of(point.params, limits.cycles)
+        stages["run"] = Measure(design, point.algorithm, point.workload, surroundings, limits)
+        if limit := limit_of(_alone(point.busy_engines[0]), point.algorithm, point.workload):
+            stages["limit"] = limit
+    if design.has_hardware:
+        stages["verilog"] = GenerateSubsystem(design.hardware)
     if point.target:
         technology = Technology(point.target, point.params.get("synthesis.liberty"))
         if design.has_hardware:
             stages["added"] = SynthesiseSubsystem(technology, design.hardware)
-            stages["core"] = SynthesiseCore(technology, core)
+            for slot, engine in enumerate(design.engines):
+                if engine.coupling.has_hardware:
+                    stages[f"core {slot}"] = SynthesiseCore(technology, _alone(engine))
             stages["coupling"] = SynthesiseCoupling(technology, design.hardware)
         stages["cpu"] = SynthesiseCpu(technology, Cpu.of(design))
         if design.guest:
@@ -132,7 +140,7 @@ def routing_of(point: Point) -> Route | None:
     return Route(netlist, point.params["synthesis.device"], point.params["synthesis.seed"])
 
 
-def _with_any_coupling(design: Design) -> Design:
+def _alone(engine: Engine) -> Design:
     """A core is the same behind every coupling, so one stage serves them all."""
-    engines = (replace(e, coupling=Mmio()) if e.coupling.has_core else e for e in design.engines)
-    return Design(tuple(engines))
+    (bare,) = Design((engine,)).hardware.engines
+    return Design((replace(bare, coupling=Mmio()) if bare.coupling.has_core else bare,))

@@ -7,6 +7,7 @@ from pathlib import Path
 from cryptodse.config.point import Point
 from cryptodse.config.settings import Limits
 from cryptodse.errors import StageError
+from cryptodse.explore.preflight import check_own_rtl
 from cryptodse.explore.trial import Surroundings, Timed, Trial, all_timed, run_trials
 from cryptodse.firmware.compile import Compile
 from cryptodse.interfaces.request import Request
@@ -33,6 +34,7 @@ def run_single(
         Compile(point.design, trial.surroundings.os.symbols(point.algorithm, point.workload)),
     ]
     cache = Cache(tools)
+    check_own_rtl([point.design], cache)
     inputs = obtain(cache, goals, observer)
     folder = Path(tempfile.mkdtemp(prefix="cryptodse-run-"))
     try:

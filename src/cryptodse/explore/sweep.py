@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict
-from pathlib import Path
+from functools import cached_property
 
 from cryptodse.config.load import Config
 from cryptodse.config.point import Point
 from cryptodse.explore.figures import add_break_even, add_speedup, failure_of, result_of
 from cryptodse.explore.measure import routing_of, stages_of
+from cryptodse.explore.preflight import check_own_rtl
 from cryptodse.explore.yardstick import find_openssl, yardsticks
 from cryptodse.firmware.compile import FLAGS
 from cryptodse.results.groups import group_points
@@ -16,7 +17,7 @@ from cryptodse.results.pareto import pareto_front
 from cryptodse.sim.model import VERILATOR_FLAGS
 from cryptodse.soc.cpu import FIX
 from cryptodse.stages.scheduler import Observer, Runner, Scheduler
-from cryptodse.stages.stage import Outcome, Stage
+from cryptodse.stages.stage import Artifact, Outcome, Stage
 from cryptodse.synth.route import NEXTPNR_FLAGS
 from cryptodse.synth.targets import TARGETS
 from cryptodse.toolchain.nextpnr import nextpnr_version
@@ -46,6 +47,7 @@ class Sweep:
         self._flags["cpu fix"] = FIX
 
     def run(self) -> None:
+        check_own_rtl((point.design for point in self._config.listed), self._runner.cache)
         if self._config.search.strategy == "grid":
             self._measure(self._config.listed)
         else:
@@ -72,15 +74,24 @@ class Sweep:
             left_out=config.left_out,
             published=Published.model_validate(asdict(config.paper)) if config.paper else None,
             yardsticks=self._yardsticks,
+            config=config.path if any(point.origins for point in found) else None,
             complete=self._complete,
             points=list(found.values()),
         )
 
-    def logs(self) -> dict[str, Path]:
-        """By point id, where the cache keeps the log of each failure."""
-        ended = filter(self._has_ended, self._plans)
-        failures = {point.id: failure_of(self._outcomes_of(point)) for point in ended}
-        return {name: failure.log for name, failure in failures.items() if failure and failure.log}
+    def log_of(self, point_id: str) -> str:
+        """A failure's log, or else what the program printed."""
+        outcomes = self._outcomes_of(self._by_id[point_id])
+        if (failure := failure_of(outcomes)) and failure.log:
+            # Another sweep that retries the stage clears its log.
+            return (
+                failure.log.read_text(errors="replace") if failure.log.exists() else "It is gone.\n"
+            )
+        return outcomes["run"].facts["printed"] if isinstance(outcomes["run"], Artifact) else ""
+
+    @cached_property
+    def _by_id(self) -> dict[str, Point]:
+        return {point.id: point for point in self._plans}
 
     def _search(self) -> None:
         from cryptodse.explore.search import searches_for  # Optuna is slow to import
@@ -134,5 +145,5 @@ class Sweep:
 
     def _result(self, point: Point) -> PointResult:
         return result_of(
-            point, self._outcomes_of(point), self._config.limits, listed=point in self._wanted
+            point, self._outcomes_of(point), self._config, listed=point in self._wanted
         )

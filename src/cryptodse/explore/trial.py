@@ -92,11 +92,20 @@ def all_timed(found: Sequence[Timed | StageError]) -> list[Timed]:
     return [each for each in found if isinstance(each, Timed)]
 
 
-def _figures(job: Job, done: Completed, assumed: int, firmware: Facts) -> Facts:
-    parts = {
-        name: sum(cycles for (_, activity), cycles in done.spent.items() if activity == wanted)
-        for name, wanted in PARTS.items()
+def parts_of(done: Completed) -> dict[str, int]:
+    """A program's own code counts with the driver and the software."""
+    named = {activity: name for name, activity in PARTS.items()} | {
+        Activity.PROGRAM: "driver_cycles"
     }
+    parts = dict.fromkeys(PARTS, 0)
+    for (_, activity), cycles in done.spent.items():
+        if activity != Activity.UNTIMED:
+            parts[named[activity]] += cycles
+    return parts
+
+
+def _figures(job: Job, done: Completed, assumed: int, firmware: Facts) -> Facts:
+    parts = parts_of(done)
     parts["overhead_cycles"] += assumed
     timed_calls = zip(job.program.calls, done.call_cycles, strict=True)
     working = sum(each.size for each in job.program.buffers if each.working)

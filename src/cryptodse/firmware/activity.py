@@ -5,6 +5,7 @@ from enum import IntEnum
 from typing import Any
 
 OWNER_SHIFT = 3
+PROGRAM_FOLDER = "user.program"  # which no engine can be named
 
 
 class Activity(IntEnum):
@@ -15,10 +16,16 @@ class Activity(IntEnum):
     DRIVER = 2
     MOVING = 3
     AWAITING = 4
+    UNTIMED = 5  # what a program only reports with
+    PROGRAM = 6
 
 
 _BY_PREFIX = {"move_": Activity.MOVING, "await_": Activity.AWAITING}
-_LIBRARY = "runtime.c"
+_BY_FILE = {
+    "runtime.c": Activity.AS_CALLER,
+    "libc.c": Activity.AS_CALLER,
+    "untimed.c": Activity.UNTIMED,
+}
 
 
 def activities(elf: Any, base: int, size: int, owners: Sequence[str]) -> bytes:
@@ -41,8 +48,10 @@ def activities(elf: Any, base: int, size: int, owners: Sequence[str]) -> bytes:
         path = _name(top)
         folder = path.removeprefix("./").rpartition("/")[0]
         owner = owners.index(folder) + 1 if folder in owners else 0
-        usual = Activity.DRIVER if folder else Activity.OVERHEAD
-        paint(top, Activity.AS_CALLER if path == _LIBRARY else usual, owner)
+        usual = {"": Activity.OVERHEAD, PROGRAM_FOLDER: Activity.PROGRAM}.get(
+            folder, Activity.DRIVER
+        )
+        paint(top, _BY_FILE.get(path, usual), owner)
         for entry in unit.iter_DIEs() if owner else ():
             if entry.tag in ("DW_TAG_subprogram", "DW_TAG_inlined_subroutine"):
                 for prefix, activity in _BY_PREFIX.items():

@@ -2,7 +2,9 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import Self
 
 from amaranth import Module, Signal, Value
 from amaranth.lib import wiring
@@ -13,8 +15,20 @@ from cryptodse.interfaces.core import Core
 
 CUSTOM_0 = 0x0B
 CUSTOM_1 = 0x2B
+CUSTOM_2 = 0x5B
 OP_IMM = 0x13
 OP = 0x33
+
+
+class Described(IntEnum):
+    """Offsets or codes, each with the words that an IP bundle prints beside it."""
+
+    meaning: str
+
+    def __new__(cls, value: int, meaning: str = "") -> Self:
+        member = int.__new__(cls, value)
+        member._value_, member.meaning = value, meaning
+        return member
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,6 +46,7 @@ class Instruction:
     rs2: int | None = None
     sources: int = 2
     writes: bool = True
+    effect: str = field(default="", compare=False)
 
     @property
     def mask(self) -> int:
@@ -97,7 +112,8 @@ def guest_ports(bits: int) -> dict[str, wiring.Member]:
 class Attachment(wiring.Component):
     """One engine's hardware. It has only the ports that it asks for.
 
-    `registers` answers exactly one cycle after each grant. The `guest` ports are for a CPU of
+    `registers` answers exactly one cycle after each grant, unless it is `foreign`: that of a
+    user's core, which may take any time and has a larger window. The `guest` ports are for a CPU of
     its own and that CPU's memory. The simulation watches the `core`, and `stalls`: signals that
     are high while the core holds the CPU up.
     """
@@ -109,6 +125,7 @@ class Attachment(wiring.Component):
     guest_data: obi.Port
     guest_ram: obi.Port
     guest_irq: Signal
+    foreign = False
 
     def __init__(
         self,

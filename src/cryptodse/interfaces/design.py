@@ -1,14 +1,16 @@
 """What primitives and couplings declare, and the designs made of them."""
 
+import random
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from cryptodse.errors import StageError, UsageError
 from cryptodse.interfaces.algorithm import Algorithm
-from cryptodse.interfaces.attachment import Attachment, Instruction
+from cryptodse.interfaces.attachment import Attachment, Described, Instruction
+from cryptodse.interfaces.calls import Exercise
 from cryptodse.interfaces.core import Core, Operation
 from cryptodse.interfaces.core_model import CoreModel
 from cryptodse.interfaces.gearbox import Widened
@@ -35,6 +37,34 @@ class Primitive(ABC):
     firmwares: ClassVar[tuple[str, ...]] = ("portable", "tuned")
     isa_extensions: ClassVar[tuple[str, ...]] = ()  # whose intrinsics the `tight` firmware uses
 
+    @property
+    def own_name(self) -> str | None:
+        """The `core.name` of a user's core."""
+        return None
+
+    @property
+    def origin(self) -> str | None:
+        """A hash of a user's core: of its files, and of what the config says about it."""
+        return None
+
+    def coupled(self, coupling: "Coupling") -> "Coupling | None":
+        """The coupling as it attaches this primitive, or `None` if it cannot."""
+        return coupling
+
+    def check(self, params: Params, algorithm: Algorithm) -> None:  # noqa: B027
+        """Raise `InputError` if it cannot do this algorithm with these settings."""
+
+    def as_the_user_knows(self, message: str) -> str:
+        """A compiler's message about its C, with the user's names for the user's files."""
+        return message
+
+    def imported_rtl(self, params: Params) -> Sequence[Any]:
+        """Stages that each write a `core.il` with a module which its hardware instantiates."""
+        return ()
+
+    def exercises(self, algorithm: Algorithm, rng: random.Random, params: Params) -> list[Exercise]:
+        return algorithm.exercises(rng, params)
+
     @abstractmethod
     def core_parameters(self, algorithm: Algorithm) -> tuple[Parameter, ...]:
         """The `core.*` keys, with the defaults for a workload of this algorithm."""
@@ -43,22 +73,22 @@ class Primitive(ABC):
         """The keys that shape `instruction_unit`."""
         return ()
 
-    @abstractmethod
-    def operations(self, params: Params) -> tuple[Operation, ...]: ...
+    def operations(self, params: Params) -> tuple[Operation, ...]:
+        return ()
 
-    @abstractmethod
-    def core(self, params: Params) -> Core: ...
+    def core(self, params: Params) -> Core:
+        raise UsageError(f"{self.name} has no core with streams")
 
-    @abstractmethod
-    def model(self, params: Params) -> CoreModel: ...
+    def model(self, params: Params) -> CoreModel:
+        raise UsageError(f"{self.name} has no model of a core")
 
-    @abstractmethod
     def state_bits(self, params: Params) -> int:
         """Bits that the core must store. A netlist with fewer has lost logic."""
+        return 0
 
-    @abstractmethod
     def driver(self, params: Params) -> Sources:
         """The C API on top of `engine.h`, which the coupling supplies."""
+        raise UsageError(f"{self.name} has no driver for a core")
 
     def software(self, params: Params, *, isa: str, instructions: bool) -> Sources:
         """The C API with no core: plain software, or software using `instruction_unit`."""
@@ -86,6 +116,9 @@ class Coupling(ABC):
     has_hardware: ClassVar[bool] = True
     offloads_instructions: ClassVar[bool] = False
     has_guest: ClassVar[bool] = False  # a CPU of its own
+    has_master: ClassVar[bool] = False
+    has_foreign_registers: ClassVar[bool] = False
+    registers: ClassVar[type[Described] | None] = None
     firmware_keys: ClassVar[tuple[str, ...]] = ()  # its parameters that shape no hardware
 
     @abstractmethod
@@ -98,6 +131,9 @@ class Coupling(ABC):
 
     @abstractmethod
     def firmware(self, engine: "Engine", slot: int, isa: str) -> Sources: ...
+
+    def instructions(self, engine: "Engine", slot: int) -> Sequence[Instruction]:
+        return ()
 
     def guest_firmware(self, engine: "Engine") -> Sources:
         return {}
@@ -141,7 +177,7 @@ class Engine:
         return core.latency
 
     def __str__(self) -> str:
-        return f"{self.primitive.name} {self.coupling.name}"
+        return f"{self.primitive.own_name or self.primitive.name} {self.coupling.name}"
 
 
 @dataclass(frozen=True)

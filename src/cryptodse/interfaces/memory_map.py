@@ -16,9 +16,16 @@ GUEST_STACK_BYTES = 0x1000
 
 REGISTERS_BASE = 0x4000_0000
 REGISTERS_BYTES = 0x100
+FOREIGN_BYTES = 0x1_0000
 
 FIRST_ENGINE_IRQ = 16
 
 
 def registers_of(slot: int) -> int:
     return REGISTERS_BASE + slot * REGISTERS_BYTES
+
+
+def window_of(slot: int, *, foreign: bool) -> range:
+    """A user's core with registers of its own gets a larger window, above ours."""
+    base = REGISTERS_BASE + (slot + 1) * FOREIGN_BYTES if foreign else registers_of(slot)
+    return range(base, base + (FOREIGN_BYTES if foreign else REGISTERS_BYTES))

@@ -23,6 +23,20 @@ class UserFile(str):
         file.digest = hashlib.sha256(file.contents).hexdigest()
         return file
 
+    def __eq__(self, other: object) -> bool:
+        return str.__eq__(self, other) is True and self.digest == getattr(
+            other, "digest", self.digest
+        )
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    __hash__ = str.__hash__
+
+    def __repr__(self) -> str:
+        """Cache keys are made of this, so it follows the contents and not the name."""
+        return f"UserFile({self.digest})"
+
 
 Setting = str | int | float | bool | tuple[str, ...]
 
@@ -33,7 +47,7 @@ class Parameter:
 
     With `applies`, the key is left out of points for whose other settings that is false, and
     `use` says in words where it belongs. A `file` is optional, and `fault` says what is wrong
-    with one, if anything.
+    with one, if anything. A default that the user chose is not `settled`, so ids name the key.
     """
 
     key: str
@@ -45,6 +59,7 @@ class Parameter:
     maximum: float = 0
     applies: Callable[[Mapping[str, Any]], bool] | None = None
     use: str = ""
+    settled: bool = True
     fault: Callable[[Path], str | None] | None = None
 
 

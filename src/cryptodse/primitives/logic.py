@@ -62,3 +62,32 @@ def xor_selected(m: Module, name: str, choices: Sequence[tuple[Value, Value]]) -
         m.d.comb += [group.selects.eq(Cat(selects)), Cat(group.values).eq(Cat(values))]
         total ^= group.o
     return total
+
+
+class _Chosen(wiring.Component):
+    """Four values and two selects fill one six-input LUT per bit, if it is mapped alone."""
+
+    index: Signal
+    values: list[Signal]
+    o: Signal
+
+    def __init__(self, width: int, ways: int) -> None:
+        super().__init__(
+            {"index": In(range(ways)), "values": In(width).array(ways), "o": Out(width)}
+        )
+
+    def elaborate(self, platform: object) -> Module:
+        m = Module()
+        synthesis_boundary(self.o)
+        ways: list[Value] = [*self.values]
+        for bit in self.index:
+            ways = [Mux(bit, odd, even) for even, odd in zip(ways[::2], ways[1::2], strict=True)]
+        m.d.comb += self.o.eq(ways[0])
+        return m
+
+
+def choose(m: Module, name: str, index: Value, values: Sequence[Value]) -> Value:
+    """One of two or four values."""
+    m.submodules[name] = chosen = _Chosen(len(values[0]), len(values))
+    m.d.comb += [chosen.index.eq(index), Cat(chosen.values).eq(Cat(values))]
+    return chosen.o

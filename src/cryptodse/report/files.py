@@ -1,7 +1,7 @@
 """Write a report's folder. Each file is replaced whole or not at all."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable
 from pathlib import Path
 
 from cryptodse.errors import UsageError
@@ -14,8 +14,8 @@ STOPPED_FOLDER = "stopped"
 LAST_GOOD_FOLDER = "last-good"
 
 
-def write_results(folder: Path, results: Results, logs: Mapping[str, Path]) -> Path:
-    """`logs` is by point id. Returns where the results went, which depends on what is there.
+def write_results(folder: Path, results: Results, log_of: Callable[[str], str]) -> Path:
+    """`log_of` takes a point's id. Returns where the results went, which depends on what is there.
 
     A stopped sweep leaves earlier results in place. One with failures replaces them, so that
     nobody takes old figures for new, but first puts good ones aside.
@@ -30,10 +30,9 @@ def write_results(folder: Path, results: Results, logs: Mapping[str, Path]) -> P
             folder /= STOPPED_FOLDER
         elif previous is None or previous.is_good:
             write_file(folder / LAST_GOOD_FOLDER / FILE_NAME, earlier.read_text(errors="replace"))
-    for name, source in ((p.log, logs[p.id]) for p in results.points if p.log):
-        # Another sweep that retries the stage clears its log.
-        text = source.read_text(errors="replace") if source.exists() else "The log is gone.\n"
-        write_file(folder / name, text)
+    for point in results.points:
+        if point.log:
+            write_file(folder / point.log, log_of(point.id))
     write_file(folder / FILE_NAME, results.to_json())
     write_views(folder, results)
     return folder

@@ -54,7 +54,7 @@ def marks_by_id(group: Group) -> dict[str, list[Mark]]:
         found = [
             point.secret_indexed_tables and SECRET_TABLES,
             bool(group.area_caveats(point)) and UNEVEN_AREA,
-            bool(point.basis) and EXTRAPOLATED,
+            "cycles" in point.basis and EXTRAPOLATED,
             bool(point.metrics.assumed_cycles) and ASSUMED,
             point.id in front and FRONT,
             point.routing and _ROUTING.get(point.routing.verdict),
@@ -83,6 +83,7 @@ def main_metrics(groups: Sequence[Group], *, brief: bool = True) -> list[str]:
     wanted = {"cycles", "speedup", "throughput_mbps", "fmax_mhz", "routed_throughput_mbps"}
     if any(point.params.get("workload.messages", 1) != 1 for point in points):
         wanted.add("messages_per_second")
+    wanted |= {"primitive_speedup", "context_switches"}
     if not brief:
         wanted |= {"limit_percent", "break_even_bytes"}
     for group in groups:
@@ -116,7 +117,8 @@ def conditions_note(points: Sequence[PointResult]) -> str:
     ):
         notes += [f"OS: an assumed {call} cycles a call and {chunk} a chunk."] * bool(call or chunk)
     clock = shared("system.clock_mhz")
-    notes.append(f"Mb/s at an assumed {f'{clock} MHz' if clock else 'clock'}.")
+    if any(point.metrics.throughput_mbps is not None for point in points):
+        notes.append(f"Mb/s at an assumed {f'{clock} MHz' if clock else 'clock'}.")
     if (held := shared("core.algorithms")) is not None:
         notes.append(f"Cores hold {held.replace('+', ', ')}.")
     routings = sorted({(r.device, r.with_cpu, r.seed) for p in points if (r := p.routing)})

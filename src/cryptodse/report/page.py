@@ -5,7 +5,7 @@ from dataclasses import asdict
 from typing import Any
 
 from cryptodse.interfaces.metrics import METRICS, SYNTHESIS_NOISE
-from cryptodse.report.beside import asides
+from cryptodse.report.asides import asides
 from cryptodse.report.html import render
 from cryptodse.report.notes import (
     conditions_note,
@@ -17,7 +17,14 @@ from cryptodse.report.notes import (
 )
 from cryptodse.results.choice import choose, constraint_text
 from cryptodse.results.groups import Group, group_points
-from cryptodse.results.labels import cell_text, labels_by_id, size_text, value_text, workload_title
+from cryptodse.results.labels import (
+    cell_text,
+    coupling_of,
+    labels_by_id,
+    size_text,
+    value_text,
+    workload_title,
+)
 from cryptodse.results.model import PointResult, Results
 
 
@@ -102,12 +109,15 @@ def _point(point: PointResult, metrics: list[str]) -> dict[str, Any]:
     figures = {name: value for name in metrics if (value := point.figure(name)) is not None}
     if point.extrapolation:
         verification = "Passed at smaller sizes: the simulated outputs equal the reference's."
+    elif point.profile:
+        verification = "Passed: the output equals the software point's, and any expected value."
     elif point.metrics.cycles is not None:
         verification = "Passed: the simulated output equals the reference's."
     else:
         verification = "Not verified: the simulation did not give a correct output."
     return {
         "id": point.id,
+        "coupling": coupling_of(point.params),
         "ok": point.status == "ok",
         "params": {key: value_text(value) for key, value in point.params.items()},
         "metrics": figures,

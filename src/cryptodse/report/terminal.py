@@ -8,7 +8,7 @@ from rich.table import Table
 from rich.text import Text
 
 from cryptodse.interfaces.metrics import METRICS
-from cryptodse.report.beside import asides
+from cryptodse.report.asides import asides
 from cryptodse.report.notes import Mark, conditions_note, coverage_notes, main_metrics, marks_by_id
 from cryptodse.results.choice import Choice, choose
 from cryptodse.results.groups import Group, group_points
@@ -22,6 +22,8 @@ _SHORT_HEADINGS = {
     "throughput_mbps": "Mb/s",
     "fmax_mhz": "Routed\nMHz",
     "routed_throughput_mbps": "Mb/s\nat fmax",
+    "primitive_speedup": "Primitives'\nspeed-up",
+    "context_switches": "Context\nswitches",
     "logic_depth": "Logic\ndepth",
     "gate_equivalents": "Added\nGE",
 }

@@ -1,5 +1,6 @@
 """Points that may be ranked against each other."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -32,23 +33,31 @@ class Group:
         target = target_of(self.points[0])
         return target.area if target else FPGA_AREA
 
-    def front(self) -> list[PointResult]:
-        """The points that no other beats on both added area and cycles, smallest first."""
-        finished = (point for point in self.points if point.status == "ok" and self.unit)
-        return pareto_front(finished, (self.area.added, "cycles"))
+    def front(self, metrics: Sequence[str] = ()) -> list[PointResult]:
+        """The points that no other beats on all the metrics; by default, added area and cycles."""
+        finished = (p for p in self.points if p.status == "ok" and (self.unit or metrics))
+        return pareto_front(finished, metrics or (self.area.added, "cycles"))
 
     def area_caveats(self, point: PointResult) -> list[str]:
         """Why the point's throughput per area does not compare with the others' as it stands."""
         blocks = {"BRAM": point.metrics.brams, "DSP": point.metrics.dsps}
         caveats = [f"also uses {count} {name}" for name, count in blocks.items() if count]
-        if self._hold_different_algorithms and (held := point.params.get("core.algorithms")):
-            caveats.append(f"holds {value_text(held).replace('+', ', ')}")
+        if self._hold_different_algorithms and (held := _held_by(point)):
+            caveats.append(f"holds {', '.join(held)}")
         return caveats
 
     @cached_property
     def _hold_different_algorithms(self) -> bool:
-        held = (point.params.get("core.algorithms") for point in self.points)
-        return self.unit is not None and len({value_text(each) for each in held if each}) > 1
+        kinds: defaultdict[str, set[str]] = defaultdict(set)
+        for key, value in (item for point in self.points for item in point.params.items()):
+            if key.endswith("core.algorithms"):
+                kinds[key].add(value_text(value))
+        return self.unit is not None and any(len(each) > 1 for each in kinds.values())
+
+
+def _held_by(point: PointResult) -> list[str]:
+    lists = (value for key, value in point.params.items() if key.endswith("core.algorithms"))
+    return [name for each in lists for name in value_text(each).split("+")]
 
 
 def group_points(points: Sequence[PointResult]) -> list[Group]:

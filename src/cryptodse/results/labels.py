@@ -10,6 +10,9 @@ from cryptodse.results.model import PointResult, Value
 
 Settings = Mapping[str, Value]
 EXTRAPOLATED_SIGN = "~"
+_NAMING = ("workload.algorithm", "workload.program", "workload.bytes")
+_ALWAYS = ("coupling", "core.name")
+_SINGLE = (("workload.messages", 1), ("workload.seeds", 1))
 _OS = "system.os."
 
 
@@ -19,11 +22,11 @@ def is_of_workload(key: str) -> bool:
 
 
 def workload_title(params: Settings) -> str:
-    parts = [str(params.get("workload.algorithm"))]
+    parts = [_workload_name(params)]
     if "workload.bytes" in params:
         parts.append(size_text(params["workload.bytes"]))
     for key, value in params.items():
-        if key.startswith("workload.") and key not in ("workload.algorithm", "workload.bytes"):
+        if key.startswith("workload.") and key not in _NAMING and (key, value) not in _SINGLE:
             parts.append(_setting(key, value))
     target = params.get("synthesis.target", "none")
     library = f" ({PurePath(str(path)).name})" if (path := params.get("synthesis.liberty")) else ""
@@ -33,7 +36,7 @@ def workload_title(params: Settings) -> str:
 def design_labels(all_params: Iterable[Settings]) -> list[str]:
     """For each point, its coupling and whatever else tells it from others of its algorithm."""
     designs = [
-        (str(params.get("workload.algorithm")), {k: params[k] for k in params if _labels(k)})
+        (_workload_name(params), {k: params[k] for k in params if _labels(k)})
         for params in all_params
     ]
     seen: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
@@ -45,12 +48,16 @@ def design_labels(all_params: Iterable[Settings]) -> list[str]:
             seen[algorithm, key].add(value_text(value))
 
     def label(algorithm: str, params: Settings) -> str:
-        telling = [key for key in params if key == "firmware" or len(seen[algorithm, key]) > 1]
+        telling = [
+            k
+            for k in params
+            if k.endswith(_ALWAYS) or k == "firmware" or len(seen[algorithm, k]) > 1
+        ]
         # What is off goes unsaid, and so do the details of an only operating system.
         said = [k for k in telling if params[k] is not False and (params[k] or not _is_optional(k))]
         own = [key for key in said if not (key.startswith(_OS) and len(systems[algorithm]) == 1)]
-        words = (_setting(key, params[key]) for key in own if key != "coupling")
-        return " ".join([str(params.get("coupling")), *words, *["with OS"] * (own != said)])
+        words = [_setting(key, params[key]) for key in own if not key.startswith("engines.")]
+        return " ".join([*_engines_text(params, own), *words, *["with OS"] * (own != said)])
 
     return [label(algorithm, params) for algorithm, params in designs]
 
@@ -95,12 +102,32 @@ def _labels(key: str) -> bool:
     return not is_of_workload(key)
 
 
+def coupling_of(params: Settings) -> str:
+    """With several engines, the couplings of those that are not software."""
+    all_of_them = dict.fromkeys(str(v) for k, v in params.items() if k.endswith("coupling"))
+    return "+".join(sorted(each for each in all_of_them if each != "software")) or "software"
+
+
+def _engines_text(params: Settings, said: Sequence[str]) -> list[str]:
+    """Nothing for a single engine, whose keys have no prefix."""
+    engines: defaultdict[str, list[str]] = defaultdict(list)
+    for key in (key for key in said if key.startswith("engines.")):
+        _, family, rest = key.split(".", 2)
+        engines[family].append(_setting(rest, params[key]))
+    texts = [" ".join([name, *words]) for name, words in engines.items() if words != ["software"]]
+    return [", ".join(texts) or "software"] if engines else []
+
+
+def _workload_name(params: Settings) -> str:
+    return str(params.get("workload.algorithm") or params.get("workload.program"))
+
+
 def _is_optional(key: str) -> bool:
     return key.startswith(_OS) or key == "system.bus_load"
 
 
 def _setting(key: str, value: object) -> str:
     name = key.rpartition(".")[2]
-    if isinstance(value, str) and not key.startswith("core."):
+    if isinstance(value, str) and (key == "core.name" or not key.startswith("core.")):
         return value
     return name if value is True else f"{name}={value_text(value)}"

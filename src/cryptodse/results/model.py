@@ -2,12 +2,15 @@
 
 import json
 from pathlib import Path
-from typing import Literal, Self
+from typing import TYPE_CHECKING, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
-from cryptodse.errors import UsageError
-from cryptodse.interfaces.metrics import Constraint
+from cryptodse.errors import UsageError, suggest
+from cryptodse.interfaces.metrics import METRICS, Constraint
+
+if TYPE_CHECKING:
+    import pandas
 
 SCHEMA = 1
 FILE_NAME = "results.json"
@@ -55,6 +58,11 @@ class Metrics(_Model):
     assumed_cycles: int | None = None
     utilisation_percent: float | None = None
     limit_percent: float | None = None
+    min_cycles: int | None = None
+    max_cycles: int | None = None
+    primitive_cycles: int | None = None
+    primitive_speedup: float | None = None
+    context_switches: int | None = None
     break_even_bytes: int | None = None
     code_bytes: int | None = None
     ram_bytes: int | None = None
@@ -75,6 +83,20 @@ class Extrapolation(_Model):
     error: float
 
 
+class Spent(_Model):
+    """`cycles` is the median over the seeds."""
+
+    calls: int
+    cycles: int
+    min_cycles: int
+    max_cycles: int
+
+
+class Profile(_Model):
+    regions: dict[str, Spent]
+    primitives: dict[str, Spent]
+
+
 class PointResult(_Model):
     id: str
     status: Literal["ok", "failed"]
@@ -86,6 +108,8 @@ class PointResult(_Model):
     listed: bool = True
     secret_indexed_tables: bool = False
     routing: Routing | None = None
+    profile: Profile | None = None
+    rtl: str | None = None
     command: str | None = None
     error: str | None = None
     log: str | None = None
@@ -134,6 +158,7 @@ class Results(_Model):
     left_out: dict[str, int] = Field(default_factory=dict)
     published: Published | None = None
     yardsticks: list[Yardstick] = Field(default_factory=list)
+    config: str | None = None
     complete: bool = True
     points: list[PointResult]
 
@@ -146,6 +171,33 @@ class Results(_Model):
         if len({point.id for point in self.points}) < len(self.points):
             raise ValueError("two points have the same id")
         return self
+
+    def to_dataframe(self) -> "pandas.DataFrame":
+        """A row for each point, by id, with a column for each param and each metric."""
+        try:
+            import pandas
+        except ImportError:
+            raise UsageError("to_dataframe needs pandas: pip install pandas") from None
+        rows = [
+            {
+                "id": p.id,
+                "status": p.status,
+                **p.params,
+                **p.metrics.model_dump(),
+                "extrapolated": [*p.basis],
+            }
+            for p in self.points
+        ]
+        return pandas.DataFrame(rows).set_index("id") if rows else pandas.DataFrame()
+
+    def pareto(self, *metrics: str) -> list[PointResult]:
+        """The front of each workload and target: over these metrics, or cycles and added area."""
+        from cryptodse.results.groups import group_points  # which builds on this module
+
+        for name in metrics:
+            if name not in METRICS:
+                raise UsageError(f"'{name}' is no metric. {suggest(name, METRICS)}")
+        return [point for group in group_points(self.points) for point in group.front(metrics)]
 
     def to_json(self) -> str:
         return self.model_dump_json(indent=1, by_alias=True) + "\n"

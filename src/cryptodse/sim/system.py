@@ -29,7 +29,7 @@ _TOP = "cdse_system"
 _SLOWEST_CYCLES_PER_SECOND = 5_000
 _TRAPS = {
     1: "instruction access fault",
-    2: "illegal instruction",
+    2: "illegal instruction or abort",
     3: "breakpoint",
     24: "instruction bus error",
     0x8000_0400: "bus error on a load",
@@ -101,6 +101,7 @@ class Job:
     stall_seed: int = 0
     interrupt_seed: int = 0
     cycle_budget: int | None = None
+    stack_bytes: int = memory_map.STACK_BYTES
     bus_load: float = 0  # the percentage of the data port that another master takes
 
     @property
@@ -159,6 +160,7 @@ class JobFolders:
                     "stall_seed": job.stall_seed,
                     "interrupt_seed": job.interrupt_seed,
                     "cycle_budget": job.cycles_allowed,
+                    "stack_floor": memory_map.STACK_TOP - job.stack_bytes,
                     "dump_words": len(image.before) // 4,
                 }
             )
@@ -195,6 +197,9 @@ def _read_job(job: Job, image: MemoryImage, firmware: Facts, folder: Path) -> Co
     after = swap_words(bytes.fromhex((folder / "memory.hex").read_text()))
     probes = json.loads((folder / "probes.json").read_text())
     ending, cause, address = image.ending(after)
+    if probes["overflowed"]:
+        place = describe_address(firmware, probes["last_pc"])
+        raise StageError(f"the stack of {job.stack_bytes:,} bytes overflowed at {place}")
     if ending == Ending.TRAPPED:
         what = _TRAPS.get(cause, f"mcause {cause:#x}")
         raise StageError(f"the CPU trapped: {what} at {describe_address(firmware, address)}")
@@ -213,8 +218,7 @@ def _read_job(job: Job, image: MemoryImage, firmware: Facts, folder: Path) -> Co
     counts = [int(number) for number in (folder / "calls.txt").read_text().split()]
     if len(counts) != 2 * len(calls):
         raise StageError(f"{len(counts) // 2} calls were timed, but {len(calls)} were made")
-    if (stack_bytes := max(counts[1::2])) > memory_map.STACK_BYTES:
-        raise StageError(f"the stack overflowed: {stack_bytes} bytes of {memory_map.STACK_BYTES}")
+    stack_bytes = max(counts[1::2])
     outputs = tuple(image.contents(after, buffer) for buffer in job.program.outputs)
     lines = (folder / "spent.txt").read_text().splitlines()
     (computing, guest_stack), *counters = ([*map(int, line.split())] for line in lines)

@@ -19,7 +19,8 @@ async def run_jobs(dut: Any) -> None:
             getattr(dut, name).value = value
         dut.run.value = 1
         await RisingEdge(dut.halted)
-        probes = {name: int(getattr(dut, name).value) for name in ("last_pc", "stray_interrupts")}
+        names = ("last_pc", "stray_interrupts", "overflowed")
+        probes = {name: int(getattr(dut, name).value) for name in names}
         Path("probes.json").write_text(json.dumps(probes))
         cocotb.log.info("job %d halted after %d cycles", index, int(dut.cycle.value))
         dut.run.value = 0

@@ -1,5 +1,6 @@
 """Everything that a design adds to the CPU and its RAM."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from amaranth import Module, Signal
@@ -9,14 +10,14 @@ from amaranth.lib.wiring import In, Out
 from cryptodse.bus.arbiter import share
 from cryptodse.bus.decoder import Decoder
 from cryptodse.interfaces import obi, xif
-from cryptodse.interfaces.attachment import Attachment, guest_ports
+from cryptodse.interfaces.attachment import Attachment, Instruction, guest_ports
 from cryptodse.interfaces.design import Design, Engine
-from cryptodse.interfaces.memory_map import FIRST_ENGINE_IRQ, registers_of
+from cryptodse.interfaces.memory_map import FIRST_ENGINE_IRQ, window_of
 from cryptodse.soc.adapter import CPU_XIF, CpuXifPort, Cv32e40xAdapter
 from cryptodse.soc.dispatcher import Dispatcher
 
 
-def _ports(design: Design, offload: wiring.Signature) -> dict[str, wiring.Member]:
+def ports_of(design: Design, offload: wiring.Signature) -> dict[str, wiring.Member]:
     return {
         "data": In(obi.SIGNATURE),
         "ram": Out(obi.signature(design.bus_bits)),
@@ -30,6 +31,14 @@ def _pass_guest_out(m: Module, inner: Any, outer: Any) -> None:
     wiring.connect(m, wiring.flipped(outer.guest_data), inner.guest_data)
     wiring.connect(m, inner.guest_ram, wiring.flipped(outer.guest_ram))
     m.d.comb += outer.guest_irq.eq(inner.guest_irq)
+
+
+def _without_repeats(units: Sequence[Sequence[Instruction]]) -> list[list[Instruction]]:
+    """A standard instruction that several units have goes to the first."""
+    return [
+        [each for each in unit if not any(each in earlier for earlier in units[:index])]
+        for index, unit in enumerate(units)
+    ]
 
 
 def _module_name(engine: Engine) -> str:
@@ -59,7 +68,7 @@ class Engines(wiring.Component):
     def __init__(self, design: Design) -> None:
         self._design = design
         self.attached: dict[int, Attachment] = {}  # by slot, once elaborated
-        super().__init__(_ports(design, xif.SIGNATURE))
+        super().__init__(ports_of(design, xif.SIGNATURE))
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
@@ -75,7 +84,8 @@ class Engines(wiring.Component):
 
         to_ram: Any = wiring.flipped(self.data)
         if blocks := {slot: a.registers for slot, a in attached.items() if a.has("registers")}:
-            m.submodules.decoder = decoder = Decoder(bases=list(map(registers_of, blocks)))
+            windows = [window_of(slot, foreign=attached[slot].foreign) for slot in blocks]
+            m.submodules.decoder = decoder = Decoder(windows=windows)
             wiring.connect(m, to_ram, decoder.cpu)
             for port, block in zip(decoder.blocks, blocks.values(), strict=True):
                 wiring.connect(m, port, block)
@@ -86,7 +96,7 @@ class Engines(wiring.Component):
         wiring.connect(m, to_ram, wiring.flipped(self.ram))
 
         if units := [a for a in attached.values() if a.has("execute")]:
-            dispatcher = Dispatcher(units=[unit.instructions for unit in units])
+            dispatcher = Dispatcher(units=_without_repeats([unit.instructions for unit in units]))
             m.submodules.dispatcher = dispatcher
             wiring.connect(m, wiring.flipped(self.xif), dispatcher.cpu)
             for port, unit in zip(dispatcher.units, units, strict=True):
@@ -105,7 +115,7 @@ class Subsystem(wiring.Component):
     def __init__(self, design: Design) -> None:
         self._design = design
         self.engines = Engines(design)
-        super().__init__(_ports(design, CPU_XIF))
+        super().__init__(ports_of(design, CPU_XIF))
 
     def elaborate(self, platform: object) -> Module:
         m = Module()

@@ -56,7 +56,12 @@ def checks_of(subject: Subject, only: str | None = None) -> list[Check]:
     checks = []
     has_ports = subject.design.has_hardware and not subject.netlist
     tests = tuple(name for name in UNIT_TESTS if name in wanted)
-    if has_ports and tests:
+    engine = subject.engine
+    if (
+        has_ports
+        and tests
+        and (engine.coupling.has_core or engine.coupling.instructions(engine, 0))
+    ):
         model = subject.unit(coverage=len(tests) > 1)
         checks.append(Check(subject, "unit", model, partial(_unit, tests)))
     if not subject.bare and "system" in wanted:
@@ -100,7 +105,7 @@ def _system(cache: Cache, subject: Subject, folder: Path, watched: bool = False)
     """The C API on the real CPU, under random bus stalls and stray interrupts."""
     name = "protocols" if watched else "system"
     rng = subject.rng(name)
-    exercises = subject.algorithm.exercises(rng, subject.engine.params)
+    exercises = subject.engine.primitive.exercises(subject.algorithm, rng, subject.engine.params)
     if watched:  # Python wakes every cycle, and software takes thousands for each exercise
         exercises = exercises[:: 4 if subject.engine.coupling.has_core else len(exercises)]
     conditions = replace(

@@ -27,10 +27,11 @@ class Subject:
     netlist: str | None = None
     seed: int = 1
     waves: Path | None = None
+    slot: int = 0  # of the engine that does the algorithm
 
     @property
     def engine(self) -> Engine:
-        return self.design.engines[0]
+        return self.design.engines[self.slot]
 
     @property
     def name(self) -> str:
@@ -41,7 +42,7 @@ class Subject:
         return random.Random(f"{self.seed} {purpose}")
 
     def unit(self, *, coverage: bool = False) -> BuildUnit:
-        design = self.design.hardware
+        design = Design((self.engine,)).hardware
         source = GenerateCore(design) if self.bare else GenerateEngines(design)
         return BuildUnit(source, waves=bool(self.waves), coverage=coverage)
 
@@ -49,7 +50,9 @@ class Subject:
         netlist = None
         if self.netlist:
             netlist = ExpandNetlist(SynthesiseSubsystem(Technology(self.netlist), self.design))
-        return BuildSystem(self.design, waves=bool(self.waves), watched=watched, netlist=netlist)
+        return BuildSystem(
+            self.design.hardware, waves=bool(self.waves), watched=watched, netlist=netlist
+        )
 
 
 @dataclass

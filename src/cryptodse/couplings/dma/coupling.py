@@ -26,6 +26,8 @@ COMPLETION = Parameter(
 class Dma(StreamingCoupling):
     name = "dma"
     summary = "core with a bus-master engine that moves the data"
+    has_master = True
+    registers = Register
     firmware_keys = (COMPLETION.key,)
 
     def parameters(self, primitive: Primitive, algorithm: Algorithm) -> tuple[Parameter, ...]:

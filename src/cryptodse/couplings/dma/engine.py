@@ -1,22 +1,26 @@
 """The DMA engine: the mover behind registers."""
 
-from enum import IntEnum
-
 from amaranth import Cat, Module, Mux, Signal
 from amaranth.lib import wiring
 
-from cryptodse.couplings.dma.mover import Mover
+from cryptodse.couplings.dma.mover import Mover, Status
 from cryptodse.couplings.registers import RegisterDecoder
-from cryptodse.interfaces.attachment import Attachment
+from cryptodse.interfaces.attachment import Attachment, Described
 from cryptodse.interfaces.core import LENGTH_BITS, Core
 
 
-class Register(IntEnum):
-    SOURCE = 0x00  # both addresses advance as data moves, so each command sets them
-    DESTINATION = 0x04
-    OUT_BYTES = 0x08
-    COMMAND = 0x0C  # a write starts the transfer
-    STATUS = 0x10  # a read lowers the interrupt; a write clears the errors and resets the core
+class Register(Described):
+    SOURCE = 0x00, "any alignment; it advances as data moves, so set it for each command"
+    DESTINATION = 0x04, "the same; it may equal SOURCE"
+    OUT_BYTES = 0x08, "the next command's bytes out"
+    COMMAND = 0x0C, "writing the command word starts the transfer"
+    STATUS = (
+        0x10,
+        (
+            f"{', '.join(f'bit {n}: {flag.name}' for n, flag in enumerate(Status))}. "
+            "A read lowers the interrupt; a write clears the errors and resets the core"
+        ),
+    )
 
 
 class DmaAttachment(Attachment):

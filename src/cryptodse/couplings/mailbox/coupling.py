@@ -22,6 +22,8 @@ class Mailbox(Coupling):
     summary = "a second CPU owns the core and the keys; the host rings a doorbell and sleeps"
     has_core = True
     has_guest = True
+    has_master = True
+    registers = Register
 
     def parameters(self, primitive: Primitive, algorithm: Algorithm) -> tuple[Parameter, ...]:
         return (*primitive.core_parameters(algorithm), BUS_BITS)

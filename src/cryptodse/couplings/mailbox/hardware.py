@@ -1,7 +1,5 @@
 """The mailbox, and everything around its CPU. `rtl/cdse_chip.sv` adds that CPU."""
 
-from enum import IntEnum
-
 from amaranth import Module, Mux, Signal
 from amaranth.lib import wiring
 
@@ -11,21 +9,21 @@ from cryptodse.bus.router import Router
 from cryptodse.couplings.dma.engine import DmaAttachment
 from cryptodse.couplings.registers import RegisterDecoder
 from cryptodse.interfaces import obi
-from cryptodse.interfaces.attachment import Attachment
+from cryptodse.interfaces.attachment import Attachment, Described
 from cryptodse.interfaces.core import Core
-from cryptodse.interfaces.memory_map import FIRST_ENGINE_IRQ, GUEST_BASE, GUEST_BYTES, registers_of
+from cryptodse.interfaces.memory_map import FIRST_ENGINE_IRQ, GUEST_BASE, GUEST_BYTES, window_of
 
 # In the guest's own map.
 DMA_SLOT, MAILBOX_SLOT = 0, 1
 REPLY_BITS = 8
 
 
-class Register(IntEnum):
+class Register(Described):
     """The same block on both sides."""
 
-    REQUEST = 0x0  # the host writes a descriptor's address, which rings the doorbell
-    REPLY = 0x4  # the guest writes it, which ends the request; the host's read lowers its interrupt
-    PENDING = 0x8  # 1 from the doorbell until the reply; another doorbell meanwhile is ignored
+    REQUEST = 0x0, "the host writes a descriptor's address, which rings the doorbell"
+    REPLY = 0x4, "the guest writes it, which ends the request; the host's read lowers its interrupt"
+    PENDING = 0x8, "1 from the doorbell until the reply; another doorbell meanwhile is ignored"
 
 
 class MailboxAttachment(Attachment):
@@ -38,8 +36,8 @@ class MailboxAttachment(Attachment):
     def elaborate(self, platform: object) -> Module:
         m = Module()
         m.submodules.dma = dma = self._dma
-        bases = [registers_of(DMA_SLOT), registers_of(MAILBOX_SLOT)]
-        m.submodules.decoder = decoder = Decoder(bases=bases)
+        windows = [window_of(slot, foreign=False) for slot in (DMA_SLOT, MAILBOX_SLOT)]
+        m.submodules.decoder = decoder = Decoder(windows=windows)
         m.submodules.router = router = Router(base=GUEST_BASE, size=GUEST_BYTES, bits=self._bits)
         wiring.connect(m, wiring.flipped(self.guest_data), decoder.cpu)
         wiring.connect(m, decoder.blocks[0], dma.registers)

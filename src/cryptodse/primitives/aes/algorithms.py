@@ -12,6 +12,7 @@ from cryptodse.interfaces.params import Params
 from cryptodse.interfaces.request import Request
 from cryptodse.interfaces.vectors import Case, Record
 from cryptodse.primitives.aes import reference
+from cryptodse.primitives.aes.any_cipher import AnyCipher
 from cryptodse.primitives.aes.operations import AEAD_MODES, BLOCK, INVERSE_MODES
 from cryptodse.primitives.aes.vectors import aes_cases
 from cryptodse.primitives.keyed.algorithm import Keyed
@@ -21,12 +22,15 @@ from cryptodse.primitives.keyed.rules import Rules
 @dataclass(frozen=True)
 class Aes(Keyed):
     mode: str
+    own: AnyCipher | None = None  # a cipher in the place of AES
 
     def transform(self, request: Request) -> bytes | None:
         if self.mode in AEAD_MODES:
-            return reference.aead(self.mode, request)
+            return reference.aead(self.mode, request, self.own)
         key, iv = request.key or b"", request.iv or b""
-        return reference.cipher(self.mode, key, iv, request.data, decrypt=request.decrypt)
+        return reference.cipher(
+            self.mode, key, iv, request.data, decrypt=request.decrypt, own=self.own
+        )
 
     def can_decrypt(self, params: Params) -> bool:
         lacks_inverse = self.mode in INVERSE_MODES and params.get("core.encrypt_only")
@@ -75,7 +79,10 @@ class Aes(Keyed):
         if self.mode == "ctr":
             return {name: Request(data, key=key, iv=counter) for name, counter in counters.items()}
         if self.mode == "gcm":
-            ivs = {name: reference.iv_for_counter(key, block) for name, block in counters.items()}
+            ivs = {
+                name: reference.iv_for_counter(key, block, self.own)
+                for name, block in counters.items()
+            }
             ivs |= {f"a {size}-byte IV": rng.randbytes(size) for size in (1, 11, 13, 16, 60)}
             return {
                 n: Request(data, key=key, iv=iv, aad=b"", tag_bytes=16) for n, iv in ivs.items()
@@ -106,9 +113,13 @@ def _rules(mode: str, key_bytes: int) -> Rules:
     return Rules(**{"kind": "cipher", "key_bytes": key_bytes} | settings[mode])
 
 
-ALGORITHMS = tuple(
-    Aes(f"aes-{bits}-{mode}", _rules(mode, bits // 8), mode)
-    for mode in ("ecb", "cbc", "ctr", "gcm", "ccm", "xts", "cmac")
-    for bits in (128, 192, 256)
-    if (mode, bits) != ("xts", 192)  # IEEE 1619 defines none
-)
+def modes_of(cipher: str, key_bits: Sequence[int], own: AnyCipher | None = None) -> tuple[Aes, ...]:
+    return tuple(
+        Aes(f"{cipher}-{bits}-{mode}", _rules(mode, bits // 8), mode, own)
+        for mode in ("ecb", "cbc", "ctr", "gcm", "ccm", "xts", "cmac")
+        for bits in key_bits
+        if (mode, bits) != ("xts", 192)  # IEEE 1619 defines none
+    )
+
+
+ALGORITHMS = modes_of("aes", (128, 192, 256))

@@ -9,6 +9,7 @@ from cryptodse.interfaces.core_model import CoreModel, Shape, random_bytes
 from cryptodse.interfaces.request import Request
 from cryptodse.primitives.aes import operations as ops
 from cryptodse.primitives.aes.algorithms import Aes
+from cryptodse.primitives.aes.any_cipher import AnyCipher
 from cryptodse.primitives.aes.commands import commands_for, key_commands, message_commands
 from cryptodse.primitives.aes.operations import AEAD_MODES, BLOCK
 from cryptodse.primitives.aes.predictor import AUTHENTIC, Predictor
@@ -25,9 +26,10 @@ _ONE_BLOCK = {"one block": range(16, 17)}
 class AesModel(CoreModel):
     """After a wipe, an output may be anything, but must be the same whatever the key was."""
 
-    def __init__(self, contents: ops.Contents) -> None:
+    def __init__(self, contents: ops.Contents, own: AnyCipher | None = None) -> None:
+        self._own = own
         self._contents = contents
-        self._predictor = Predictor()
+        self._predictor = Predictor(own)
         self._since_wipe: tuple[Command, ...] | None = None
         self._keyless: dict[tuple[Command, ...], bytes] = {}
         self._open: list[tuple[Command, ...]] = []
@@ -151,13 +153,13 @@ class AesModel(CoreModel):
             return message_commands(mode, replace(request, decrypt=decrypts and decrypt != encrypt))
         iv = random_bytes(rng, size_for(ops.GCM_IV) if mode == "gcm" else rng.randrange(7, 14))
         if mode == "gcm" and len(iv) > 12 and rng.randrange(2):
-            iv = iv_for_counter(key, _counter(rng))
+            iv = iv_for_counter(key, _counter(rng), self._own)
         aad = random_bytes(rng, size_for(ops.AAD))
         if mode == "ccm" and operation == ops.AAD:
             aad = bytes(14) + aad  # the first 14 travel with the header
         request = replace(request, iv=iv, aad=aad, tag_bytes=size_for(ops.TAG))
         if decrypts:
-            sealed = bytearray(aead(mode, request) or b"")
+            sealed = bytearray(aead(mode, request, self._own) or b"")
             sealed[-1 - rng.randrange(request.tag_bytes or 1)] ^= forged << rng.randrange(8)
             request = replace(request, data=bytes(sealed), decrypt=True)
         return message_commands(mode, request)

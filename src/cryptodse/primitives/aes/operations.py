@@ -46,10 +46,14 @@ class Contents:
 
     @staticmethod
     def of(algorithms: Collection[str], *, encrypt_only: bool) -> "Contents":
-        parts = [name.split("-") for name in algorithms]
+        parts = [name.rsplit("-", 2) for name in algorithms]
         modes = tuple(dict.fromkeys(mode for _, _, mode in parts))
         decrypts = not encrypt_only and any(mode in INVERSE_MODES for mode in modes)
         return Contents(tuple(sorted({int(bits) // 8 for _, bits, _ in parts})), modes, decrypts)
+
+    @property
+    def key_slots(self) -> int:
+        return 2 if "xts" in self.modes else 1
 
     def can_decrypt(self, mode: str) -> bool:
         return mode in DECRYPT and (self.decrypts or mode not in INVERSE_MODES)

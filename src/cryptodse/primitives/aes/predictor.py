@@ -3,14 +3,16 @@
 from cryptodse.interfaces.core import Command
 from cryptodse.interfaces.request import Request
 from cryptodse.primitives.aes import operations as ops
+from cryptodse.primitives.aes.any_cipher import AnyCipher, xor
 from cryptodse.primitives.aes.operations import AEAD_MODES, BLOCK
-from cryptodse.primitives.aes.reference import aead, cipher, xor
+from cryptodse.primitives.aes.reference import aead, cipher
 
 AUTHENTIC, FORGED = bytes(4), (1).to_bytes(4, "little")
 
 
 class Predictor:
-    def __init__(self) -> None:
+    def __init__(self, own: AnyCipher | None) -> None:
+        self._own = own
         self._key = self._tweak_key = self._iv = self._plaintext = b""
         self._aad: list[bytes] = []
         self._is_gcm = False
@@ -39,7 +41,7 @@ class Predictor:
         decrypt, data = direction == "decrypt", command.data
         if mode not in AEAD_MODES:
             key = self._key + self._tweak_key * (mode == "xts")
-            return cipher(mode, key, self._iv, data, decrypt=decrypt)
+            return cipher(mode, key, self._iv, data, decrypt=decrypt, own=self._own)
         if mode == "gcm":
             output = self._gcm(data)[:-BLOCK]
         else:
@@ -50,10 +52,10 @@ class Predictor:
     def _gcm(self, plaintext: bytes) -> bytes:
         aad = b"".join(self._aad)
         request = Request(plaintext, key=self._key, iv=self._iv, aad=aad, tag_bytes=BLOCK)
-        return aead("gcm", request) or b""
+        return aead("gcm", request, self._own) or b""
 
     def _ccm_stream(self, data: bytes) -> bytes:
-        return cipher("ctr", self._key, self._iv, data, decrypt=False)
+        return cipher("ctr", self._key, self._iv, data, decrypt=False, own=self._own)
 
     def _tag(self) -> bytes:
         if self._is_gcm:
@@ -61,5 +63,5 @@ class Predictor:
         padded = b"".join(
             part + bytes(-len(part) % BLOCK) for part in (*self._aad, self._plaintext)
         )
-        mac = cipher("cbc", self._key, bytes(BLOCK), padded, decrypt=False)[-BLOCK:]
+        mac = cipher("cbc", self._key, bytes(BLOCK), padded, decrypt=False, own=self._own)[-BLOCK:]
         return xor(mac, self._ccm_stream(bytes(BLOCK)))

@@ -1,6 +1,7 @@
 """AES's declaration: its parameters, its hardware and its C."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,8 @@ from cryptodse.interfaces.core_model import CoreModel
 from cryptodse.interfaces.design import InstructionModels, Primitive, Sources
 from cryptodse.interfaces.params import Parameter, Params
 from cryptodse.primitives.aes import tables, zkn
-from cryptodse.primitives.aes.algorithms import ALGORITHMS
+from cryptodse.primitives.aes.algorithms import ALGORITHMS, Aes
+from cryptodse.primitives.aes.cipher import AesCipher
 from cryptodse.primitives.aes.core import AesCore
 from cryptodse.primitives.aes.model import AesModel
 from cryptodse.primitives.aes.operations import CTR, Contents
@@ -20,12 +22,18 @@ from cryptodse.primitives.keyed.algorithm import SHARED_C
 from cryptodse.resources import read_files
 
 _C = Path(__file__).parent / "c"
-_DIGIT_BITS = Parameter(
+DIGIT_BITS = Parameter(
     key="core.ghash_digit_bits",
     help="bits that GHASH multiplies in each cycle",
     choices=(1, 2, 4, 8, 16, 32),
     default=16,
-    applies=lambda params: "gcm" in _contents(params).modes,
+    applies=lambda params: "gcm" in contents_of(params).modes,
+)
+ENCRYPT_ONLY = Parameter(
+    key="core.encrypt_only",
+    help="leave out the inverse cipher, which only ECB, CBC and XTS decrypt with",
+    choices=(False, True),
+    default=False,
 )
 _MODE_FILES = ("modes.c", "keys.h", "plain_modes.h", "authenticated_modes.h", "xts.h")
 _BLOCK_FILES = {
@@ -49,12 +57,7 @@ class AesPrimitive(Primitive):
                 choices=("table", "composite"),
                 default="table",
             ),
-            Parameter(
-                key="core.encrypt_only",
-                help="leave out the inverse cipher, which only ECB, CBC and XTS decrypt with",
-                choices=(False, True),
-                default=False,
-            ),
+            ENCRYPT_ONLY,
             built_in_algorithms(ALGORITHMS, default=[algorithm]),
         )
 
@@ -65,29 +68,37 @@ class AesPrimitive(Primitive):
             choices=(32, 128),
             default=128,
         )
-        return (width, _DIGIT_BITS, *self.unit_parameters(algorithm))
+        return (width, DIGIT_BITS, *self.unit_parameters(algorithm))
 
     def operations(self, params: Params) -> tuple[Operation, ...]:
-        return _contents(params).operations
+        return contents_of(params).operations
 
     def core(self, params: Params) -> Core:
-        return AesCore(
-            _contents(params),
-            datapath_bits=params["core.datapath_bits"],
+        contents, bits = contents_of(params), params["core.datapath_bits"]
+        cipher = partial(
+            AesCipher,
+            key_words=[size // 4 for size in contents.key_sizes],
+            slots=contents.key_slots,
+            decrypts=contents.decrypts,
+            datapath_bits=bits,
             sbox=params["core.sbox"],
-            ghash_digit_bits=params.get(_DIGIT_BITS.key, 0),
+        )
+        return AesCore(
+            contents,
+            cipher,
+            block_cycles=2 + (6 + contents.key_sizes[-1] // 4) * 128 // bits,
+            key_cycles=60,
+            ghash_digit_bits=params.get(DIGIT_BITS.key, 0),
         )
 
     def model(self, params: Params) -> CoreModel:
-        return AesModel(_contents(params))
+        return AesModel(contents_of(params))
 
     def state_bits(self, params: Params) -> int:
         return 128 * (3 + 11)
 
     def driver(self, params: Params) -> Sources:
-        files = read_files(_C, "driver.c") | read_files(SHARED_C, "engine_key.h")
-        pacing = header(defines({"window": CTR.window, "step": CTR.step}, "TEXT_"))
-        return files | {"pacing.h": pacing} | _common(params, wipe="wipe")
+        return core_driver(ALGORITHMS, params)
 
     def software(self, params: Params, *, isa: str, instructions: bool) -> Sources:
         firmware = params["firmware"]
@@ -96,7 +107,7 @@ class AesPrimitive(Primitive):
         ghash = "ghash_table.h" if by_table else "ghash_multiply.h"
         settings: dict[str, int | str] = {"block_file": f'"{block}"', "ghash_file": f'"{ghash}"'}
         settings["tuned"] = firmware != "portable"
-        if instructions and zkn.has_rev8(_contents(params)):
+        if instructions and zkn.has_rev8(contents_of(params)):
             settings["has_rev8"] = 1
         if instructions:
             settings["has_clmul"] = 1
@@ -104,7 +115,7 @@ class AesPrimitive(Primitive):
         files["settings.h"] = header(defines(settings))
         if not instructions:
             files["tables.h"] = tables.tables() if by_table else tables.circuits()
-        return files | _common(params, wipe="NULL")
+        return files | _common(ALGORITHMS, params, wipe="NULL")
 
     def indexes_by_secrets(
         self, algorithm: Algorithm, params: Params, *, instructions: bool
@@ -112,20 +123,26 @@ class AesPrimitive(Primitive):
         return not instructions and params["firmware"] != "constant-time"
 
     def instruction_unit(self, params: Params) -> Attachment:
-        return zkn.ZknUnit(_contents(params), params["core.sbox"])
+        return zkn.ZknUnit(contents_of(params), params["core.sbox"])
 
     def instruction_models(self, params: Params) -> InstructionModels:
-        return zkn.models(_contents(params))
+        return zkn.models(contents_of(params))
 
 
-def _contents(params: Mapping[str, Any]) -> Contents:
+def contents_of(params: Mapping[str, Any]) -> Contents:
     return Contents.of(params["core.algorithms"], encrypt_only=params["core.encrypt_only"])
 
 
-def _common(params: Params, *, wipe: str) -> Sources:
+def core_driver(algorithms: Sequence[Aes], params: Params) -> Sources:
+    files = read_files(_C, "driver.c") | read_files(SHARED_C, "engine_key.h")
+    pacing = header(defines({"window": CTR.window, "step": CTR.step}, "TEXT_"))
+    return files | {"pacing.h": pacing} | _common(algorithms, params, wipe="wipe")
+
+
+def _common(algorithms: Sequence[Aes], params: Params, *, wipe: str) -> Sources:
     """The driver and the software name their functions alike, so one set of descriptors serves."""
     descriptors = []
-    for algorithm in ALGORITHMS:
+    for algorithm in algorithms:
         if algorithm.name in params.get("core.algorithms", [algorithm.name]):
             roles = {
                 "cipher": ["encrypt", *["decrypt"] * algorithm.can_decrypt(params)],

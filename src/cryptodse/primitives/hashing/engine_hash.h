@@ -50,8 +50,10 @@ static int save_resident(engine_state *target)
 
 static int evict(void)
 {
-    if (resident)
+    if (resident) {
+        note_switch();
         TRY(save_resident(state_of(resident)));
+    }
     resident = NULL;
     return CDSE_OK;
 }

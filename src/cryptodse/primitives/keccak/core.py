@@ -1,12 +1,14 @@
 """The Keccak core: a sponge, the bare permutation, or both."""
 
 from collections.abc import Collection
+from typing import Any
 
 from amaranth import Cat, Const, Module, Mux, Signal, Value
 
 from cryptodse.interfaces.beats import BeatCounter
 from cryptodse.interfaces.core import Core
 from cryptodse.primitives.keccak.constants import PERMUTATION, ROUNDS, SPONGES, STATE_BYTES
+from cryptodse.primitives.keccak.folded import FoldedState, permutation_cycles
 from cryptodse.primitives.keccak.input_buffer import InputBuffer
 from cryptodse.primitives.keccak.operations import PERMUTE, RESTORE, SAVE, START
 from cryptodse.primitives.keccak.state import RingState
@@ -20,7 +22,7 @@ class KeccakCore(Core):
     is wanted. The bare permutation is a sponge whose rate is the whole state.
 
     With `input_buffer`, a block gathers during the permutation before it, and takes one cycle to
-    enter. Its padding takes none.
+    enter. Its padding takes none. With a `fold`, the state is a `FoldedState`.
     """
 
     def __init__(
@@ -30,6 +32,7 @@ class KeccakCore(Core):
         rounds_per_cycle: int = 1,
         width: int = 32,
         input_buffer: bool = False,
+        fold: int = 1,
     ) -> None:
         if rounds_per_cycle < 1 or ROUNDS % rounds_per_cycle:
             raise ValueError(f"rounds_per_cycle must divide {ROUNDS}, not be {rounds_per_cycle}")
@@ -43,20 +46,27 @@ class KeccakCore(Core):
         if PERMUTATION in algorithms:
             self._rates[PERMUTE.code] = words
         # The longest silence: a full block's permutation, a block of padding, its permutation.
-        latency = (2 + self._buffered) * ROUNDS // rounds_per_cycle + words
+        self._fold = fold
+        permutation = permutation_cycles(fold) + fold if fold > 1 else ROUNDS // rounds_per_cycle
+        latency = (2 + self._buffered) * permutation + words
         super().__init__(latency=latency, width=width)
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
         bits, ring_words = self.width, sorted({*self._rates.values(), self._words})
-        m.submodules.state = state = RingState(
-            ring_words=ring_words,
-            rounds_per_cycle=self._rounds_per_cycle,
-            word_bits=bits,
-            block_words=self._sponge_words[-1] if self._buffered else 0,
-        )
+        state: Any
+        if self._fold > 1:
+            state = FoldedState(fold=self._fold)
+        else:
+            state = RingState(
+                ring_words=ring_words,
+                rounds_per_cycle=self._rounds_per_cycle,
+                word_bits=bits,
+                block_words=self._sponge_words[-1] if self._buffered else 0,
+            )
+        m.submodules.state = state
         m.submodules.beats = beats = BeatCounter(bits)
-        self.computing = [state.busy, *[state.merge] * self._buffered]
+        self.computing = [state.busy, state.merge] if self._buffered else [state.busy]
         has_sponge = Const(bool(self._sponges))
 
         mode = Signal(3)  # the operation that began this message
@@ -73,8 +83,12 @@ class KeccakCore(Core):
             return mode.matches(*(code for code, rate in self._rates.items() if rate == words))
 
         block_end = Signal()
+        if self._fold > 1:
+            m.d.comb += [state.position.eq(position), state.copying.eq(copying)]
+        else:
+            whole = 1 << len(ring_words) - 1
+            m.d.comb += state.ring.eq(Mux(copying, whole, Cat(map(has_rate, ring_words))))
         m.d.comb += [
-            state.ring.eq(Mux(copying, 1 << len(ring_words) - 1, Cat(map(has_rate, ring_words)))),
             block_end.eq(Cat(has_rate(n) & (position == n - 1) for n in ring_words).any()),
             self.o.payload.eq(state.head),
         ]

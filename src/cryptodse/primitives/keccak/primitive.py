@@ -22,6 +22,7 @@ from cryptodse.primitives.keccak.constants import (
     STATE_BYTES,
 )
 from cryptodse.primitives.keccak.core import KeccakCore
+from cryptodse.primitives.keccak.folded import FOLDS
 from cryptodse.primitives.keccak.model import KeccakModel
 from cryptodse.primitives.keccak.operations import START, operations_for, saved_bytes
 from cryptodse.primitives.keccak.rotate import ROL_32, RotateUnit
@@ -38,10 +39,17 @@ class Keccak(Primitive):
     def core_parameters(self, algorithm: Algorithm) -> tuple[Parameter, ...]:
         return (
             Parameter(
+                key="core.fold",
+                help="the parts in which the state is worked on: whole, by lanes, by half lanes",
+                choices=(1, *FOLDS),
+                default=1,
+            ),
+            Parameter(
                 key="core.rounds_per_cycle",
                 help="rounds of the permutation in each cycle",
                 choices=(1, 2, 3, 4, 6),
                 default=1,
+                applies=_is_unfolded,
             ),
             Parameter(
                 key="core.offload",
@@ -54,7 +62,7 @@ class Keccak(Primitive):
                 help="whether the next block arrives during the rounds",
                 choices=(False, True),
                 default=False,
-                applies=lambda params: _in_hardware(params) != (PERMUTATION,),
+                applies=lambda p: _is_unfolded(p) and _in_hardware(p) != (PERMUTATION,),
             ),
             built_in_algorithms(ALGORITHMS, default=ALGORITHMS),
         )
@@ -65,7 +73,8 @@ class Keccak(Primitive):
     def core(self, params: Params) -> Core:
         return KeccakCore(
             algorithms=_in_hardware(params),
-            rounds_per_cycle=params["core.rounds_per_cycle"],
+            rounds_per_cycle=params.get("core.rounds_per_cycle", 1),
+            fold=params["core.fold"],
             width=8 * _word_bytes(params),
             input_buffer=params.get("core.input_buffer", False),
         )
@@ -109,7 +118,11 @@ class Keccak(Primitive):
 
 def _word_bytes(params: Params) -> int:
     """Every rate is a whole number of lanes, but not of wider words."""
-    return min(8, params.get(BUS_BITS.key, 32) // 8)
+    return min(8, params.get(BUS_BITS.key, 32) // 8) if _is_unfolded(params) else 4
+
+
+def _is_unfolded(params: Mapping[str, Any]) -> bool:
+    return params["core.fold"] == 1
 
 
 def _in_hardware(params: Mapping[str, Any]) -> tuple[str, ...]:

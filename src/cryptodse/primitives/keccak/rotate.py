@@ -4,7 +4,13 @@ from amaranth import Cat, Module, Mux, Signal
 
 from cryptodse.interfaces.attachment import CUSTOM_1, Attachment, Instruction
 
-ROL_32 = Instruction(name="rol_32", opcode=CUSTOM_1, funct3=0, funct7_mask=0x60)
+ROL_32 = Instruction(
+    name="rol_32",
+    opcode=CUSTOM_1,
+    funct3=0,
+    funct7_mask=0x60,
+    effect="rd is the high word of {rs1, rs2} << n, with n in the low five bits of funct7",
+)
 
 
 class RotateUnit(Attachment):

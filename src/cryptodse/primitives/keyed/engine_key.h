@@ -1,6 +1,7 @@
 /* Key handles on a core that holds one key at a time. A key never comes back out of the core, so
  * its handle keeps a copy, and sends it again only after another key has had the core. */
 #pragma once
+#include "engine.h"
 #include "keyed_methods.h"
 
 typedef struct {
@@ -12,14 +13,20 @@ static const cdse_key *resident_key;
 
 static int send_key(const cdse_key *key, const engine_key *copy); /* the includer's */
 
+static inline int make_resident(const cdse_key *key)
+{
+    resident_key = NULL;
+    TRY(send_key(key, (const engine_key *)key->state));
+    resident_key = key;
+    return CDSE_OK;
+}
+
 static inline int use_key(const cdse_key *key)
 {
-    if (resident_key != key) {
-        resident_key = NULL;
-        TRY(send_key(key, (const engine_key *)key->state));
-        resident_key = key;
-    }
-    return CDSE_OK;
+    if (resident_key == key)
+        return CDSE_OK;
+    note_switch();
+    return make_resident(key);
 }
 
 static inline int keep_key(cdse_key *key, const uint8_t *secret, size_t bytes)
@@ -27,6 +34,5 @@ static inline int keep_key(cdse_key *key, const uint8_t *secret, size_t bytes)
     engine_key *copy = (engine_key *)key->state;
     __builtin_memcpy(copy->secret, secret, bytes);
     copy->bytes = bytes;
-    resident_key = NULL;
-    return use_key(key);
+    return make_resident(key);
 }

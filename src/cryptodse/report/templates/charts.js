@@ -2,7 +2,7 @@
 const MOST_BARS = 14;
 const MOST_LINES = 10;
 const KNOWN_COUPLINGS = ["software", "tight", "coprocessor", "mmio", "dma", "rocc", "mailbox"];
-const couplings = [...new Set([...KNOWN_COUPLINGS, ...data.points.map((p) => p.params.coupling)])];
+const couplings = [...new Set([...KNOWN_COUPLINGS, ...data.points.map((p) => p.coupling)])];
 
 function look(coupling) {
   const index = couplings.indexOf(coupling) % COLOURS.length;
@@ -60,7 +60,7 @@ function tradeOff(group, points, view) {
   const at = (own) => ({ x: own.map((p) => p.metrics[x]), y: own.map((p) => p.metrics[y]) });
   const best = shown.filter((p) => p.id === group.choice?.id);
   const markers = couplings.map((coupling) => {
-    const own = shown.filter((p) => p.params.coupling === coupling);
+    const own = shown.filter((p) => p.coupling === coupling);
     const { color, symbol } = look(coupling);
     const crowded = (p) => shown.length > 60 && !front.includes(p);
     return {
@@ -102,14 +102,14 @@ function throughputBySize(group, points, view) {
   const sizes = new Map(family.map((p) => [sizeOf(p), data.groups[p.group].size]));
   if (sizes.size < 2) return null;
   const fastest = points.filter((p) => has(p, metric)).sort((a, b) => b.metrics[metric] - a.metrics[metric]);
-  const leaders = couplings.flatMap((coupling) => fastest.find((p) => p.params.coupling === coupling) ?? []);
+  const leaders = couplings.flatMap((coupling) => fastest.find((p) => p.coupling === coupling) ?? []);
   const byMerit = [...fastest.filter((p) => p.id === group.choice?.id), ...leaders, ...fastest.filter((p) => hasMark(p, "Pareto")), ...fastest];
   const kept = new Set([...new Set(byMerit)].slice(0, MOST_LINES));
   const drawn = fastest.filter((p) => kept.has(p));
   const traces = drawn.map((design) => {
     const own = family.filter((p) => p.label === design.label).sort((a, b) => sizeOf(a) - sizeOf(b));
-    const { color, symbol } = look(design.params.coupling);
-    const variant = drawn.filter((p) => p.params.coupling === design.params.coupling).indexOf(design);
+    const { color, symbol } = look(design.coupling);
+    const variant = drawn.filter((p) => p.coupling === design.coupling).indexOf(design);
     return {
       name: wrapped(design.label, 34), mode: "lines+markers", x: own.map(sizeOf), y: own.map((p) => p.metrics[metric]),
       customdata: own.map((p) => p.id), hoverinfo: "text",
@@ -184,9 +184,19 @@ function areaParts(group, points) {
   });
 }
 
+function survivingGain(group, points) {
+  const figure = bars({
+    name: "surviving-gain", title: "How much of the gain survives", subtitle: group.title, unit: "Speed-up (x)",
+    points: ranked(points, "speedup").filter((p) => has(p, "primitive_speedup")),
+    series: [["primitive_speedup", "of the primitives alone", "#56B4E9"], ["speedup", "of the whole program", "#0b3d66"]],
+  });
+  if (figure) figure.layout.xaxis = axis("Speed-up (x)", true, [0.5, ...figure.traces.flatMap((trace) => trace.x)]);
+  return figure;
+}
+
 function cycleParts(group, points) {
   const split = ranked(points, "cycles").reverse().filter((p) => has(p, "driver_cycles"));
-  const leaders = split.length > MOST_BARS ? couplings.flatMap((c) => split.find((p) => p.params.coupling === c) ?? []) : [];
+  const leaders = split.length > MOST_BARS ? couplings.flatMap((c) => split.find((p) => p.coupling === c) ?? []) : [];
   const kept = new Set([...new Set([...leaders, ...split])].slice(0, MOST_BARS));
   const withOs = split.some((p) => p.metrics.os_cycles);
   return bars({
@@ -216,4 +226,4 @@ function throughputAlone(group, points) {
   });
 }
 
-const CHARTS = [tradeOff, throughputBySize, cycleParts, engineUse, throughputPerArea, areaParts, throughputAlone];
+const CHARTS = [tradeOff, throughputBySize, survivingGain, cycleParts, engineUse, throughputPerArea, areaParts, throughputAlone];

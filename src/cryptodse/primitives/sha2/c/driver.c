@@ -34,7 +34,7 @@ static int hmac_load(cdse_key *key, const uint8_t *secret, size_t bytes)
     resident_key = NULL;
     copy->bytes = plain->digest_bytes;
     int status = hash(plain, secret, bytes, copy->secret, copy->bytes);
-    return status ? status : use_key(key);
+    return status ? status : make_resident(key);
 }
 
 static int hmac(cdse_key *key, const uint8_t *in, size_t bytes, uint8_t *tag)

@@ -1,9 +1,10 @@
-"""Figures from elsewhere, as tables: a paper's beside ours, and the host's as a yardstick."""
+"""Further tables: a program's profile, a paper's figures beside ours, and the host's yardstick."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 
 from cryptodse.interfaces.metrics import METRICS, SHARES
+from cryptodse.results.groups import Group, group_points
 from cryptodse.results.labels import (
     EXTRAPOLATED_SIGN,
     labels_by_id,
@@ -11,7 +12,7 @@ from cryptodse.results.labels import (
     size_text,
     workload_title,
 )
-from cryptodse.results.model import PointResult, Published, PublishedRow, Results
+from cryptodse.results.model import PointResult, Published, PublishedRow, Results, Spent
 
 _RATES = ("throughput_mbps", "kbps_per_lut", "kbps_per_system_lut", "kbps_per_ge")
 
@@ -29,8 +30,39 @@ class Aside:
 
 def asides(results: Results) -> list[Aside]:
     paper = results.published
-    found = [_beside_ours(paper, results)] if paper and paper.rows else []
+    groups, labels = group_points(results.points), labels_by_id(results.points)
+    found = [_profiles(g, labels) for g in groups if any(point.profile for point in g.points)]
+    found += [_beside_ours(paper, results)] if paper and paper.rows else []
     return [*found, _yardsticks(results)] if results.yardsticks else found
+
+
+def _profiles(group: Group, labels: Mapping[str, str]) -> Aside:
+    profiles = {labels[point.id]: point.profile for point in group.points if point.profile}
+    regions = dict.fromkeys(name for each in profiles.values() for name in each.regions)
+    primitives = dict.fromkeys(name for each in profiles.values() for name in each.primitives)
+
+    def cycles(spent: Spent | None) -> str:
+        if spent is None:
+            return "-"
+        low, high = spent.min_cycles - spent.cycles, spent.max_cycles - spent.cycles
+        return f"{spent.cycles:,}" + f" ({low:+,}, {high:+,})" * (low != high)
+
+    def calls(spent: Spent | None) -> str:
+        return f"{spent.cycles:,} / {spent.calls:,}" if spent else "-"
+
+    rows = [
+        [
+            label,
+            *(cycles(each.regions.get(name)) for name in regions),
+            *(calls(each.primitives.get(name)) for name in primitives),
+        ]
+        for label, each in profiles.items()
+    ]
+    headings = ["Design", *regions, *(f"{name}: cycles / calls" for name in primitives)]
+    note = (
+        "Medians over the seeds. In brackets, how far the fewest and the most cycles lie from it."
+    )
+    return Aside(f"Cycles by region and by primitive: {group.title}", note, headings, rows, 1)
 
 
 def _beside_ours(paper: Published, results: Results) -> Aside:

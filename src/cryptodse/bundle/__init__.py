@@ -1,0 +1,1 @@
+"""A design as IP to take away: RTL, driver, documentation and a FuseSoC core."""

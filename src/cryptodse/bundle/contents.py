@@ -1,0 +1,64 @@
+"""The files of a bundle."""
+
+from collections.abc import Mapping
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from cryptodse.bundle.wrapper import TOP, GenerateTop
+from cryptodse.config.point import Point
+from cryptodse.firmware.sources import api_sources, guest_sources, isa_of
+from cryptodse.interfaces import memory_map
+from cryptodse.interfaces.core import COMMAND
+from cryptodse.results.labels import value_text
+from cryptodse.soc.cpu import FIX
+from cryptodse.stages.stage import Artifact
+
+README = "README.md"
+
+
+def bundle_name(point: Point) -> str:
+    engines = (each for each in point.design.engines if each.coupling.has_hardware)
+    return "_".join(str(each).replace(" ", "_").replace("-", "_") for each in engines)
+
+
+def bundle_files(
+    point: Point, plan: GenerateTop, inner: Artifact, top: Artifact, tools: Mapping[str, str]
+) -> dict[str, str]:
+    design = point.design
+    rtl = {
+        f"rtl/{each.facts['top']}.v": (each.folder / "design.v").read_text()
+        for each in (inner, top)
+    }
+    software = {f"sw/{name}": text for name, text in api_sources(design).items()}
+    guest = {f"guest/{name}": text for name, text in guest_sources(design).items()}
+    environment = Environment(
+        loader=PackageLoader("cryptodse.bundle"), undefined=StrictUndefined, trim_blocks=True
+    )
+    params = {
+        k: value_text(v)
+        for k, v in point.params.items()
+        if not k.startswith(("workload.", "synthesis."))
+    }
+    values = {
+        "name": bundle_name(point),
+        "top": TOP,
+        "inner": inner.facts["top"],
+        "ports": top.facts["ports"],
+        "plan": plan,
+        "design": design,
+        "params": params,
+        "tools": tools,
+        "isa": isa_of(design),
+        "command": COMMAND,
+        "memory": memory_map,
+        "fix": FIX,
+        "rtl": [*rtl],
+        "software": [*software],
+    }
+    return {
+        README: environment.get_template("README.md.jinja").render(values),
+        f"{bundle_name(point)}.core": environment.get_template("fusesoc.core.jinja").render(values),
+        **rtl,
+        **software,
+        **guest,
+    }

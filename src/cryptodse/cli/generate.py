@@ -1,0 +1,101 @@
+"""`generate`: a design as an IP bundle."""
+
+import hashlib
+import json
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from cryptodse.bundle.contents import README, bundle_files, bundle_name
+from cryptodse.bundle.wrapper import GenerateTop
+from cryptodse.cli import options
+from cryptodse.config.document import from_option
+from cryptodse.config.load import load_points
+from cryptodse.config.values import single
+from cryptodse.errors import UsageError
+from cryptodse.explore.preflight import check_own_rtl
+from cryptodse.interfaces.params import Parameter
+from cryptodse.report.files import write_file
+from cryptodse.soc.verilog import GenerateSubsystem
+from cryptodse.stages.cache import Cache
+from cryptodse.stages.scheduler import obtain
+from cryptodse.toolchain.tools import ensure_toolchain
+
+_MANIFEST = ".generated"
+
+
+def generate(
+    algorithm: options.Algorithm = None,
+    coupling: options.Coupling = None,
+    assignments: options.Assignments = None,
+    results: options.FromResults = None,
+    point_id: options.PointId = None,
+    config: options.ConfigFile = None,
+    bus: Annotated[str, typer.Option(metavar="obi|axi", help="For registers and memory.")] = "obi",
+    xif: Annotated[
+        str, typer.Option(metavar="cv32e40x|1.0", help="The signals of CV-X-IF.")
+    ] = "cv32e40x",
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Default: rtl/generated/<design>.")
+    ] = None,
+) -> None:
+    """Write a design's Verilog, C driver, register map and FuseSoC core file."""
+    selection = options.select(algorithm, coupling, assignments, results, point_id, config)
+    (point,), _ = load_points(selection.with_any_size(), selection.known)
+    design = point.design.hardware
+    plan = GenerateTop(
+        design, _choice("bus", bus, "obi", "axi"), _choice("xif", xif, "cv32e40x", "1.0")
+    )
+    if not design.has_hardware:
+        raise UsageError("this design is software alone, so there is no hardware to generate")
+    if plan.bus == "axi" and not (plan.windows or plan.has_master):
+        raise UsageError(f"--bus: {design} has no bus port")
+    if plan.xif == "1.0" and not design.offloads_instructions:
+        raise UsageError(f"--xif: {design} does not use CV-X-IF")
+
+    cache = Cache(ensure_toolchain())
+    check_own_rtl([design], cache)
+    measured, inner, top = obtain(cache, [GenerateSubsystem(design), plan.inner, plan])
+    stored = None if algorithm or coupling or assignments else selection.stored
+    if stored and (stored.id, stored.rtl or measured.digest[:12]) != (
+        point.id,
+        measured.digest[:12],
+    ):
+        raise UsageError(
+            f"point {stored.id} was measured on other RTL: a source, a tool or cryptodse has "
+            "changed since. Sweep again, or name the design by its algorithm and coupling."
+        )
+    folder = out or Path("rtl/generated") / bundle_name(point)
+    _write(folder, bundle_files(point, plan, inner, top, cache.tools.versions()))
+    print(f"Wrote {folder}; start with {folder / README}")
+
+
+def _choice(name: str, text: str, *choices: str) -> Any:
+    return single(
+        Parameter(key=name, help="", choices=choices), from_option(name, text, f"--{name}")
+    )
+
+
+def _write(folder: Path, files: dict[str, str]) -> None:
+    """It replaces an earlier bundle, but no file that somebody else made or changed."""
+    try:
+        earlier = dict(json.loads((folder / _MANIFEST).read_bytes()))
+    except (OSError, ValueError, TypeError):
+        earlier = {}
+    inside = (
+        name for name in earlier if (folder / name).resolve().is_relative_to(folder.resolve())
+    )
+    ours = [name for name in inside if earlier[name] == _digest_of(folder / name)]
+    for name in files:
+        if (folder / name).exists() and name not in ours:
+            raise UsageError(f"{folder / name} is not as cryptodse wrote it; choose another --out")
+    for name, text in files.items():
+        write_file(folder / name, text)
+    for name in set(ours) - set(files):
+        (folder / name).unlink()
+    write_file(folder / _MANIFEST, json.dumps({name: _digest_of(folder / name) for name in files}))
+
+
+def _digest_of(path: Path) -> str | None:
+    return hashlib.sha256(path.read_bytes()).hexdigest() if path.is_file() else None

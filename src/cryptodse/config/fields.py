@@ -1,0 +1,154 @@
+"""Read the keys of one definition, such as a core's. None of them is an axis."""
+
+import os
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from cryptodse.config.document import Given, Section
+from cryptodse.config.values import single
+from cryptodse.errors import CryptodseError, UsageError, suggest
+from cryptodse.interfaces.params import Parameter
+from cryptodse.own.python_code import PythonCode
+from cryptodse.own.source_tree import SourceTree
+from cryptodse.stages.stage import digest
+
+IDENTIFIER = r"[A-Za-z_]\w*"
+
+
+class Fields:
+    """The keys under `prefix`. `finish` refuses any that nobody asked for."""
+
+    def __init__(self, section: Section, prefix: str) -> None:
+        self._prefix = prefix
+        self._given = {
+            k.removeprefix(prefix): v for k, v in section.items() if k.startswith(prefix)
+        }
+        self._asked: list[str] = []
+        self._contents: dict[str, list[str]] = {"includes": []}
+        self.place = next((given.place for given in self._given.values()), "")
+
+    def get(self, name: str) -> Given | None:
+        self._asked.append(name)
+        return self._given.get(name)
+
+    def need(self, name: str, what: str) -> Given:
+        if given := self.get(name):
+            return given
+        raise UsageError(f"{self.place}: {self._prefix}{name} is missing ({what})")
+
+    def under(self, group: str) -> dict[str, Given]:
+        """By the rest of their names."""
+        self._asked.append(f"{group}.")
+        members = (name for name in self._given if name.startswith(f"{group}."))
+        return {name.removeprefix(f"{group}."): self._given[name] for name in members}
+
+    def choice(self, name: str, *choices: Any, required: str | None = None) -> Any:
+        """The first is the default."""
+        given = self.need(name, required) if required else self.get(name)
+        return single(Parameter(key=name, help="", choices=choices), given) if given else choices[0]
+
+    def integer(
+        self, name: str, allowed: range, *, default: int | None = None, what: str = ""
+    ) -> int:
+        given = self.need(name, what) if default is None else self.get(name)
+        return integer(given, allowed) if given else default or 0
+
+    def tree(self, name: str, include: re.Pattern[str], what: str) -> SourceTree:
+        sources, folders = self.need(name, what), self.get("includes")
+        included = _paths(folders, os.path.isdir, "folder") if folders else []
+        with blaming(sources):
+            tree = SourceTree.read(_paths(sources, os.path.isfile, "file"), included, include)
+        self._contents[name] = [file.digest for _, file in tree.files]
+        return tree
+
+    def code(self, given: Given, *, may_be_plug_in: bool = False) -> PythonCode:
+        code = _python_code(given, may_be_plug_in=may_be_plug_in)
+        self._contents[given.key.removeprefix(self._prefix)] = [
+            code.name,
+            *(f.digest for f in code.files),
+        ]
+        return code
+
+    def fingerprint(self, *ignored: str) -> str:
+        """Of what was typed, with the contents of files in the place of their paths."""
+        typed = {key: [value.text for value in given.values] for key, given in self._given.items()}
+        return digest(
+            {k: v for k, v in (typed | self._contents).items() if not k.startswith(ignored)}
+        )
+
+    def defines(self) -> tuple[tuple[str, str], ...]:
+        defined = self.under("defines")
+        for name, given in defined.items():
+            if not re.fullmatch(IDENTIFIER, name, re.ASCII):
+                raise given.error("is not a macro's name")
+        return tuple(
+            (name, word(given, r"[^\n\\]+", "on one line")) for name, given in defined.items()
+        )
+
+    def finish(self) -> None:
+        groups = tuple(name for name in self._asked if name.endswith("."))
+        for name, given in self._given.items():
+            if f"{name}." in groups:
+                raise given.error("must be `name: value` lines")
+            if name not in self._asked and not name.startswith(groups):
+                known = dict.fromkeys(each.rstrip(".") for each in self._asked)
+                raise given.error(f"unknown key. {suggest(name, known)}")
+
+
+def word(given: Given, pattern: str = IDENTIFIER, what: str = "a plain name") -> str:
+    """Only what matches may reach a tool's script."""
+    text, *others = (value.text for value in given.values)
+    if others:
+        raise given.error("takes one value, not a list")
+    if not re.fullmatch(pattern, text, re.ASCII):
+        raise given.error(f"'{text}' is not {what}")
+    return text
+
+
+def integer(given: Given, allowed: range) -> int:
+    low, high = allowed.start, allowed.stop - 1
+    value = single(Parameter(key="", help="", kind="size", minimum=low, maximum=high), given)
+    assert isinstance(value, int)
+    return value
+
+
+def _python_code(given: Given, *, may_be_plug_in: bool) -> PythonCode:
+    path, colon, name = given.values[0].text.rpartition(":")
+    if not colon and not may_be_plug_in:
+        raise given.error("write FILE.py:NAME")
+    with blaming(given):
+        try:
+            code = (
+                PythonCode.in_file(_path(given, path), name)
+                if colon
+                else PythonCode.in_plug_in(name)
+            )
+        except OSError as error:
+            raise UsageError(f"cannot read {error.filename}: {error.strerror}") from None
+        code.load()
+    return code
+
+
+@contextmanager
+def blaming(given: Given) -> Iterator[None]:
+    try:
+        yield
+    except CryptodseError as error:
+        if str(error).startswith(tuple(value.place for value in given.values)):
+            raise
+        raise given.error(str(error)) from None
+
+
+def _path(given: Given, text: str) -> Path:
+    return given.folder / os.path.expanduser(text.replace("\0", ""))  # noqa: PTH111  # never raises
+
+
+def _paths(given: Given, exists: Callable[[Path], bool], kind: str) -> Sequence[Path]:
+    paths = {value: _path(given, value.text) for value in given.values}
+    for value, path in paths.items():
+        if not exists(path):
+            raise given.error(f"there is no {kind} {path}", value)
+    return [*dict.fromkeys(paths.values())]

@@ -1,0 +1,80 @@
+"""What a design is made of, which decides the keys that apply to it."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from cryptodse.config import keys
+from cryptodse.interfaces.algorithm import Algorithm
+from cryptodse.interfaces.design import BUS_BITS, Coupling, Primitive
+from cryptodse.interfaces.params import Parameter
+from cryptodse.own.program import OPTIMISATION, SEEDS, Application
+
+CORE_NAME = "core.name"
+
+
+@dataclass(frozen=True)
+class Slot:
+    """One engine. Among several, its keys have a `prefix`. The workload `uses` these algorithms."""
+
+    family: Primitive
+    primitive: Primitive
+    coupling: Coupling
+    uses: tuple[Algorithm, ...]
+    prefix: str = ""
+
+    @cached_property
+    def parameters(self) -> tuple[Parameter, ...]:
+        lead = self.uses[0] if self.uses else self.primitive.algorithms[0]
+        return tuple(map(self._holding_all, self.coupling.parameters(self.primitive, lead)))
+
+    def key_of(self, key: str) -> str:
+        return key if key == BUS_BITS.key else self.prefix + key
+
+    def spellings(self, key: str) -> tuple[str, ...]:
+        """How a config may set it: for this engine, or for every engine."""
+        return (key,) if key == BUS_BITS.key else (f"engines.{self.primitive.name}.{key}", key)
+
+    def _holding_all(self, parameter: Parameter) -> Parameter:
+        if parameter.kind != "set" or not isinstance(parameter.default, tuple):
+            return parameter
+        wanted = {*parameter.default, *(each.name for each in self.uses)}
+        return replace(parameter, default=tuple(str(c) for c in parameter.choices if c in wanted))
+
+
+@dataclass(frozen=True)
+class Declared:
+    parameter: Parameter
+    spellings: tuple[str, ...]
+    slot: Slot | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    workload: Algorithm | Application
+    slots: tuple[Slot, ...]
+
+    @cached_property
+    def fixed(self) -> dict[str, str]:
+        """The params that name it."""
+        kind = "algorithm" if isinstance(self.workload, Algorithm) else "program"
+        names = {f"workload.{kind}": self.workload.name}
+        for slot in self.slots:
+            names[slot.key_of("coupling")] = slot.coupling.name
+            if slot.primitive.own_name:
+                names[slot.key_of(CORE_NAME)] = slot.primitive.own_name
+        return names
+
+    @cached_property
+    def declared(self) -> dict[str, Declared]:
+        """Every other key that applies."""
+        if isinstance(self.workload, Algorithm):
+            has_core = any(slot.coupling.has_core and slot.uses for slot in self.slots)
+            first, last = (keys.BYTES, *self.workload.parameters), keys.OPERATING_SYSTEM * has_core
+        else:
+            first, last = (SEEDS,), (OPTIMISATION,)
+        declared = {each.key: Declared(each, (each.key,)) for each in first}
+        for slot in self.slots:
+            for each in slot.parameters:
+                declared[slot.key_of(each.key)] = Declared(each, slot.spellings(each.key), slot)
+        shared = (*keys.SYSTEM, *last, *keys.SYNTHESIS)
+        return declared | {each.key: Declared(each, (each.key,)) for each in shared}

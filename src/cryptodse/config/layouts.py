@@ -1,0 +1,110 @@
+"""The layouts of an entry of `designs`: its algorithms, engines, couplings and cores."""
+
+import itertools
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Any
+
+from cryptodse.config import keys
+from cryptodse.config.document import Section
+from cryptodse.config.layout import CORE_NAME, Layout, Slot
+from cryptodse.couplings.software import Software
+from cryptodse.interfaces.algorithm import Algorithm
+from cryptodse.interfaces.params import Parameter
+from cryptodse.own.program import Application
+from cryptodse.registry import Registry
+
+# The values of a parameter that may be spelt in several ways.
+Values = Callable[[Parameter, Sequence[str]], Sequence[Any]]
+
+
+@dataclass(frozen=True)
+class Impossible:
+    """`named` tells it from others with the same reason."""
+
+    key: str
+    reason: str
+    named: tuple[str, ...] = ()
+
+
+class Layouts:
+    def __init__(self, registry: Registry) -> None:
+        self._registry = registry
+        self._algorithm, self._coupling = keys.algorithm_key(registry), keys.coupling_key(registry)
+        self._core_name = keys.core_name_key(registry)
+        self._layout = cache(_layout)  # so that each works out its keys once
+
+    def of(self, section: Section, values: Values) -> Iterator[Layout | Impossible]:
+        registry = self._registry
+        listed = {key.split(".")[1] for key in section if key.startswith("engines.")}
+        if registry.program:
+            workloads = [registry.program]
+        else:
+            names = values(self._algorithm, [self._algorithm.key])
+            workloads = [registry.algorithms[name][1] for name in names]
+        for workload in workloads:
+            names = workload.uses if isinstance(workload, Application) else [workload.name]
+            choices = []
+            for family in registry.families:
+                uses = tuple(
+                    a for p, a in map(registry.algorithms.__getitem__, names) if p.name == family
+                )
+                if uses or family in listed:
+                    choices.append([*self._slots(family, uses, section, values, bool(listed))])
+            for slots in itertools.product(*choices):
+                yield self._layout(workload, slots)
+
+    def _slots(
+        self,
+        family: str,
+        uses: tuple[Algorithm, ...],
+        section: Section,
+        values: Values,
+        lists_engines: bool,
+    ) -> Iterator[Slot | Impossible]:
+        def spellings(key: str) -> list[str]:
+            return [f"engines.{family}.{key}", *[key] * bool(uses)]
+
+        registry, cores = self._registry, self._registry.cores_of(family)
+        usual = registry.families[family]
+        coupling_key = replace(self._coupling, default=Software.name if lists_engines else None)
+        for coupling in map(
+            registry.couplings.__getitem__, values(coupling_key, spellings("coupling"))
+        ):
+            name_key = replace(self._core_name, default=next(iter(cores)))
+            names = values(name_key, spellings(CORE_NAME)) if coupling.has_hardware else [None]
+            for name in names:
+                core = cores.get(name) if name else usual
+                held = [each.name for each in core.algorithms] if core else []
+                lacking = [each.name for each in uses if each.name not in held]
+                if core is None or lacking:
+                    reason = f"{name} cannot do {(lacking or [family])[0]}"
+                    yield Impossible(CORE_NAME, reason, (coupling.name,))
+                elif attached := core.coupled(coupling):
+                    own = tuple(
+                        each for each in core.algorithms if each.name in (u.name for u in uses)
+                    )
+                    yield Slot(usual, core, attached, own)
+                else:
+                    yield Impossible(
+                        "coupling", f"{core.own_name} cannot be attached as {coupling.name}"
+                    )
+
+
+def _layout(
+    workload: Algorithm | Application, slots: tuple[Slot | Impossible, ...]
+) -> Layout | Impossible:
+    named = (
+        workload.name,
+        *(s.reason if isinstance(s, Impossible) else s.coupling.name for s in slots),
+    )
+    for slot in slots:
+        if isinstance(slot, Impossible):
+            return replace(slot, named=slot.named + named)
+    kept = [s for s in slots if isinstance(s, Slot) and (s.uses or s.coupling.has_hardware)]
+    if sum(slot.coupling.has_guest for slot in kept) > 1:
+        return Impossible("coupling", "a design can have only one mailbox", named)
+    if len(kept) > 1:
+        kept = [replace(slot, prefix=f"engines.{slot.primitive.name}.") for slot in kept]
+    return Layout(workload, tuple(kept))

@@ -1,0 +1,209 @@
+"""Read the `cores` that a config defines."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from cryptodse.config.document import Given, Section
+from cryptodse.config.fields import IDENTIFIER, Fields, integer, word
+from cryptodse.config.values import axis
+from cryptodse.errors import UsageError, suggest
+from cryptodse.interfaces.algorithm import Algorithm
+from cryptodse.interfaces.attachment import CUSTOM_2, Instruction
+from cryptodse.interfaces.c_source import c_name
+from cryptodse.interfaces.design import Primitive
+from cryptodse.interfaces.params import Parameter
+from cryptodse.own import driven
+from cryptodse.own.algorithms import OwnHash
+from cryptodse.own.block_cipher import OwnBlockCipher, cipher_roles
+from cryptodse.own.primitive import OwnPrimitive
+from cryptodse.own.python_code import BytesFunction, PythonCode
+from cryptodse.own.rtl import Port, Role, Rtl
+from cryptodse.own.source_tree import C_INCLUDE, VERILOG_INCLUDE, SourceTree
+from cryptodse.own.stream import OwnStream, stream_roles
+from cryptodse.primitives.aes.algorithms import modes_of
+from cryptodse.primitives.aes.any_cipher import AnyCipher
+from cryptodse.primitives.hashing.algorithm import Hash
+from cryptodse.registry import BUILT_IN, Registry
+
+_NAME = r"[a-z][a-z0-9]*([-_][a-z0-9]+)*"
+_PORT = rf"!?{IDENTIFIER}"
+_USUAL_PORTS = {"clock": "clk", "reset": "rst"}
+_LATENCIES = range(1, 1 << 20)
+
+
+def read_cores(section: Section, known: Registry) -> tuple[list[OwnPrimitive], Section]:
+    """The cores, and the axes that their `parameters` list."""
+    cores, axes = [], Section()
+    for name, given in {
+        key.split(".")[1]: given for key, given in reversed(section.items())
+    }.items():
+        if name == BUILT_IN or not re.fullmatch(_NAME, name):
+            raise given.error("a core's name is lower-case letters and digits, joined by - or _")
+        fields = Fields(section, f"cores.{name}.")
+        kind = fields.choice("kind", *_KINDS, required=f"one of {', '.join(_KINDS)}")
+        core = _KINDS[kind](_Definition(name, fields, known))
+        cores.insert(0, replace(core, definition=fields.fingerprint("parameters.")))
+        fields.finish()
+        lists = {k: given for k, given in fields.under("parameters").items() if given.values[1:]}
+        axes |= {f"{name}.core.{key}": given for key, given in lists.items()}
+    return cores, axes
+
+
+class _Definition:
+    def __init__(self, name: str, fields: Fields, known: Registry) -> None:
+        self.name, self.fields, self.known = name, fields, known
+
+    def common(
+        self, roles: Sequence[Role], family: str, held: Sequence[Algorithm]
+    ) -> tuple[str, tuple[Algorithm, ...], Rtl, tuple[Parameter, ...], str]:
+        parameters = (_parameter(*item) for item in self.fields.under("parameters").items())
+        return family, tuple(held), self._rtl(roles), tuple(parameters), ""
+
+    def algorithms(self) -> tuple[str, list[Algorithm]]:
+        """Its family, and built-in algorithms of that family or else a hash of its own."""
+        fields = self.fields
+        given = fields.need("algorithm", "what the core computes")
+        if not (reference := fields.get("reference")):
+            names = axis(Parameter(key="", help="", choices=(*self.known.algorithms,)), given)
+            found = [self.known.algorithms[str(name)] for name in names]
+            if len({family.name for family, _ in found}) > 1:
+                raise given.error("a core's algorithms must be of one family")
+            return found[0][0].name, [algorithm for _, algorithm in found]
+        name = self.new_name(given)
+        size = fields.integer("digest_bytes", range(1, 1 << 16), what="the length of the output")
+        block = fields.integer("block_bytes", range(8, 1 << 16), default=64)
+        return c_name(name), [
+            OwnHash(name, block, size, BytesFunction(fields.code(reference), size))
+        ]
+
+    def new_name(self, given: Given) -> str:
+        name = word(given, _NAME, "lower-case letters and digits, joined by - or _")
+        if name in self.known.algorithms or c_name(name) in self.known.families:
+            raise given.error(
+                f"'{name}' is built in, and has its own reference; choose another name"
+            )
+        return name
+
+    def latency(self, what: str) -> int:
+        return self.fields.integer("latency", _LATENCIES, what=what)
+
+    def driver(self) -> SourceTree:
+        return self.fields.tree("driver", C_INCLUDE, "the C files that drive it")
+
+    def _rtl(self, roles: Sequence[Role]) -> Rtl:
+        fields = self.fields
+        if given := fields.get("amaranth"):
+            source = fields.code(given, may_be_plug_in=True)
+            top = source.name
+        else:
+            source = fields.tree("sources", VERILOG_INCLUDE, "Verilog files; or give `amaranth`")
+            top = word(fields.need("top", "the module's name"))
+        mapped, names = fields.under("ports"), [role.name for role in roles]
+        for name, given in mapped.items():
+            if name not in names:
+                raise given.error(f"this kind of core has no such port. {suggest(name, names)}")
+        ports = []
+        for role in roles:
+            if given := mapped.get(role.name):
+                name = word(given, _PORT, "a port's name, with ! before it if it is active low")
+                ports.append(Port(role, name.lstrip("!"), name.startswith("!"), given.place))
+            elif role.required:
+                ports.append(Port(role, _USUAL_PORTS.get(role.name, role.name), place=fields.place))
+        if fields.choice("reset_active", "high", "low") == "low":
+            ports = [replace(p, inverted=True) if p.role.name == "reset" else p for p in ports]
+        ties = tuple((name, integer(g, range(1 << 63))) for name, g in fields.under("tie").items())
+        defines = () if isinstance(source, PythonCode) else fields.defines()
+        return Rtl(self.name, source, top, defines, tuple(ports), ties, fields.place)
+
+
+def _parameter(name: str, given: Given) -> Parameter:
+    """A whole number, or one of the words that are listed."""
+    if not re.fullmatch(IDENTIFIER, name, re.ASCII) or name in ("name", "algorithms"):
+        raise given.error("cannot be a parameter's name")
+    declared = Parameter(key=f"core.{name}", help="a parameter of your core", settled=False)
+    if all(value.text[0].isdigit() for value in given.values):
+        number = replace(declared, kind="integer", maximum=2**63)
+        return replace(number, default=axis(number, given)[0])
+    words = tuple(word(replace(given, values=(value,))) for value in given.values)
+    if {each.lower() for each in words} <= {"true", "false"}:
+        return replace(declared, choices=(False, True), default=words[0].lower() == "true")
+    return replace(declared, choices=words, default=words[0])
+
+
+def _stream(own: _Definition) -> OwnStream:
+    family, held = own.algorithms()
+    width = own.fields.choice("width", 32, 64, 128)
+    like: Primitive | None = None
+    if own.fields.choice("commands", "one-shot", BUILT_IN) == BUILT_IN:
+        if (like := own.known.families.get(family)) is None:
+            raise UsageError(f"{own.fields.place}: {own.name}: no built-in core has its algorithm")
+    elif not all(isinstance(each, Hash) for each in held):
+        raise UsageError(
+            f"{own.fields.place}: {own.name} is no hash, so it needs `commands: {BUILT_IN}`"
+        )
+    latency = own.latency("the most cycles for which it works without moving a beat")
+    return OwnStream(*own.common(stream_roles(width), family, held), latency, width, like)
+
+
+def _block_cipher(own: _Definition) -> OwnBlockCipher:
+    fields, cipher, name = own.fields, None, "aes"
+    bits = fields.choice("key_bits", 128, 192, 256)
+    if encrypts := fields.get("reference"):
+        name = own.new_name(fields.need("algorithm", "the cipher's name"))
+        decrypts = fields.get("ports.decrypt") and fields.need("decrypt_reference", "its inverse")
+        inverse = BytesFunction(fields.code(decrypts), 16) if decrypts else None
+        cipher = AnyCipher(BytesFunction(fields.code(encrypts), 16), inverse)
+    else:
+        fields.choice("algorithm", name)
+    return OwnBlockCipher(
+        *own.common(cipher_roles(bits), c_name(name), modes_of(name, [bits], cipher)),
+        bits,
+        own.latency("the most cycles from start to done"),
+        fields.choice("byte_order", "big", "little") == "big",
+        fields.choice("hold_block", False, True),
+    )
+
+
+def _registers(own: _Definition) -> driven.OwnRegisterCore:
+    fields = own.fields
+    is_obi = fields.choice("bus", "plain", "obi") == "obi"
+    common = own.common(driven.OBI_ROLES if is_obi else driven.PLAIN_ROLES, *own.algorithms())
+    if is_obi:
+        return driven.OwnRegisterCore(*common, own.driver(), None, False)
+    latency = fields.integer("read_latency", range(64), what="cycles from select to read_data")
+    by_word = fields.choice("address_unit", "word", "byte") == "word"
+    return driven.OwnRegisterCore(*common, own.driver(), latency, by_word)
+
+
+def _instructions(own: _Definition) -> driven.OwnInstructions:
+    listed = own.fields.under("instructions")
+    references: list[tuple[Instruction, PythonCode]] = []
+    for name, first in {key.partition(".")[0]: given for key, given in listed.items()}.items():
+        fields = Fields(listed, f"{name}.")
+        if not re.fullmatch(IDENTIFIER, name, re.ASCII) or name in listed:
+            raise first.error("write NAME: {funct3: N, reference: FILE.py:FUNCTION}")
+        instruction = Instruction(
+            name=name,
+            opcode=fields.choice("opcode", CUSTOM_2, 0x7B, 0x2B, 0x0B),
+            funct3=fields.integer("funct3", range(8), default=0),
+            funct7=fields.integer("funct7", range(128), default=0),
+        )
+        for other in (other for other, _ in references if other.overlaps(instruction)):
+            raise first.error(f"{name} has the encoding of {other.name}")
+        references.append(
+            (instruction, own.fields.code(fields.need("reference", "its Python function")))
+        )
+        fields.finish()
+    if not references:
+        own.fields.need("instructions", "their names and encodings")
+    common = own.common(driven.INSTRUCTION_ROLES, *own.algorithms())
+    return driven.OwnInstructions(*common, own.driver(), tuple(references))
+
+
+_KINDS = {
+    "stream": _stream,
+    "block-cipher": _block_cipher,
+    "registers": _registers,
+    "instructions": _instructions,
+}

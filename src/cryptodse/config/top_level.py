@@ -1,0 +1,109 @@
+"""A config's top level, and the cores and program that it defines."""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+
+from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
+
+from cryptodse.config import own_program
+from cryptodse.config.document import Document, Section
+from cryptodse.config.own_cores import read_cores
+from cryptodse.errors import UsageError, suggest
+from cryptodse.interfaces.text_file import printable
+from cryptodse.own.program import SEEDS
+from cryptodse.registry import Registry
+
+SHARED = ("workload", "system", "synthesis", "limits", "search")
+_OTHERS = (
+    "name",
+    "cores",
+    "designs",
+    "baseline",
+    "objectives",
+    "constraints",
+    "published",
+    "yardstick",
+)
+
+
+class TopLevel:
+    """`registry` has the config's own definitions added, and `shared` what all designs share."""
+
+    def __init__(self, path: Path, known: Registry, overrides: Section | None = None) -> None:
+        self.document = document = Document(path)
+        self.nodes: dict[str, Node] = {}
+        settings: Section = {}
+        for name, key, value in document.items(document.root, "a config"):
+            group = name.partition(".")[0]
+            if group in (*SHARED, "cores"):
+                if group == name and not isinstance(value, MappingNode):
+                    raise UsageError(f"{document.place(key)}: {name} must be `key: value` lines")
+                document.add(settings, name, key, value)
+            elif name not in _OTHERS and not name.startswith("x-"):  # a place for anchors
+                hint = suggest(name, (*SHARED, *_OTHERS))
+                raise UsageError(f"{document.place(key)}: {name}: unknown key. {hint}")
+            self.nodes[group] = value
+        settings |= {key: given for key, given in (overrides or {}).items() if defines(key)}
+        if seeds := settings.pop(f"{own_program.PREFIX}seeds", None):
+            settings[SEEDS.key] = replace(seeds, key=SEEDS.key)
+        self.name = self._name()
+        self.shared = {key: given for key, given in settings.items() if not defines(key)}
+        cores, self.own_axes = read_cores(
+            {k: v for k, v in settings.items() if k.startswith("cores.")}, known
+        )
+        self.registry = Registry(known.primitives, cores)
+        if any(key.startswith(own_program.PREFIX) for key in settings):
+            program = own_program.read_program(settings, self.name, self.registry)
+            self.registry = Registry(known.primitives, cores, program)
+
+    def entries(self) -> dict[Node, Section]:
+        """The entries of `designs`, once the config has all that a sweep needs."""
+        document = self.document
+        for name in ("workload", "designs"):
+            if name not in self.nodes:
+                raise UsageError(f"{document.place(document.root)}: {name} is missing")
+        for key in ("workload.algorithm", "workload.bytes"):
+            if self.registry.program and key in self.shared:
+                raise self.shared[key].error("does not go with workload.program")
+            if not self.registry.program and key not in self.shared:
+                raise UsageError(f"{document.place(self.nodes['workload'])}: {key} is missing")
+        designs = self.nodes["designs"]
+        nodes = designs.value if isinstance(designs, SequenceNode) else [designs]
+        if not nodes:
+            raise UsageError(f"{document.place(designs)}: designs: the list is empty")
+        entries = {node: document.section(node, "an entry of designs") for node in nodes}
+        top_only = tuple(f"{name}." for name in (*SHARED, "cores") if name != "system")
+        for entry in entries.values():
+            refuse(entry, top_only, "belongs at the top level")
+        return entries
+
+    def has_yardstick(self) -> bool:
+        if (node := self.nodes.get("yardstick")) is None:
+            return False
+        place = self.document.place(node)
+        if not (isinstance(node, ScalarNode) and node.value.lower() == "openssl"):
+            raise UsageError(f"{place}: yardstick: the only choice is openssl")
+        if self.registry.program:
+            raise UsageError(f"{place}: yardstick: is for an algorithm, not a program")
+        return True
+
+    def _name(self) -> str:
+        if (node := self.nodes.get("name")) is None:
+            return printable(self.document.path.stem)
+        name = printable(node.value.strip()) if isinstance(node, ScalarNode) else ""
+        if not name.strip(".") or re.search(r"[/\x00-\x1f]", name) or len(name.encode()) > 200:
+            place = self.document.place(node)
+            raise UsageError(f"{place}: name: must be short text with no '/', as it names a folder")
+        return name
+
+
+def defines(key: str) -> bool:
+    """Whether the key is part of a core's or a program's definition."""
+    return key.startswith(("cores.", own_program.PREFIX))
+
+
+def refuse(section: Section, prefixes: tuple[str, ...], reason: str) -> None:
+    for given in section.values():
+        if given.key.startswith(prefixes):
+            raise given.error(reason)

@@ -1,0 +1,19 @@
+"""Refuse a user's RTL that cannot be read, before any long work starts."""
+
+from collections.abc import Iterable
+
+from cryptodse.errors import StageError, UsageError
+from cryptodse.interfaces.design import Design
+from cryptodse.stages.cache import Cache
+
+
+def check_own_rtl(designs: Iterable[Design], cache: Cache) -> None:
+    """Each core once. A fault that only other parameters bring out fails just their points."""
+    engines = (each for design in designs for each in design.engines if each.primitive.own_name)
+    first = {each.primitive.own_name: each for each in reversed([*engines])}
+    for engine in first.values():
+        for stage in engine.primitive.imported_rtl(engine.params):
+            try:
+                cache.get(stage)
+            except StageError as error:
+                raise UsageError(str(error)) from None

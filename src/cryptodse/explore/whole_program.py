@@ -1,0 +1,202 @@
+"""Time a user's whole program."""
+
+import hashlib
+import statistics
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from cryptodse.config.point import Point
+from cryptodse.config.settings import Limits
+from cryptodse.couplings.software import Software
+from cryptodse.errors import StageError
+from cryptodse.explore.trial import parts_of
+from cryptodse.firmware.compile import RUN_PROGRAM, Compile
+from cryptodse.interfaces.calls import Call, Program, Symbol
+from cryptodse.interfaces.design import Design, Engine
+from cryptodse.interfaces.memory_map import RAM_BASE
+from cryptodse.interfaces.params import Params
+from cryptodse.own.program import OPTIMISATION, SEEDS, Application
+from cryptodse.sim.events import Event, Kind, read_events
+from cryptodse.sim.system import BuildSystem, Completed, Job, run_jobs
+from cryptodse.stages.stage import Artifact, Facts, Stage, package_key
+from cryptodse.toolchain.process import LOG_NAME
+from cryptodse.toolchain.tools import Toolchain
+
+_USUAL_CYCLE_LIMIT = 50_000_000
+_MOST_PRINTED = 1 << 20
+
+
+@dataclass(frozen=True)
+class MeasureProgram(Stage):
+    """Its output must equal that of `software`, which is `None` for that stage itself."""
+
+    kind = "simulation"
+
+    design: Design
+    program: Application
+    seeds: int
+    optimisation: str
+    limits: Limits
+    wait_states: int = 0
+    bus_load: float = 0
+    software: "MeasureProgram | None" = None
+
+    @property
+    def expected_seconds(self) -> float:
+        return 10 * self.seeds
+
+    def needs(self) -> Sequence[Stage]:
+        symbols = frozenset({RUN_PROGRAM, self.program.entry})
+        firmware = Compile(self.design, symbols, self.program, self.optimisation)
+        return BuildSystem(self.design.hardware), firmware, *filter(None, [self.software])
+
+    def key(self, tools: Toolchain) -> object:
+        conditions = [self.wait_states, self.bus_load, self.limits.cycles]
+        return [self.program.origin, self.program.expected, self.seeds, conditions, package_key()]
+
+    def run(self, tools: Toolchain, inputs: Sequence[Artifact], folder: Path) -> Facts:
+        model, firmware, *software = inputs
+        jobs = [*map(self._job, range(self.seeds))]
+        outcomes = run_jobs(model, firmware, jobs, folder, seconds=self.limits.seconds)
+        code = (firmware.folder / "firmware.bin").read_bytes()
+        runs = [_Run([*read_events(folder, seed)], code) for seed in range(self.seeds)]
+        printed = "".join(f"seed {n}:\n{run.printed}" for n, run in enumerate(runs) if run.printed)
+        with (folder / LOG_NAME).open("a", encoding="utf-8") as log:
+            log.write(printed)
+        completed = []
+        for seed, (outcome, run) in enumerate(zip(outcomes, runs, strict=True)):
+            if isinstance(outcome, StageError):
+                message = str(outcome).replace(RUN_PROGRAM, self.program.entry)
+                raise self._failure(seed, message + run.last_words)
+            self._check(seed, run, [each.facts["outputs"][seed] for each in software])
+            completed.append(outcome)
+        facts = self._figures(completed, runs, firmware.facts)
+        return facts | {"outputs": [run.digest for run in runs], "printed": printed[:_MOST_PRINTED]}
+
+    def _job(self, seed: int) -> Job:
+        return Job(
+            Program((Call(RUN_PROGRAM, (Symbol(self.program.entry), seed)),)),
+            self.wait_states,
+            cycle_budget=self.limits.cycles or _USUAL_CYCLE_LIMIT * (1 + self.wait_states),
+            stack_bytes=self.program.stack_bytes,
+            bus_load=self.bus_load,
+        )
+
+    def _failure(self, seed: int, message: str) -> StageError:
+        which = f"with seed {seed}, " * (self.seeds > 1)
+        return StageError(which + self.program.tree.as_the_user_knows(message))
+
+    def _check(self, seed: int, run: "_Run", by_software: Sequence[str]) -> None:
+        expected = self.program.expected[seed : seed + 1]
+        if not run.output:
+            raise self._failure(
+                seed, "the program gives nothing to check: call cdse_output or printf"
+            )
+        if not (expected or by_software or not self.design.has_hardware):
+            raise self._failure(seed, "there is no software to check against, so give `expected`")
+        for name, digests in (("expected one", expected), ("software point's", by_software)):
+            if any(each != run.digest for each in digests):
+                begins = (
+                    f"{len(run.output):,} bytes, from {run.output[:16].hex()}; SHA-256 {run.digest}"
+                )
+                raise self._failure(seed, f"the output is not the {name} ({begins})")
+
+    def _figures(
+        self, completed: Sequence[Completed], runs: Sequence["_Run"], firmware: Facts
+    ) -> Facts:
+        """Those of the median run, apart from the ranges and the peak of the stack."""
+        cycles = [sum(parts_of(each).values()) for each in completed]
+        middle = cycles.index(statistics.median_low(cycles))
+        names = {slot + 1: engine.primitive.name for slot, engine in enumerate(self.design.engines)}
+        calls = [{names.get(slot, "other"): n for slot, n in run.api_calls.items()} for run in runs]
+        return parts_of(completed[middle]) | {
+            "cycles": cycles[middle],
+            "min_cycles": min(cycles),
+            "max_cycles": max(cycles),
+            "primitive_cycles": sum(map(sum, calls[middle].values())),
+            "context_switches": runs[middle].switches,
+            "computing_cycles": completed[middle].computing_cycles,
+            "code_bytes": firmware["code_bytes"],
+            "ram_bytes": firmware["static_bytes"] + max(each.stack_bytes for each in completed),
+            "profile": {
+                "regions": _spread([run.regions for run in runs]),
+                "primitives": _spread(calls),
+            },
+        }
+
+    def __str__(self) -> str:
+        return f"run {self.program.name} on {self.design}"
+
+
+class _Run:
+    """One seed's events. Its output is what it gave to `cdse_output`, or else what it printed."""
+
+    def __init__(self, events: Sequence[Event], code: bytes) -> None:
+        self._events, self._code = events, code
+        text, output = (
+            bytes(e.value & 0xFF for e in events if e.kind == k)
+            for k in (Kind.PRINTS, Kind.OUTPUTS)
+        )
+        self.printed, self.output = text.decode(errors="replace"), output or text
+        self.digest = hashlib.sha256(self.output).hexdigest()
+        self.switches = Counter(event.kind for event in events)[Kind.SWITCH]
+        self.api_calls: defaultdict[int, list[int]] = defaultdict(list)
+        for event in (event for event in events if event.kind == Kind.API_CALL):
+            self.api_calls[event.value].append(event.cycles)
+
+    @property
+    def last_words(self) -> str:
+        lines = self.printed.strip().splitlines()
+        return f"; it last printed: {lines[-1][:200]}" if lines else ""
+
+    @property
+    def regions(self) -> dict[str, list[int]]:
+        """The cycles of each visit."""
+        visits: dict[str, list[int]] = {}
+        entered: list[tuple[str, int]] = []
+        for kind, value, cycles in self._events:
+            if kind == Kind.REGION_BEGINS:
+                if not 0 <= value - RAM_BASE < len(self._code):
+                    raise StageError("a region's name must be a string literal")
+                name = (
+                    self._code[value - RAM_BASE :][:80].partition(b"\0")[0].decode(errors="replace")
+                )
+                visits.setdefault(name, [])
+                entered.append((name, cycles))
+            elif kind == Kind.REGION_ENDS:
+                if not entered:
+                    raise StageError("cdse_region_end was called outside any region")
+                name, began = entered.pop()
+                visits[name].append(cycles - began)
+        if entered:
+            raise StageError(f"the region '{entered[-1][0]}' never ends")
+        return visits
+
+
+def _spread(by_seed: Sequence[dict[str, list[int]]]) -> dict[str, dict[str, int]]:
+    spread = {}
+    for name in dict.fromkeys(name for each in by_seed for name in each):
+        totals = [sum(each.get(name, ())) for each in by_seed]
+        spread[name] = {
+            "calls": statistics.median_low(len(each.get(name, ())) for each in by_seed),
+            "cycles": statistics.median_low(totals),
+            "min_cycles": min(totals),
+            "max_cycles": max(totals),
+        }
+    return spread
+
+
+def measure_program(point: Point, limits: Limits) -> MeasureProgram:
+    assert point.program
+    params = point.params
+    own = MeasureProgram(
+        point.design, point.program, params[SEEDS.key], params[OPTIMISATION.key], limits
+    )
+    families = [slot.family for slot in point.layout.slots if slot.uses]
+    tuned = (Engine(family, Software(), Params({"firmware": "tuned"})) for family in families)
+    software = replace(own, design=Design(tuple(tuned)))
+    own = replace(own, wait_states=params["system.wait_states"], bus_load=params["system.bus_load"])
+    has_software = all(family.coupled(Software()) for family in families)
+    return replace(own, software=software) if has_software and own != software else own

@@ -1,0 +1,39 @@
+"""The C that a design runs."""
+
+from pathlib import Path
+
+from cryptodse.interfaces.design import Design, Sources
+from cryptodse.resources import read_files
+
+FOLDER = Path(__file__).parent / "c"
+_HARNESS = ("start.S", "link.ld", "runtime.c")
+
+
+def isa_of(design: Design) -> str:
+    extensions = {name for each in design.engines for name in each.coupling.isa_extensions(each)}
+    return "_".join([design.isa, "zicsr", *sorted(extensions)])
+
+
+def api_sources(design: Design) -> Sources:
+    """The API, and each engine's driver in a folder of its own, with its public headers on top."""
+    files = _api()
+    for slot, engine in enumerate(design.engines):
+        own = engine.coupling.firmware(engine, slot, design.isa)
+        for name, text in own.items():
+            is_public = name.startswith("cdse_") and name != "cdse_driver.h"
+            files[name if is_public else f"{engine.primitive.name}/{name}"] = text
+    return files
+
+
+def host_sources(design: Design) -> Sources:
+    return read_files(FOLDER, *_HARNESS) | api_sources(design)
+
+
+def guest_sources(design: Design) -> Sources:
+    if not (guest := design.guest):
+        return {}
+    return read_files(FOLDER, *_HARNESS[1:]) | _api() | guest.coupling.guest_firmware(guest)
+
+
+def _api() -> Sources:
+    return read_files(FOLDER, *sorted({path.name for path in FOLDER.iterdir()} - set(_HARNESS)))

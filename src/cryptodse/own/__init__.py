@@ -1,0 +1,1 @@
+"""What a user brings: cores, reference functions and programs."""

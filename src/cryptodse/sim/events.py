@@ -1,0 +1,29 @@
+"""What a program reported while it ran."""
+
+from collections.abc import Iterator
+from enum import IntEnum
+from pathlib import Path
+from typing import NamedTuple
+
+
+class Kind(IntEnum):
+    """`rtl/cdse_system.sv` and the firmware have the same numbers."""
+
+    REGION_BEGINS = 6  # the value is the address of its name
+    REGION_ENDS = 7
+    PRINTS = 8
+    OUTPUTS = 9
+    SWITCH = 10
+    API_CALL = 11  # the value is the engine's slot plus one, and `cycles` the call's own
+
+
+class Event(NamedTuple):
+    kind: int
+    value: int
+    cycles: int
+
+
+def read_events(folder: Path, job: int) -> Iterator[Event]:
+    path = folder / f"job{job}" / "events.txt"
+    for line in path.read_text().splitlines() if path.exists() else ():
+        yield Event(*map(int, line.split()))

@@ -1,0 +1,62 @@
+"""The right outputs of the example programs, from other people's implementations."""
+
+import hashlib
+import hmac
+
+from Crypto.Cipher import AES
+from kyber_py.ml_kem import ML_KEM_768
+
+
+def random_stream(seed):
+    """As `cdse_random` gives it."""
+    state = seed
+
+    def take(count):
+        nonlocal state
+        return bytes((state := (state * 1664525 + 1013904223) % 2**32) >> 24 for _ in range(count))
+
+    return take
+
+
+def exchange(take):
+    public, secret = ML_KEM_768.key_derive(take(64))
+    shared, ciphertext = ML_KEM_768._encaps_internal(public, take(32))
+    return public, secret, ciphertext, shared
+
+
+def ml_kem(seed):
+    _, secret, ciphertext, shared = exchange(random_stream(seed))
+    received = bytes([ciphertext[0] ^ seed % 2]) + ciphertext[1:]
+    return secret + received + shared + ML_KEM_768.decaps(secret, received)
+
+
+def tls13(seed, records=12):
+    take = random_stream(seed)
+    public, _, ciphertext, shared = exchange(take)
+
+    def mac(key, data):
+        return hmac.digest(key, data, "sha256")
+
+    def expand(secret, label, size=32, messages=None):
+        context = b"" if messages is None else hashlib.sha256(messages).digest()
+        fields = (bytes([len(each)]) + each for each in (b"tls13 " + label, context))
+        return mac(secret, size.to_bytes(2) + b"".join(fields) + b"\1")[:size]
+
+    def finished(traffic, messages):
+        return mac(expand(traffic, b"finished"), hashlib.sha256(messages).digest())
+
+    def record(traffic, sequence, text):
+        nonce = (int.from_bytes(expand(traffic, b"iv", 12)) ^ sequence).to_bytes(12)
+        cipher = AES.new(expand(traffic, b"key", 16), AES.MODE_GCM, nonce=nonce)
+        cipher.update(b"\x17\3\3" + (len(text) + 16).to_bytes(2))
+        return b"".join(cipher.encrypt_and_digest(text))
+
+    hellos = public + ciphertext
+    handshake = mac(expand(mac(bytes(32), bytes(32)), b"derived", messages=b""), shared)
+    client, server = (expand(handshake, s + b" hs traffic", messages=hellos) for s in (b"c", b"s"))
+    flight = take(2500 - 32)
+    flight += finished(server, hellos + flight)
+    output = record(server, 0, flight) + record(client, 0, finished(client, hellos + flight))
+    master = mac(expand(handshake, b"derived", messages=b""), bytes(32))
+    traffic = [expand(master, s + b" ap traffic", messages=hellos + flight) for s in (b"c", b"s")]
+    return output + b"".join(record(traffic[n % 2], n // 2, take(1400)) for n in range(records))
