@@ -36,6 +36,7 @@ LONGER += [
     "sha3-256 core core.input_buffer=true",
     "sha3-256 core core.input_buffer=true core.rounds_per_cycle=4 system.bus_bits=64",
     "sha3-256 core system.bus_bits=64",
+    *(f"shake128 core core.algorithms=shake128,keccak-f1600 core.fold={n}" for n in (25, 50)),
     "aes-128-gcm core system.bus_bits=128",
     "mix dma system.bus_bits=64",
     "mix rocc system.bus_bits=128",

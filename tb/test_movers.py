@@ -1,4 +1,4 @@
-"""`rocc`, `mailbox` and wide buses, with firmware on the real CPUs."""
+"""`rocc`, `mailbox`, wide buses and the other Keccak cores, with firmware on the real CPUs."""
 
 import random
 import struct
@@ -37,6 +37,8 @@ def cycles(run, algorithm, design, size, *more):
         (f"rocc {AES} rocc.command=block", ["aes-256-ecb", "aes-256-cbc", "aes-256-ctr"]),
         (f"mailbox {SHA2}", ["sha-256", "hmac-sha-256"]),
         (f"dma {BUFFERED}", ALL_KECCAK),
+        ("dma core.fold=25", ["shake128", "keccak-f1600"]),
+        full("mmio core.fold=50", ALL_KECCAK),
         full("rocc rocc.command=block", ALL_KECCAK[:-1]),
         full("dma system.bus_bits=64", ALL_KECCAK),
         full("coprocessor core.input_buffer=true", ALL_KECCAK),
@@ -65,6 +67,11 @@ def test_rocc_does_a_block_in_50_cycles(run):
 
 def test_a_buffered_sha3_512_takes_25_cycles_a_block(run):
     assert 25 * 911 <= cycles(run, "sha3-512", f"dma {BUFFERED}", 64 << 10) <= 25.2 * 911
+
+
+def test_a_folded_keccak_takes_1225_cycles_a_permutation(run):
+    few, more = (cycles(run, "sha3-512", "dma core.fold=25", 72 * n) for n in (6, 12))
+    assert more - few == 6 * (1225 + 18)
 
 
 def test_the_mailbox_reaches_85_percent_of_the_cores_limit(run):

@@ -138,6 +138,15 @@ def test_objectives_and_constraints(load):
     ]
 
 
+def test_engines_have_their_own_axes_and_idle_software_drops_out(load):
+    engines = "{keccak: {coupling: dma, core: {fold: [1, 25]}}, aes: {coupling: [software, tight]}}"
+    points = load(CONFIG.split("  - ")[0] + f"  - engines: {engines}").listed
+    assert column(points, "core.fold") == [1, 25, None, None]
+    assert column(points, "engines.keccak.core.fold") == [None, None, 1, 25]
+    assert [len(point.design.engines) for point in points] == [1, 1, 2, 2]
+    assert points[0] == load(CONFIG, "core.rounds_per_cycle=1").listed[0]
+
+
 def test_an_id_ignores_defaults_and_never_changes(load):
     (plain,) = load(CONFIG).listed
     (spelt_out,) = load(CONFIG + "system: {isa: rv32imc, clock_mhz: 50.0}\n").listed

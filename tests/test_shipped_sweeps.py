@@ -58,3 +58,29 @@ def test_each_config_has_reference_figures_for_all_its_points(cli, config):
     listed = [line.split()[0] for line in cli("sweep", config, "--dry-run").out.splitlines()[:-1]]
     points = json.loads((REFERENCE / f"{config.stem}.json").read_text())["points"]
     assert listed == [point["id"] for point in points if point["status"] == "ok"]
+
+
+@pytest.mark.full
+@pytest.mark.parametrize(
+    "study", sorted(CONFIGS.glob("studies/*.yaml")), ids=lambda path: path.stem
+)
+def test_a_study_runs_and_stands_beside_its_paper(cli, study):
+    finished = cli("sweep", study, "--out", "out")
+    assert (finished.status, "published / ours" in finished.out) == (0, True)
+    points = json.loads(Path("out/results.json").read_text())["points"]
+    for point in points:
+        if (point["params"]["coupling"], point["params"]["workload.bytes"]) == ("mailbox", 16384):
+            assert point["metrics"]["os_cycles"] or point["metrics"]["limit_percent"] >= 85
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("command", ["block", "batch"])
+def test_the_rocc_study_is_constant_time(cli, command):
+    design = "aes-256-ecb", "--coupling=rocc", f"--set=rocc.command={command}"
+    assert cli("verify", *design, "--only=constant-time").status == 0
+
+
+@pytest.mark.parametrize("config", sorted(CONFIGS.glob("*/*.yaml")), ids=lambda path: path.stem)
+def test_init_writes_all_that_a_config_needs(cli, config):
+    assert cli("init", config.stem).status == 0
+    assert cli("sweep", config.name, "--dry-run").status == 0

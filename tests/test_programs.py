@@ -1,0 +1,197 @@
+"""Whole programs, and designs with several engines."""
+
+import hashlib
+import json
+from pathlib import Path
+
+import pytest
+from ruamel.yaml import YAML
+
+from cryptodse.resources import CONFIGS
+from tests import example_outputs
+from tests.processes import points_in
+
+CONFIG = """\
+workload:
+  program: {sources: [main.c]}
+designs:
+  - coupling: dma
+synthesis: {target: none}
+"""
+HEAD = """\
+#include <assert.h>
+#include <stdio.h>
+#include <string.h>
+#include "cdse_program.h"
+#include "fips202.h"
+"""
+
+
+@pytest.fixture
+def sweep(cli, cache):
+    def sweep(body, *options, config=CONFIG):
+        Path("main.c").write_text(HEAD + body)
+        Path("c.yaml").write_text(config)
+        sweep.finished = cli("sweep", "c.yaml", "--out=r", *options)
+        return points_in("r")
+
+    return sweep
+
+
+def test_regions_calls_switches_and_seeds(sweep):
+    body = """
+int main(void) {
+    uint8_t out[64];
+    shake128incctx a, b;
+    shake128_inc_init(&a), shake128_inc_init(&b);
+    cdse_region_begin("all");
+    for (int n = 0; n < 2; n++) {
+        cdse_region_begin("turn");
+        shake128_inc_absorb(&a, (void *)"abcd", 4), shake128_inc_absorb(&b, (void *)"efgh", 4);
+        cdse_region_end();
+    }
+    cdse_region_begin("printing"), printf("no cycles for %s\\n", "this"), cdse_region_end();
+    cdse_region_begin("by seed");
+    for (unsigned n = cdse_seed(); n; n--) __asm__ volatile(".rept 100\\nnop\\n.endr");
+    cdse_region_end(), cdse_region_end();
+    shake128_inc_squeeze(out, 32, &b), shake128_inc_squeeze(out + 32, 32, &a);
+    cdse_output(out, 64);
+}"""
+    right = hashlib.shake_128(b"efgh" * 2).digest(32) + hashlib.shake_128(b"abcd" * 2).digest(32)
+    settings = f"--set=workload.program.expected={right.hex()}", "--set=workload.seeds=3"
+    software, dma = sweep(body, *settings)
+    assert sweep.finished.status == 0
+    assert [each["metrics"]["context_switches"] for each in (software, dma)] == [0, 4]
+    for each in (software, dma):
+        regions, figures = each["profile"]["regions"], each["metrics"]
+        assert (regions["turn"]["calls"], each["profile"]["primitives"]["keccak"]["calls"]) == (
+            2,
+            8,
+        )
+        assert regions["printing"]["cycles"] < 30
+        assert 100 <= regions["by seed"]["cycles"] - regions["by seed"]["min_cycles"] < 110
+        assert 200 <= figures["max_cycles"] - figures["min_cycles"] < 220
+        assert figures["min_cycles"] < figures["cycles"] < figures["max_cycles"]
+        assert 100 < figures["cycles"] - figures["primitive_cycles"] < 400
+    assert dma["metrics"]["primitive_speedup"] > dma["metrics"]["speedup"] > 10
+    assert "no cycles for this" in Path("r", dma["log"]).read_text()
+
+
+def test_the_c_library_at_each_optimisation(sweep):
+    body = r"""
+volatile int64_t big = -0x123456789abcdef, small = 0x1234567;
+volatile int far = 37, near = 5;
+int main(void) {
+    char text[16];
+    strcpy(text, "abcdefgh"), memmove(text + 1, text, 4), memmove(text + 5, text + 6, 3);
+    printf("%s %zu %d %d %c|", text, strlen(text), strcmp(text, "b") < 0, memcmp(text, "aab", 3), *strchr(text, 'd'));
+    printf("%lld %lld %llu %llu|", big / small, big % small, (uint64_t)big / small, (uint64_t)big % 1000);
+    printf("%llx %llx %lld|", (uint64_t)big << far, (uint64_t)big >> near, big >> far);
+    printf("%05d %-4s|%4X %.2s%%\n", -42, "a", 0xbeu, "xyz");
+}"""
+    big, small, unsigned = 0x123456789ABCDEF, 0x1234567, 2**64 - 0x123456789ABCDEF
+    right = (
+        f"aabcdgh 7 1 0 d|{-(big // small)} {-(big % small)} {unsigned // small} {unsigned % 1000}|"
+        f"{(unsigned << 37) % 2**64:x} {unsigned >> 5:x} {-big >> 37}|-0042 a   |  BE xy%\n"
+    )
+    points = sweep(body, "--set=coupling=software", "--set=system.optimisation=O0,O2,Oz")
+    assert [Path("r", each["log"]).read_text() for each in points] == [f"seed 0:\n{right}"] * 3
+    assert points[0]["metrics"]["code_bytes"] > points[2]["metrics"]["code_bytes"]
+
+
+@pytest.mark.parametrize(
+    ("body", "setting", "message"),
+    [
+        ("int main(void) { return x; }", "", "main.c:6:25: error: use of undeclared identifier 'x'"),
+        ("int f(void);\nint main(void) { return f(); }", "", "main.c:7: f is not defined"),
+        ("int main(void) {\n  assert(cdse_seed() == 9);\n}", "", "at main.c:7 (main+0x"),
+        ("int main(void) {\n  for (;;) __asm__ volatile(\"\");\n}", "limits.cycles=9999", "the CPU was at main.c:7"),
+        ("int main(void) {\n  volatile char a[999];\n  a[0] = 1, puts(\"\"); }", "workload.program.stack_bytes=512", "the stack of 512 bytes overflowed at main.c:"),
+        ("int main(void) { return 3; }", "", "main returned 3"),
+        ("int main(void) { }", "", "nothing to check"),
+        ("int main(void) { puts(\"a\"); }", "workload.program.expected=62", "the output is not the expected one"),
+    ],
+    ids=lambda value: value[:16],
+)  # fmt: skip
+def test_a_failure_names_its_place(sweep, body, setting, message):
+    (failed,) = sweep(body, "--set=coupling=software", *[f"--set={setting}"] * bool(setting))
+    assert sweep.finished.status == 1
+    assert message in failed["error"]
+
+
+def test_an_output_that_depends_on_the_design_fails(sweep):
+    body = """int main(void) {
+    cdse_hash_context c = {0};
+    cdse_hash_init(&c, &cdse_shake128), cdse_hash_update(&c, "abcd", 4), cdse_output(c.state, 16); }"""
+    software, dma = sweep(body)
+    assert software["status"] == "ok"
+    assert "the output is not the software point's" in dma["error"]
+
+
+@pytest.mark.parametrize(("name", "seeds"), [("ml-kem", 3), ("tls13", 1)])
+def test_the_examples_expect_what_other_implementations_give(name, seeds):
+    config = YAML(typ="safe").load(CONFIGS / "examples" / f"{name}.yaml")
+    outputs = map(getattr(example_outputs, name.replace("-", "_")), range(seeds))
+    digests = [hashlib.sha256(output).hexdigest() for output in outputs]
+    assert config["workload"]["program"]["expected_sha256"] == digests
+
+
+def test_ml_kem_meets_its_targets_on_the_folded_core(cli, cache):
+    cli("init", "ml-kem")
+    text = Path("ml-kem.yaml").read_text()
+    small = "designs: [{coupling: dma, core: {fold: 25}}]\n"
+    Path("ml-kem.yaml").write_text(text[: text.index("designs:")] + small)
+    assert cli("sweep", "ml-kem.yaml", "--set=workload.seeds=2", "--out=r").status == 0
+    software, folded = points_in("r")
+    assert max(each["max_cycles"] for each in software["profile"]["regions"].values()) <= 1_600_000
+    assert folded["metrics"]["speedup"] >= 1.4
+    assert folded["metrics"]["luts"] == 0 < 1800
+    assert folded["metrics"]["brams"] == 0
+
+
+def test_tls13_on_three_engines(cli, cache):
+    """Both instruction units have `rev8`, and all three share one adapter."""
+    cli("init", "tls13")
+    engines = {
+        "keccak.coupling": "rocc",
+        "keccak.core.fold": 50,
+        "sha2.coupling": "tight",
+        "aes.coupling": "tight",
+    }
+    settings = [f"--set=engines.{key}={value}" for key, value in engines.items()]
+    assert (
+        cli("sweep", "tls13.yaml", *settings, "--set=synthesis.target=none", "--out=r").status == 0
+    )
+    software, mixed = points_in("r")
+    for name, spent in mixed["profile"]["primitives"].items():
+        assert spent["cycles"] < software["profile"]["primitives"][name]["cycles"] / 2
+    assert sorted(mixed["profile"]["primitives"]) == ["aes", "keccak", "sha2"]
+    assert cli("generate", "--from=r", "--point", mixed["id"], "--out=ip").status == 0
+    verilog = Path("ip/rtl/cdse_subsystem.v").read_text()
+    for part in ("adapter", "engines.dispatcher", "engines.arbiter"):
+        assert verilog.count(f"module \\cdse_subsystem.{part} ") == 1
+
+
+@pytest.mark.full
+def test_every_engine_with_registers_at_once(cli):
+    cli("init", "tls13")
+    engines = {
+        "keccak.coupling": "dma",
+        "keccak.core.fold": 1,
+        "sha2.coupling": "mailbox",
+        "aes.coupling": "dma",
+    }
+    engines["aes.dma.completion"] = "interrupt"
+    settings = [f"--set=engines.{key}={value}" for key, value in engines.items()]
+    settings += ["--set=system.bus_bits=64", "--set=synthesis.target=none"]
+    assert cli("sweep", "tls13.yaml", *settings, "--out=r").status == 0
+    assert points_in("r")[1]["metrics"]["context_switches"] > 12
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("name", ["ml-kem", "tls13"])
+def test_an_example_as_shipped(cli, name):
+    cli("init", name)
+    finished = cli("sweep", f"{name}.yaml", "--out=r")
+    assert (finished.status, finished.out[:4]) == (0, "Best")
+    assert json.loads(Path("r/results.json").read_text())["complete"]
