@@ -4,6 +4,7 @@ import os
 import random
 import sys
 import tempfile
+from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
@@ -65,7 +66,12 @@ def cycles_of(jobs: JobFolders) -> int:
     return outcome.cycles
 
 
-def _measure(point: Point) -> None:
+def _points() -> Sequence[Point]:
+    return load_config(Path(sys.argv[1]), registry.built_in()).points
+
+
+def _measure(index: int) -> None:
+    point = _points()[index]
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         os.environ["CRYPTODSE_CACHE"] = str(folder / "nothing cached")
@@ -81,4 +87,4 @@ def _measure(point: Point) -> None:
 
 if __name__ == "__main__":
     with ProcessPoolExecutor(default_jobs()) as pool:
-        list(pool.map(_measure, load_config(Path(sys.argv[1]), registry.built_in()).points))
+        list(pool.map(_measure, range(len(_points()))))

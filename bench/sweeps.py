@@ -16,7 +16,7 @@ from cryptodse.toolchain.tools import ensure_toolchain
 
 _KECCAK = CONFIGS / "keccak.yaml"
 # The plain script is stopped at this multiple of our time, which then bounds the ratio.
-_PATIENCE = float(os.environ.get("CRYPTODSE_BENCH_PATIENCE", 3.2))
+_PATIENCE = float(os.environ.get("CRYPTODSE_BENCH_PATIENCE", 3.1))
 _LARGE = f"""\
 workload: {{algorithm: sha3-384, bytes: {[*range(1, 251)]}}}
 designs: [{{coupling: [coprocessor, mmio, dma], dma: {{completion: [poll, interrupt]}}}}]

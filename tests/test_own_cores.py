@@ -250,7 +250,7 @@ CRC, UNIT = "own-stream-core", "own-instruction"
         (CRC, ".yaml", "top: crc32", "top: crc", f"{CRC}.yaml:5: 'crc' is not a valid top-level"),
         (CRC, ".yaml", "top: crc32", "top: x; shell y", "cores.crc.top: 'x; shell y' is not a plain name"),
         (CRC, ".yaml", "latency", "latncy", f"{CRC}.yaml:5: cores.crc.latency is missing"),
-        (CRC, ".yaml", "BYTES_PER", "BITS_PER", f"{CRC}.yaml:5: crc32 has no parameter BITS_PER_CYCLE"),
+        (CRC, ".yaml", "BYTES_PER", "BITS_PER", f"{CRC}.yaml:5: parameter 'BITS_PER_CYCLE' does not exist in 'crc32'"),
         (CRC, ".yaml", "py:crc32", "py:crc", "there is no such function or class. Did you mean 'crc32'?"),
         (CRC, "/crc32.sv", "[56:0]", "[55:0]", f"{CRC}/crc32.sv:11: cmd_payload is an input of 56 bits"),
         (CRC, "/crc32.sv", "logic busy;", "logic busy", f"{CRC}/crc32.sv:19:13: error: expected ';'"),

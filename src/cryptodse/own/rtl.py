@@ -19,6 +19,11 @@ from cryptodse.stages.stage import Artifact, Facts, Stage, package_key, write_fi
 from cryptodse.toolchain.process import LOG_NAME, run_tool
 from cryptodse.toolchain.tools import Toolchain
 
+_SLANG_OPTIONS = (
+    "--single-unit --allow-use-before-declare --ignore-assertions --ignore-timing "
+    "--timescale 1ns/1ns -D SYNTHESIS"
+)
+
 
 @dataclass(frozen=True)
 class Role:
@@ -106,19 +111,17 @@ class ReadRtl(Stage):
                 )
             return ["read_rtlil user.il; hierarchy -top user"]
         defines = "".join(f"`define {name} {value}\n" for name, value in self.rtl.defines)
-        write_files(folder, source.contents | {"defines.sv": defines})
-        settings = [f"--top {self.rtl.top}", "--single-unit", "--allow-use-before-declare"]
-        settings += [
-            "--ignore-assertions",
-            "--ignore-timing",
-            "--timescale 1ns/1ns",
-            "-D SYNTHESIS",
+        values = {n: int(v) if isinstance(v, bool) else v for n, v in self.parameters.items()}
+        # `-G` ignores a name that is no parameter, which an instance does not.
+        named = ", ".join(f".{name}({value})" for name, value in values.items())
+        probe = f"module cdse_probe; {self.rtl.top} #({named}) probed(); endmodule\n"
+        write_files(folder, source.contents | {"defines.sv": defines, "probe.sv": probe})
+        read = f"read_slang {_SLANG_OPTIONS} defines.sv {' '.join(source.sources)}"
+        overrides = "".join(f" -G {name}={value}" for name, value in values.items())
+        return [
+            f"{read} --top {self.rtl.top}{overrides}",
+            *[f"{read} probe.sv --top cdse_probe --ast-compilation-only"] * bool(values),
         ]
-        settings += [
-            f"-G {name}={int(value) if isinstance(value, bool) else value}"
-            for name, value in self.parameters.items()
-        ]
-        return [f"read_slang {' '.join(settings)} defines.sv {' '.join(source.sources)}"]
 
     def _yosys(self, tools: Toolchain, folder: Path, *commands: str) -> None:
         try:
@@ -128,7 +131,9 @@ class ReadRtl(Stage):
             located = re.search(
                 r"^own\d+_\S+:\d+(:\d+)?: error: .*", log, re.MULTILINE | re.IGNORECASE
             )
-            other = re.search(r"(?:^error|ERROR): (.*)", log, re.MULTILINE)
+            other = re.search(
+                r"(?:^error|^probe\S+ error|ERROR): ([^[\n]*[^[\s])", log, re.MULTILINE
+            )
             message = located[0] if located else f"{self.rtl.place}: {other[1] if other else error}"
             raise StageError(self._named(message)) from None
 

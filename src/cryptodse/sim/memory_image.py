@@ -32,7 +32,6 @@ class MemoryImage:
     """`before` is memory from `CALLS_BASE` on: the table of calls, then the guarded buffers."""
 
     def __init__(self, program: Program, symbols: Mapping[str, int]) -> None:
-        self._program = program
         self._symbols = symbols
         self._table_bytes = _HEADER.size + _CALL.size * (len(program.calls) + 1)
         self._offsets: dict[Buffer, int] = {}
