@@ -45,6 +45,7 @@ def test_defaults_and_the_added_baseline(load):
         "firmware": "tuned",
         "system.isa": "rv32imc",
         "system.wait_states": 0,
+        "system.bus_load": 0,
         "system.clock_mhz": 50,
         "synthesis.target": "xcup",
     }

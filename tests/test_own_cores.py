@@ -246,7 +246,7 @@ CRC, UNIT = "own-stream-core", "own-instruction"
     ("name", "file", "old", "new", "message"),
     [
         (CRC, ".yaml", "crc32.sv", "crc.sv", f"{CRC}.yaml:6: cores.crc.sources: there is no file"),
-        (CRC, ".yaml", "!rst_n", "!rstn", f"{CRC}.yaml:9: crc32 ({CRC}/crc32.sv:7) has no port rstn"),
+        (CRC, ".yaml", "!rst_n", "!rstn", f"{CRC}.yaml:9: crc32 ({CRC}/crc32.sv:4) has no port rstn"),
         (CRC, ".yaml", "top: crc32", "top: crc", f"{CRC}.yaml:5: 'crc' is not a valid top-level"),
         (CRC, ".yaml", "top: crc32", "top: x; shell y", "cores.crc.top: 'x; shell y' is not a plain name"),
         (CRC, ".yaml", "latency", "latncy", f"{CRC}.yaml:5: cores.crc.latency is missing"),

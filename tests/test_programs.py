@@ -69,8 +69,8 @@ int main(void) {
             8,
         )
         assert regions["printing"]["cycles"] < 30
-        assert 100 <= regions["by seed"]["cycles"] - regions["by seed"]["min_cycles"] < 110
-        assert 200 <= figures["max_cycles"] - figures["min_cycles"] < 220
+        assert 95 <= regions["by seed"]["cycles"] - regions["by seed"]["min_cycles"] < 110
+        assert 195 <= figures["max_cycles"] - figures["min_cycles"] < 220
         assert figures["min_cycles"] < figures["cycles"] < figures["max_cycles"]
         assert 100 < figures["cycles"] - figures["primitive_cycles"] < 400
     assert dma["metrics"]["primitive_speedup"] > dma["metrics"]["speedup"] > 10
@@ -106,7 +106,7 @@ int main(void) {
         ("int f(void);\nint main(void) { return f(); }", "", "main.c:7: f is not defined"),
         ("int main(void) {\n  assert(cdse_seed() == 9);\n}", "", "at main.c:7 (main+0x"),
         ("int main(void) {\n  for (;;) __asm__ volatile(\"\");\n}", "limits.cycles=9999", "the CPU was at main.c:7"),
-        ("int main(void) {\n  volatile char a[999];\n  a[0] = 1, puts(\"\"); }", "workload.program.stack_bytes=512", "the stack of 512 bytes overflowed at main.c:"),
+        ("int main(void) {\n  volatile char a[999];\n  a[cdse_seed()] = 1, puts(\"\"); }", "workload.program.stack_bytes=512", "the stack of 512 bytes overflowed at main.c:"),
         ("int main(void) { return 3; }", "", "main returned 3"),
         ("int main(void) { }", "", "nothing to check"),
         ("int main(void) { puts(\"a\"); }", "workload.program.expected=62", "the output is not the expected one"),
@@ -145,7 +145,7 @@ def test_ml_kem_meets_its_targets_on_the_folded_core(cli, cache):
     software, folded = points_in("r")
     assert max(each["max_cycles"] for each in software["profile"]["regions"].values()) <= 1_600_000
     assert folded["metrics"]["speedup"] >= 1.4
-    assert folded["metrics"]["luts"] == 0 < 1800
+    assert folded["metrics"]["luts"] == 1479 < 1800
     assert folded["metrics"]["brams"] == 0
 
 

@@ -137,15 +137,12 @@ class _Top(wiring.Component):
     def _add_registers(self, m: Module, outer: obi.Port, inner: obi.Port) -> None:
         """Inside, an address that is no register's would go on to memory, so it is refused here."""
         owed, refused, hits = Signal(2), Signal(), Signal()
-        spans = [
-            (w.start - REGISTERS_BASE, w.stop - REGISTERS_BASE) for w in self._plan.windows.values()
-        ]
+        address = outer.addr | Const(REGISTERS_BASE)
+        windows = self._plan.windows.values()
         m.d.comb += [
-            hits.eq(
-                Cat((outer.addr >= start) & (outer.addr < stop) for start, stop in spans).any()
-            ),
+            hits.eq(Cat((address >= w.start) & (address < w.stop) for w in windows).any()),
             inner.req.eq(outer.req & hits & (owed != 3)),
-            inner.addr.eq(outer.addr | Const(REGISTERS_BASE)),
+            inner.addr.eq(address),
             *(getattr(inner, name).eq(getattr(outer, name)) for name in ("we", "be", "wdata")),
             outer.gnt.eq(Mux(hits, inner.req & inner.gnt, owed == 0)),
             outer.rvalid.eq(inner.rvalid | refused),

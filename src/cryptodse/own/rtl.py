@@ -131,9 +131,9 @@ class ReadRtl(Stage):
             located = re.search(
                 r"^own\d+_\S+:\d+(:\d+)?: error: .*", log, re.MULTILINE | re.IGNORECASE
             )
-            other = re.search(
-                r"(?:^error|^probe\S+ error|ERROR): ([^[\n]*[^[\s])", log, re.MULTILINE
-            )
+            # Yosys's own remark may come first, but says less than slang's.
+            causes = (r"^(?:probe\S+ )?error: (.*?)(?: \[-W.*)?$", r"ERROR: (.*)")
+            other = next(filter(None, (re.search(c, log, re.MULTILINE) for c in causes)), None)
             message = located[0] if located else f"{self.rtl.place}: {other[1] if other else error}"
             raise StageError(self._named(message)) from None
 
@@ -172,9 +172,8 @@ class ReadRtl(Stage):
         theirs, role = inner["ports"], port.role
         name = next((n for n in (port.name, port.name.replace("_", "__")) if n in theirs), None)
         if name is None:
-            first = self._where(inner, next(iter(theirs), ""))
             raise StageError(
-                f"{port.place}: {self.rtl.top} ({first}) has no port {port.name} to be its "
+                f"{port.place}: {self.rtl.top} ({self._where(inner)}) has no port {port.name} to be its "
                 f"{role.name}. {suggest(port.name, theirs)}"
             )
         width, direction = len(theirs[name]["bits"]), theirs[name]["direction"]
@@ -186,12 +185,23 @@ class ReadRtl(Stage):
             )
         return name
 
-    def _where(self, inner: Mapping[str, Any], port: str) -> str:
-        place = inner["netnames"].get(port, {}).get("attributes", {}).get("src", "")
-        found, source = re.match(r"(.+?):(\d+)", place), self.rtl.source
+    def _where(self, inner: Mapping[str, Any], port: str | None = None) -> str:
+        """The line that declares the port, or else the module."""
+        source = self.rtl.source
+        owner = inner["netnames"].get(port, {}) if isinstance(source, PythonCode) else inner
+        found = re.match(r"(.+?):(\d+)", owner.get("attributes", {}).get("src", ""))
         if isinstance(source, PythonCode):
             return found[0] if found and found[1] in source.files else str(source)
-        return self._named(found[0] if found else source.sources[0])
+        if not found:
+            return self._named(source.sources[0])
+        # slang gives ports no place, so the name is looked for from the module's line on.
+        first, lines = int(found[2]), source.contents.get(found[1], "").split("\n")
+        naming = (
+            number
+            for number, line in enumerate(lines[first - 1 :], first)
+            if port in re.findall(r"\w+", line.partition("//")[0])
+        )
+        return self._named(f"{found[1]}:{next(naming, first)}")
 
     def __str__(self) -> str:
         return f"read {self.rtl.name}"
