@@ -122,7 +122,7 @@ function throughputBySize(group, points, view) {
     name: "beats software from here", mode: "markers", hoverinfo: "skip", marker: { symbol: "circle-open", size: 15, color: INK },
     x: evens.map(sizeOf), y: evens.map((p) => p.metrics[metric]),
   };
-  const ticks = sizes.size > 10 ? {} : { dtick: undefined, tickvals: [...sizes.keys()], ticktext: [...sizes.values()].map(plain) };
+  const ticks = sizes.size > 10 ? {} : { dtick: undefined, tickvals: [...sizes.keys()], ticktext: [...sizes.values()].map(plain), tickangle: sizes.size > 6 ? -45 : 0 };
   return {
     name: "payload", title: "Throughput against payload size",
     subtitle: group.anySize + (drawn.length < fastest.length ? `; ${drawn.length} of ${fastest.length} designs` : "") + (family.some(isGuess) ? "; hollow: extrapolated" : ""),
