@@ -3,11 +3,18 @@
 import random
 from dataclasses import replace
 
+import pytest
+
 from cryptodse.errors import StageError
 from cryptodse.interfaces.calls import Exercise
 from cryptodse.verify.exercising import CALM
 
 ROUGH = replace(CALM, stall_seed=1, interrupt_seed=2)
+
+
+def full(*values):
+    """A case that only `nox -s full` runs."""
+    return pytest.param(*values, marks=pytest.mark.full)
 
 
 def errors(outcomes):

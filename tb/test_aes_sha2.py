@@ -14,7 +14,7 @@ from cryptodse.verify.dialogue import Commands, converse
 from cryptodse.verify.exercising import CALM
 from cryptodse.verify.unit_plan import UnitPlan, run_unit
 from tb.designs import ALL_AES, ALL_SHA2, everything_for, point, subject
-from tb.runs import ROUGH, errors, workload_of
+from tb.runs import ROUGH, errors, full, workload_of
 
 MODES = ["128-ecb", "192-cbc", "256-ctr", "128-gcm", "192-ccm", "256-xts", "128-cmac"]
 AES = [f"aes-{mode}" for mode in MODES]
@@ -27,10 +27,6 @@ SMALL_AES = "core.datapath_bits=32 core.sbox=composite core.ghash_digit_bits=4"
 
 def short(value):
     return value[:60] if isinstance(value, str) else None
-
-
-def full(*values):
-    return pytest.param(*values, marks=pytest.mark.full)
 
 
 def exercises_of(chosen):
@@ -53,10 +49,10 @@ def test_every_operation_length_and_stall_pattern(cache, tmp_path, design):
     ("family", "coupling"),
     [
         (AES, "dma"),
-        (AES, "coprocessor"),
         (SHA2, "dma"),
         (SHA2, "mmio"),
         full(AES, "mmio"),
+        full(AES, "coprocessor"),
         full(SHA2, "coprocessor"),
     ],
     ids=lambda value: value if isinstance(value, str) else value[0][:3],
@@ -81,7 +77,6 @@ def test_every_mode_on_an_engine(run, family, coupling):
         ("software firmware=portable", SHA2[1:2]),
         ("tight firmware=tuned", SHA2[::3]),
         ("tight firmware=portable", SHA2[:2]),
-        ("software system.isa=rv32imc_zbb", SHA2[:1]),
         *(
             full(f"{coupling} firmware={firmware} system.isa={isa}", family)
             for coupling in ("software", "tight")
@@ -160,7 +155,7 @@ def test_a_cores_cycles_per_block(cache, tmp_path, design, block, cycles):
     [
         (f"aes-128-ecb {ECB_AND_CBC}", 3200, 2360),
         ("sha-256", 1800, 1654),
-        ("sha-512 core.input_buffer=true", 3700, 3197),
+        full("sha-512 core.input_buffer=true", 3700, 3197),
     ],
     ids=short,
 )
@@ -174,7 +169,11 @@ def test_a_cores_area(cache, design, most, luts):
 
 @pytest.mark.parametrize(
     ("algorithm", "most", "cycles"),
-    [("sha-256", 18_500, 16_790), ("aes-256-cbc", 17_000, 15_596), ("aes-128-gcm", 13_500, 11_535)],
+    [
+        ("sha-256", 18_500, 16_790),
+        full("aes-256-cbc", 17_000, 15_596),
+        ("aes-128-gcm", 13_500, 11_535),
+    ],
 )
 def test_dma_at_16_kib(run, algorithm, most, cycles):
     chosen = point(algorithm, "dma", "workload.bytes=16k")

@@ -15,6 +15,7 @@ from cryptodse.soc.cpu import PrepareCpu
 from cryptodse.soc.verilog import GenerateSubsystem
 from cryptodse.stages.stage import Artifact
 from tb.designs import point
+from tb.runs import full
 
 HERE = Path(__file__).parent / "bundles"
 
@@ -100,7 +101,7 @@ def test_fusesoc_reads_the_core_file(generate, tool):
     assert len(list(Path("build").rglob("*.v"))) == 2
 
 
-@pytest.mark.parametrize("bits", [32, pytest.param(128, marks=pytest.mark.full)])
+@pytest.mark.parametrize("bits", [32, full(128)])
 def test_axi(generate, cache, tmp_path, bits):
     bundle = generate(f"sha-256 --coupling=dma --bus=axi --set=system.bus_bits={bits}")
     runtime, sources = cache.get(BuildRuntime()), [*bundle.glob("rtl/*.v")]

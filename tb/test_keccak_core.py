@@ -11,6 +11,7 @@ from cryptodse.sim.unit import BuildUnit
 from cryptodse.soc.verilog import GenerateCore
 from cryptodse.verify.dialogue import Commands, converse
 from tb.designs import point
+from tb.runs import full
 
 RATES = {
     "sha3-224": 144,
@@ -34,7 +35,7 @@ def hashlib_digest(name, message):
     return state.digest(RATES[name] + 3) if "shake" in name else state.digest()
 
 
-@pytest.mark.parametrize("rounds", [1, 2, 3, 4, 6])
+@pytest.mark.parametrize("rounds", [1, 2, full(3), 4, full(6)])
 def test_digests_and_cycles_per_block(cache, tmp_path, rounds):
     rng = random.Random(rounds)
     cases = [

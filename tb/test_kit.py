@@ -28,11 +28,7 @@ LONGER = [
     "aes-128-gcm core core.ghash_digit_bits=32",
     *(f"aes-128-{mode} core" for mode in ("ecb", "ctr", "ccm", "cmac")),
     *(f"{algorithm} {c}" for algorithm in ("hmac-sha-256", "aes-128-gcm") for c in STREAMING),
-]
-
-
-WIDE_AND_BUFFERED = ["system.bus_bits=128", "core.input_buffer=true"]
-LONGER += [
+    "sha3-512 core core.algorithms=sha3-512,shake128 system.bus_bits=128 core.input_buffer=true",
     "sha3-256 core core.input_buffer=true",
     "sha3-256 core core.input_buffer=true core.rounds_per_cycle=4 system.bus_bits=64",
     "sha3-256 core system.bus_bits=64",
@@ -57,7 +53,6 @@ def unit(*arguments, marks=()):
         unit("sha-256", "tight", ALL_SHA2),
         unit("aes-128-ecb", "tight", ALL_AES),
         *(unit("mix", coupling) for coupling in (*STREAMING, "rocc")),
-        unit("sha3-512", "core", "core.algorithms=sha3-512,shake128", *WIDE_AND_BUFFERED),
         *(unit(*design.split(), marks=pytest.mark.full) for design in LONGER),
         *(unit("sha3-256", coupling, marks=pytest.mark.full) for coupling in STREAMING),
         *(

@@ -11,16 +11,12 @@ from cryptodse.primitives.hashing.exercises import interleaved
 from cryptodse.primitives.keccak.algorithms import ALGORITHMS as KECCAK
 from cryptodse.primitives.sha2.algorithms import HASHES
 from tb.designs import point
-from tb.runs import ROUGH, errors, workload_of
+from tb.runs import ROUGH, errors, full, workload_of
 
 SHA2 = "core.algorithms=sha-256,hmac-sha-256"
 AES = "core.algorithms=aes-256-ecb,aes-256-cbc,aes-256-ctr"
 BUFFERED = "core.input_buffer=true system.bus_bits=128"
 ALL_KECCAK = [each.name for each in KECCAK]
-
-
-def full(*values):
-    return pytest.param(*values, marks=pytest.mark.full)
 
 
 def cycles(run, algorithm, design, size, *more):

@@ -13,9 +13,9 @@ from cryptodse.primitives.hashing.exercises import Script, interleaved
 from cryptodse.primitives.keccak.algorithms import ALGORITHMS
 from cryptodse.verify.exercising import CALM
 from cryptodse.verify.probe import Probe
-from tb.designs import STREAMING, point
+from tb.designs import point
 from tb.faulty import MuteProbe
-from tb.runs import ROUGH, errors
+from tb.runs import ROUGH, errors, full
 
 HASHES = ALGORITHMS[:-1]
 SHA3_384, SHA3_512, SHAKE128, PERMUTATION = (ALGORITHMS[n] for n in (2, 3, 4, 6))
@@ -62,7 +62,7 @@ def test_software_sponge_under_stalls(run, coupling):
 
 
 @pytest.mark.parametrize("firmware", ["portable", "tuned"])
-@pytest.mark.parametrize("coupling", ["software", "tight"])
+@pytest.mark.parametrize("coupling", ["software", full("tight")])
 def test_every_permutation_is_right_and_gains_from_zbb(run, coupling, firmware):
     script = Script(random.Random(0))
     for algorithm in HASHES:
@@ -74,7 +74,7 @@ def test_every_permutation_is_right_and_gains_from_zbb(run, coupling, firmware):
     assert with_zbb[0].cycles < plain[0].cycles
 
 
-@pytest.mark.parametrize("coupling", STREAMING)
+@pytest.mark.parametrize("coupling", ["dma", full("mmio"), full("coprocessor")])
 def test_a_core_that_interleaves_input_and_output(run, coupling):
     chosen = point("mix", coupling)
     exercises = chosen.algorithm.exercises(random.Random(0), {})

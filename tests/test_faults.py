@@ -6,6 +6,7 @@ import resource
 import signal
 import time
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -18,6 +19,7 @@ from cryptodse.sim.system import BuildSystem
 from cryptodse.stages import stage as stages
 from cryptodse.stages.scheduler import graph_of
 from tb.designs import point
+from tb.runs import full
 from tests.processes import copy_builds, points_in, start, tools_in, wait_until
 
 CONFIG = """\
@@ -26,6 +28,8 @@ designs: [{coupling: software, firmware: [portable, tuned]}]
 synthesis: {target: none}
 """
 ENDLESS = ["--set=workload.bytes=8,16 MiB", "--set=firmware=tuned", "--jobs=2", "--exact"]
+# A background job inherits an ignored SIGINT. Bound now, as the `cli` fixture replaces `signal`.
+HEAR_CTRL_C = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
 
 
 @pytest.fixture
@@ -40,18 +44,19 @@ def home(cli, cache, tmp_path):
 @pytest.mark.parametrize("request_", [signal.SIGINT, signal.SIGTERM])
 def test_a_stopped_sweep_reports_what_had_ended_and_leaves_no_tool(home, request_):
     before = Path("good/results.json").read_bytes()
-    default_interrupt = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)  # noqa: E731
-    sweep = start(
-        "sweep", "c.yaml", *ENDLESS, "--out=good", cache=home, preexec_fn=default_interrupt
-    )
+    sweep = start("sweep", "c.yaml", *ENDLESS, "--out=good", cache=home, preexec_fn=HEAR_CTRL_C)
     assert any("simulate" in line for line in sweep.stderr)
     wait_until(lambda: tools_in(home))
     sweep.send_signal(request_)
-    out, err = sweep.communicate()
+    try:
+        out, err = sweep.communicate(timeout=120)
+    finally:
+        sweep.kill()
     assert (sweep.returncode, "Traceback" in err) == (130, False)
     wait_until(lambda: not tools_in(home))
     assert "The sweep was stopped" in out
-    assert points_in("good/stopped") == [points_in("good")[1]]
+    ended = points_in("good")[1]
+    assert points_in("good/stopped") == [ended | {"command": ended["command"] + " --exact"}]
     assert Path("good/results.json").read_bytes() == before
 
 
@@ -63,7 +68,7 @@ def test_a_killed_sweep_leaves_no_tool(home):
     wait_until(lambda: not tools_in(home))
 
 
-@pytest.mark.parametrize("moments", [3, pytest.param(40, marks=pytest.mark.full)])
+@pytest.mark.parametrize("moments", [3, full(40)])
 def test_kills_at_any_moment_change_no_result(home, moments):
     for moment in range(moments):
         with start("sweep", "c.yaml", "--out=again", cache=home) as sweep:

@@ -12,6 +12,7 @@ from Crypto.Cipher import AES
 from cryptodse.interfaces.params import Params
 from cryptodse.primitives.aes.algorithms import modes_of
 from cryptodse.primitives.aes.any_cipher import AnyCipher
+from tb.runs import full
 from tests.processes import points_in
 
 QUICK = ["--set=synthesis.target=none", "--set=workload.bytes=64", "--out=r"]
@@ -128,9 +129,7 @@ endmodule
 }
 
 
-@pytest.mark.parametrize(
-    "modes", ["xts", pytest.param("xts,cbc,gcm,ccm,cmac", marks=pytest.mark.full)]
-)
+@pytest.mark.parametrize("modes", ["xts", full("xts,cbc,gcm,ccm,cmac")])
 def test_another_cipher_that_expands_its_keys(cli, cache, modes):
     for name, text in TOY.items():
         Path(name).write_text(text)

@@ -8,10 +8,12 @@ import pytest
 from cryptodse.resources import CONFIGS
 
 REFERENCE = Path(__file__).parent.parent / "reports" / "reference"
+ROUNDS = "core.rounds_per_cycle"
 
 
 def test_keccak_sweep(cli):
-    finished = cli("sweep", CONFIGS / "keccak.yaml", "--out", "out")
+    """At one round a cycle: the unrolled cores take as long again to synthesise."""
+    finished = cli("sweep", CONFIGS / "keccak.yaml", f"--set={ROUNDS}=1", "--out=out")
     assert finished.status == 0
     points = json.loads(Path("out/results.json").read_text())["points"]
 
@@ -21,7 +23,6 @@ def test_keccak_sweep(cli):
             for point in points
             if (point["params"]["coupling"], point["params"]["workload.bytes"]) == (coupling, size)
             and point["params"].get("firmware", "tuned") == "tuned"
-            and point["params"].get("core.rounds_per_cycle", 1) == 1
         ]
         return found
 
@@ -42,11 +43,12 @@ def test_keccak_sweep(cli):
     assert (software["speedup"], software["kbps_per_lut"]) == (1, None)
     assert dma["system_luts"] == dma["luts"] + software["system_luts"]
     assert dma["kbps_per_lut"] == 1000 * dma["throughput_mbps"] / dma["luts"]
-    assert points == json.loads((REFERENCE / "keccak.json").read_text())["points"]
+    reference = json.loads((REFERENCE / "keccak.json").read_text())["points"]
+    assert points == [each for each in reference if each["params"].get(ROUNDS, 1) == 1]
 
 
 @pytest.mark.full
-@pytest.mark.parametrize("name", ["aes", "sha2"])
+@pytest.mark.parametrize("name", ["keccak", "aes", "sha2"])
 def test_a_sweep_gives_its_reference_figures(cli, name):
     assert cli("sweep", CONFIGS / f"{name}.yaml", "--out", "out").status == 0
     points = json.loads(Path("out/results.json").read_text())["points"]

@@ -16,6 +16,7 @@ from tb.designs import point
 from tests.processes import points_in
 
 OSU018 = Path("/usr/share/qflow/tech/osu018/osu018_stdcells.lib")  # apt install qflow-tech-osu018
+ODD_NAME = 'my "lib"; shell touch x, é.lib'
 ROTATE = point("sha3-256", "tight").design
 ROUTED = """\
 workload: {algorithm: sha-256, bytes: 8}
@@ -54,7 +55,7 @@ class RegisteredText(SynthesiseRegistered):
         return (Verilog(self.body),)
 
 
-def test_figures_that_can_be_worked_out_by_hand(cache):
+def test_figures_that_can_be_worked_out_by_hand(cache, tmp_path):
     def facts(target, body, liberty=None):
         return cache.get(SynthesiseText(Technology(target, liberty), body)).facts
 
@@ -62,7 +63,7 @@ def test_figures_that_can_be_worked_out_by_hand(cache):
     assert facts("ice40", parity) == {"luts": 5, "ffs": 1, "logic_depth": 2}
     nand = "(input clk, a, b, output reg y); always @(posedge clk) y <= ~(a & b);"
     assert facts("asic", nand)["gate_equivalents"] == (4 + 24) / 4  # transistors
-    mapped = facts("asic", nand, UserFile.at(OSU018))
+    mapped = facts("asic", nand, UserFile.at(shutil.copy(OSU018, tmp_path / ODD_NAME)))
     assert (mapped["cell_area"], mapped["gate_equivalents"]) == (24 + 96, 5)  # NAND2X1, DFFPOSX1
 
 
@@ -80,9 +81,9 @@ def test_each_target(cache, target, metric, area, depth):
     assert (round(facts[metric]), facts["logic_depth"]) == (area, depth)
 
 
-def test_a_library_under_any_name_and_the_command_that_repeats_a_point(cli, cache):
-    name = 'my "lib"; shell touch x, é.lib'
-    shutil.copy(OSU018, name)
+@pytest.mark.full
+def test_a_sweep_with_a_library_and_the_command_that_repeats_its_point(cli, cache):
+    name = shutil.copy(OSU018, ODD_NAME)
     design = ["workload.algorithm=sha-256", "workload.bytes=8", "coupling=software"]
     settings = [*design, "synthesis.target=asic", f"synthesis.liberty={name}"]
     assert cli("sweep", *(f"--set={each}" for each in settings), "--out", "a").status == 0
@@ -104,6 +105,15 @@ def test_a_library_without_gates_fails_and_other_files_are_refused(cli, cache):
     assert "c.yaml:4: synthesis.liberty: c.yaml is not a Liberty file" in cli("sweep", "c.yaml").err
 
 
+def test_a_longer_path_routes_to_a_lower_fmax(cache):
+    def fmax(body):
+        text = RegisteredText(ROTATE, False, f"(input clk, input [63:0] a, output y); {body}")
+        return cache.get(Route(text, "25k", 1)).facts["fmax_mhz"]
+
+    assert fmax("assign y = a[0] ^ a[1];") > 1.5 * fmax("assign y = ^a;") > 100
+
+
+@pytest.mark.full
 def test_routing_marks_the_clock_that_it_misses(cli, cache):
     Path("c.yaml").write_text(ROUTED)
     finished = cli("sweep", "c.yaml", "--out", "r")

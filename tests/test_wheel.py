@@ -10,7 +10,8 @@ CHECKOUT = Path(__file__).parent.parent
 TWO_POINTS = """\
 workload: {algorithm: sha3-256, bytes: 64}
 designs:
-  - coupling: [software, tight]
+  - {coupling: tight, firmware: [portable, tuned]}
+baseline: {firmware: portable}
 """
 
 
@@ -36,6 +37,6 @@ def test_init_and_sweep_from_an_installed_wheel(tmp_path, cache):
     (home / "two.yaml").write_text(TWO_POINTS)
     run("venv/bin/cryptodse", "sweep", "two.yaml", "--set", "synthesis.target=none")
 
-    software, tight = json.loads((home / "reports/two/results.json").read_text())["points"]
-    assert tight["metrics"]["cycles"] < software["metrics"]["cycles"]
+    portable, tuned = json.loads((home / "reports/two/results.json").read_text())["points"]
+    assert tuned["metrics"]["cycles"] < portable["metrics"]["cycles"]
     assert "Plotly" in (home / "reports/two/index.html").read_text()

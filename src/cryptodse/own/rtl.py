@@ -173,8 +173,8 @@ class ReadRtl(Stage):
         name = next((n for n in (port.name, port.name.replace("_", "__")) if n in theirs), None)
         if name is None:
             raise StageError(
-                f"{port.place}: {self.rtl.top} ({self._where(inner)}) has no port {port.name} to be its "
-                f"{role.name}. {suggest(port.name, theirs)}"
+                f"{port.place}: {self.rtl.top} ({self._where(inner)}) has no port {port.name} "
+                f"to be its {role.name}. {suggest(port.name, theirs)}"
             )
         width, direction = len(theirs[name]["bits"]), theirs[name]["direction"]
         fits = width == role.width or (role.narrowable and width < role.width)

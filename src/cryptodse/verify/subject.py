@@ -50,9 +50,7 @@ class Subject:
         netlist = None
         if self.netlist:
             netlist = ExpandNetlist(SynthesiseSubsystem(Technology(self.netlist), self.design))
-        return BuildSystem(
-            self.design.hardware, waves=bool(self.waves), watched=watched, netlist=netlist
-        )
+        return BuildSystem(self.design, waves=bool(self.waves), watched=watched, netlist=netlist)
 
 
 @dataclass
