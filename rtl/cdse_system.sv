@@ -48,6 +48,10 @@ module cdse_system #(
 
   logic [31:0] stall_noise, interrupt_noise, rival_noise;
   logic stray_irq;
+  // Copies of two settings. Verilator evaluates all logic that depends on a signal which the bench
+  // may write at every clock edge, and through the grant that is much of the CPU.
+  logic [7:0] job_wait_states;
+  logic [15:0] job_rival_share;
 
   // Firmware signals with hint instructions, `slti x0, x0, N`, seen as they retire. Unlike a
   // store, a hint takes one cycle whatever the memory does. `start.S` has the same numbers.
@@ -144,7 +148,8 @@ module cdse_system #(
       .BITS(BUS_BITS)
   ) ram (
       .*,
-      .taken(rival_noise[15:0] < rival_share),
+      .wait_states(job_wait_states),
+      .taken(rival_noise[15:0] < job_rival_share),
       .hold_grant(&stall_noise[1:0]),
       .hold_response(&stall_noise[9:8]),
       .req(ram_req),
@@ -248,6 +253,7 @@ module cdse_system #(
         events = $fopen("events.txt", "w");
         {computed, timed, in_api} = '0;
         {rst, cycle, stray_irq, stray_interrupts, in_call, program_began, last_owner, overflowed} <= '0;
+        {job_wait_states, job_rival_share} <= {wait_states, rival_share};
         rival_noise <= 32'h9e3779b9;
         stall_noise <= stall_seed;
         interrupt_noise <= interrupt_seed;

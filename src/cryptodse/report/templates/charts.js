@@ -2,11 +2,15 @@
 const MOST_BARS = 14;
 const MOST_LINES = 10;
 const KNOWN_COUPLINGS = ["software", "tight", "coprocessor", "mmio", "dma", "rocc", "mailbox"];
+const MIXED_SYMBOLS = ["pentagon", "triangle-down", "hexagram", "hourglass", "bowtie"];
 const couplings = [...new Set([...KNOWN_COUPLINGS, ...data.points.map((p) => p.coupling)])];
 
+// A mix of couplings must not look like a single one, so it takes a shape that none of them has.
 function look(coupling) {
-  const index = couplings.indexOf(coupling) % COLOURS.length;
-  return { color: COLOURS[index], symbol: SYMBOLS[index] };
+  const index = couplings.indexOf(coupling);
+  const mix = index - KNOWN_COUPLINGS.length;
+  if (mix < 0) return { color: COLOURS[index], symbol: SYMBOLS[index] };
+  return { color: COLOURS[(mix + 4) % COLOURS.length], symbol: MIXED_SYMBOLS[mix % MIXED_SYMBOLS.length] };
 }
 
 const has = (point, metric) => point.metrics[metric] !== undefined;
@@ -142,7 +146,8 @@ function bars({ name, title, subtitle, unit, points, series, label = (p) => p.la
   const rows = shown.map((_, index) => index);
   const names = shown.map((p) => wrapped(label(p), 44));
   const lines = Math.max(...names.map((text) => text.split("<br>").length));
-  const traces = series.map(([metric, seriesName, color]) => ({
+  const measured = series.filter(([metric]) => shown.some((p) => value(p, metric) != null));
+  const traces = measured.map(([metric, seriesName, color]) => ({
     type: "bar", orientation: "h", name: seriesName, marker: { color }, customdata: shown.map((p) => p.id),
     y: rows, x: shown.map((p) => value(p, metric) ?? null), text: shown.map((p) => p.texts[metric] ?? ""),
     textposition: stacked ? "none" : "outside", cliponaxis: false, constraintext: "none", textfont: { size: 10 }, hoverinfo: "text",
