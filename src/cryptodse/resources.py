@@ -9,6 +9,7 @@ _DATA = PACKAGE / "_data" if (PACKAGE / "_data").is_dir() else PACKAGE.parent.pa
 
 RTL = _DATA / "rtl"
 CONFIGS = _DATA / "configs"
+_SOURCES = (".py", ".c", ".h", ".S", ".ld", ".v")
 _NO_STAGES = ("cli", "report", "results")
 
 
@@ -22,7 +23,7 @@ def source_digest() -> str:
     digest = hashlib.sha256()
     for path in sorted(PACKAGE.rglob("*")):
         name = path.relative_to(PACKAGE)
-        if path.suffix in {".py", ".c", ".h", ".S", ".ld"} and name.parts[0] not in _NO_STAGES:
+        if path.suffix in _SOURCES and name.parts[0] not in _NO_STAGES:
             digest.update(name.as_posix().encode() + b"\0")
             digest.update(path.read_bytes())
     return digest.hexdigest()

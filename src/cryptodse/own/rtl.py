@@ -14,11 +14,13 @@ from cryptodse.errors import StageError, suggest
 from cryptodse.interfaces.params import Params
 from cryptodse.own.python_code import PythonCode
 from cryptodse.own.source_tree import SourceTree
+from cryptodse.resources import read_files
 from cryptodse.stages.amaranth import elaborating
 from cryptodse.stages.stage import Artifact, Facts, Stage, package_key, write_files
 from cryptodse.toolchain.process import LOG_NAME, run_tool
 from cryptodse.toolchain.tools import Toolchain
 
+_TABLES = "constant_tables.v"
 _SLANG_OPTIONS = (
     "--single-unit --allow-use-before-declare --ignore-assertions --ignore-timing "
     "--timescale 1ns/1ns -D SYNTHESIS"
@@ -93,11 +95,12 @@ class ReadRtl(Stage):
         self._yosys(tools, folder, *reading, "json -o inner.json inner")
         inner = json.loads((folder / "inner.json").read_bytes())["modules"]["inner"]
         (folder / "wrapper.v").write_text(self._wrapper(inner))
+        write_files(folder, read_files(Path(__file__).parent, _TABLES))
         self._yosys(
             tools,
             folder,
             f"read_rtlil inner.il; read_verilog wrapper.v; hierarchy -check -top {rtl.module}",
-            "proc; flatten; opt_clean; write_rtlil core.il",
+            f"proc; flatten; opt_clean; techmap -map {_TABLES}; opt_clean; write_rtlil core.il",
         )
         return {}
 
