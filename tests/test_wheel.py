@@ -11,7 +11,7 @@ TWO_POINTS = """\
 workload: {algorithm: sha3-256, bytes: 64}
 designs:
   - {coupling: tight, firmware: [portable, tuned]}
-baseline: {firmware: portable}
+baseline: {coupling: tight, firmware: portable}
 """
 
 
