@@ -20,7 +20,7 @@ from cryptodse.stages.cache import Cache
 from cryptodse.stages.scheduler import obtain
 from cryptodse.toolchain.tools import ensure_toolchain
 
-_REPEATS = 3
+_REPEATS = 7
 
 
 def measure(folder: Path) -> Iterator[str]:

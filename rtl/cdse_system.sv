@@ -1,5 +1,5 @@
 // The simulated chip: CPU, RAM and the generated subsystem, with the clock and the counters.
-// Everything that happens each cycle is here, so that Python wakes only twice per job.
+// Everything that happens each cycle is here, so that Python can sleep through a job.
 // The generator defines the two probes, as expressions over the subsystem's own signals.
 `ifndef CDSE_COMPUTING
 `define CDSE_COMPUTING 0
@@ -198,7 +198,7 @@ module cdse_system #(
   int calls;
 
   always @(posedge clk) begin
-    cycle <= cycle + 1;
+    if (!rst) cycle <= cycle + 1;
     stall_noise <= xorshift(stall_noise);
     interrupt_noise <= xorshift(interrupt_noise);
     rival_noise <= xorshift(rival_noise);

@@ -6,7 +6,19 @@ from pathlib import Path
 from typing import Any
 
 import cocotb
-from cocotb.triggers import FallingEdge, RisingEdge, Timer
+from cocotb.triggers import FallingEdge, Timer
+
+_CYCLE_NS = 10
+_FIRST_NAP, _LONGEST_NAP = 200, 20_000  # cycles
+
+
+async def _halt(dut: Any) -> None:
+    """Look now and then: to wait for the edge has the simulator check ten times a cycle."""
+    slept = 0
+    while not dut.halted.value:
+        nap = min(max(_FIRST_NAP, slept // 32), _LONGEST_NAP)
+        await Timer(nap * _CYCLE_NS, "ns")
+        slept += nap
 
 
 async def run_jobs(dut: Any) -> None:
@@ -18,7 +30,7 @@ async def run_jobs(dut: Any) -> None:
         for name, value in settings.items():
             getattr(dut, name).value = value
         dut.run.value = 1
-        await RisingEdge(dut.halted)
+        await _halt(dut)
         names = ("last_pc", "stray_interrupts", "overflowed")
         probes = {name: int(getattr(dut, name).value) for name in names}
         Path("probes.json").write_text(json.dumps(probes))
