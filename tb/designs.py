@@ -41,6 +41,7 @@ def subject(algorithm, coupling, *settings, primitive=None, **options):
 # Couplings carry the probe, which hides none of their faults.
 MUTATED = {
     "keccak-core": subject("sha3-256", "core"),
+    "keccak-folded": subject("sha3-256", "core", "core.fold=25"),
     "keccak-tight": subject("sha3-256", "tight"),
     "sha2-core": subject(
         "sha-224",
@@ -51,5 +52,5 @@ MUTATED = {
     "sha2-tight": subject("sha-256", "tight", ALL_SHA2),
     "aes-core": subject("aes-128-ecb", "core", ALL_AES),
     "aes-tight": subject("aes-128-ecb", "tight", ALL_AES),
-    **{coupling: subject("mix", coupling) for coupling in STREAMING},
+    **{coupling: subject("mix", coupling) for coupling in (*STREAMING, "rocc")},
 }

@@ -75,7 +75,9 @@ def is_equivalent(tools: Toolchain, mutants: Artifact, number: int, folder: Path
         folder,
         "read_rtlil original.il; setattr -mod -unset keep_hierarchy; setundef -zero -init",
         f"copy {top} original",
-        mutants.facts["faults"][number - 1],
+        # By way of a switch, since Yosys cannot tie a register that has an initial value.
+        f"{mutants.facts['faults'][number - 1]} -ctrl fault 1 1",
+        f"cd {top}; delete -input fault; connect -set fault 1'1; cd; setundef -zero -init",
         f"miter -equiv original {top} miter; hierarchy -top miter; flatten",
         "techmap; dffunmap; aigmap; opt_clean; setundef -undriven -zero",
         "write_aiger -zinit miter.aig",

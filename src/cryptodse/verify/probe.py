@@ -113,6 +113,9 @@ def mix(command: Command) -> bytes:
 
 
 class ProbeModel(CoreModel):
+    def __init__(self) -> None:
+        self._sizes_due_as_output: set[int] = set()
+
     @property
     def shapes(self) -> list[Shape]:
         lengths = [f"{given} in, {taken} out" for given in _LENGTHS for taken in _LENGTHS]
@@ -131,8 +134,11 @@ class ProbeModel(CoreModel):
         return [Command(MIX, random_bytes(rng, size), size)]
 
     def overlong(self, size: int, rng: random.Random) -> list[Command]:
+        """Each size is the input's and the output's in turn: chance would leave some untried."""
         other = rng.randrange(256, 1 << LENGTH_BITS)
-        unsent, unread = (total - 24 for total in rng.choice([(size, other), (other, size)]))
+        totals = (other, size) if size in self._sizes_due_as_output else (size, other)
+        self._sizes_due_as_output ^= {size}
+        unsent, unread = (total - 24 for total in totals)
         return [Command(MIX, random_bytes(rng, 24), 24, unsent=unsent, unread=unread)]
 
     def unfinishable(self) -> Command:
