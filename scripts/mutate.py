@@ -34,6 +34,8 @@ def report(name: str, result: MutationScore, explanations: dict[str, str]) -> bo
         f"{name}: {result.caught} of {result.faults} faults caught ({share:.1%}); "
         f"{result.equivalent} more mutants proved equivalent"
     )
+    if share < TARGET:
+        print(f"  BELOW THE TARGET of {TARGET:.0%}")
     for survivor in result.survivors:
         print(f"  {survivor}\n    {explanations.get(survivor, 'NOT EXPLAINED')}", flush=True)
     for stale in explanations.keys() - set(result.survivors):
