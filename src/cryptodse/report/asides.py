@@ -59,9 +59,7 @@ def _profiles(group: Group, labels: Mapping[str, str]) -> Aside:
         for label, each in profiles.items()
     ]
     headings = ["Design", *regions, *(f"{name}: cycles / calls" for name in primitives)]
-    note = (
-        "Medians over the seeds. In brackets, how far the fewest and the most cycles lie from it."
-    )
+    note = "Medians over the seeds. Where they differ, brackets give the range around the median."
     return Aside(f"Cycles by region and by primitive: {group.title}", note, headings, rows, 1)
 
 
