@@ -1,23 +1,15 @@
 """Sweeps that are stopped, killed, starved or run side by side, in a path that make dislikes."""
 
-import json
 import os
 import resource
 import signal
 import time
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 import pytest
 
-from cryptodse import resources
-from cryptodse.config.settings import Limits
-from cryptodse.explore.measure import stages_of
-from cryptodse.firmware import compile as firmware
 from cryptodse.sim.system import BuildSystem
-from cryptodse.stages import stage as stages
-from cryptodse.stages.scheduler import graph_of
 from tb.designs import point
 from tb.runs import full
 from tests.processes import copy_builds, points_in, start, tools_in, wait_until
@@ -117,38 +109,3 @@ def test_jobs_that_share_a_simulator_take_the_cycles_that_they_take_alone(cli, c
     alone = cli(*sweep, "--out=b", f"--set=limits.cycles={fresh + 1}", "--set=limits.seconds=999")
     assert together.err.count("] simulate") < alone.err.count("] simulate") == 12
     assert points_in("a") == points_in("b")
-
-
-def test_a_changed_tool_flag_or_source_changes_the_entries_that_it_affects(cache, monkeypatch):
-    graph = graph_of(stages_of(point("sha3-256", "tight"), Limits()).values())
-
-    def changed_kinds(tools=cache.tools):
-        return {stage.kind for stage in graph if json.dumps(stage.key(tools)) != keys[stage]}
-
-    keys = {stage: json.dumps(stage.key(cache.tools)) for stage in graph}
-    for name, kinds in {
-        "verilator": {"runtime", "model"},
-        "cxx": {"runtime", "model"},
-        "yosys": {"verilog", "synthesis"},
-        "clang": {"firmware"},
-        "lld": {"firmware"},
-    }.items():
-        other = replace(getattr(cache.tools, name), banner="another build")
-        assert changed_kinds(replace(cache.tools, **{name: other})) == kinds
-    for module, name, value, kinds in [
-        (firmware, "FLAGS", ("-O1",), {"firmware"}),
-        (stages, "source_digest", lambda: "edited", {"verilog", "firmware", "simulation"}),
-        (stages, "library_versions", dict, {"verilog", "firmware", "simulation"}),
-    ]:
-        with monkeypatch.context() as patch:
-            patch.setattr(module, name, value)
-            assert changed_kinds() == kinds
-
-
-def test_the_source_digest_follows_c_and_python(tmp_path, monkeypatch):
-    monkeypatch.setattr(resources, "PACKAGE", tmp_path)
-    digests = set()
-    for name, text in [("a.py", "1"), ("a.py", "2"), ("b.h", "1"), ("b.h", "2"), ("c.S", "")]:
-        (tmp_path / name).write_text(text)
-        digests.add(resources.source_digest.__wrapped__())
-    assert len(digests) == 5

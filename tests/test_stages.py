@@ -3,7 +3,7 @@ import os
 import shutil
 import threading
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -13,10 +13,12 @@ from cryptodse.errors import DiskFullError, StageError
 from cryptodse.sim.cocotb_run import RESULTS_NAME, check_results
 from cryptodse.stages.cache import Cache
 from cryptodse.stages.scheduler import Observer, Runner, Scheduler
-from cryptodse.stages.stage import Stage
+from cryptodse.stages.stage import UNKEYED, Stage
 from cryptodse.synth.cells import XILINX, total_costs
 from cryptodse.toolchain.process import run_tool
 from tests.processes import is_running, wait_until
+
+NO_TOOLS = SimpleNamespace(banners=dict)
 
 
 @dataclass(frozen=True)
@@ -28,14 +30,11 @@ class Shell(Stage):
 
     tally: Path
     script: str
-    after: tuple = ()
-    label: str = ""
+    after: tuple = field(default=(), metadata=UNKEYED)
+    label: str = field(default="", metadata=UNKEYED)
 
     def needs(self):
         return self.after
-
-    def key(self, tools):
-        return self.script
 
     def run(self, tools, inputs, folder):
         with self.tally.open("a") as tally:
@@ -51,7 +50,7 @@ def tally(tmp_path, monkeypatch):
 
 
 def schedule(*goals):
-    scheduler = Scheduler(Runner(Cache(tools=None), 2), goals, Observer())
+    scheduler = Scheduler(Runner(Cache(NO_TOOLS), 2), goals, Observer())
     scheduler.run()
     return [scheduler.outcomes[goal] for goal in goals]
 
@@ -132,7 +131,7 @@ def test_the_cache_is_shown_and_pruned(tally, cli, tmp_path):
     os.utime(old.folder / "record.json", (0, 0))
     (theirs := tmp_path / "cache" / "shell" / "notes.txt").touch()
     assert "shell       2 entries" in cli("cache").out
-    in_use = Cache(None)
+    in_use = Cache(NO_TOOLS)
     assert "another cryptodse is using" in cli("cache", "prune").err
     del in_use
     gc.collect()
@@ -156,7 +155,7 @@ def test_an_interrupt_kills_the_tools_and_keeps_finished_work(tally, tmp_path):
 
     goals = [slow, Shell(tally, ":", (quick,), "last")]
     with pytest.raises(KeyboardInterrupt):
-        Scheduler(Runner(Cache(None), 2), goals, Interrupter()).run()
+        Scheduler(Runner(Cache(NO_TOOLS), 2), goals, Interrupter()).run()
     wait_until(lambda: not is_running(int(pid_file.read_text())))
     schedule(quick)
     assert runs(tally).count("true") == 1

@@ -32,9 +32,6 @@ class Verilog(Stage):
     outputs = ("design.v",)
     body: str
 
-    def key(self, tools):
-        return self.body
-
     def run(self, tools, inputs, folder):
         (folder / "design.v").write_text(f"module cdse_subsystem{self.body} endmodule")
         return {}

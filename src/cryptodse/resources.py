@@ -9,8 +9,7 @@ _DATA = PACKAGE / "_data" if (PACKAGE / "_data").is_dir() else PACKAGE.parent.pa
 
 RTL = _DATA / "rtl"
 CONFIGS = _DATA / "configs"
-_SOURCES = (".py", ".c", ".h", ".S", ".ld", ".v")
-_NO_STAGES = ("cli", "report", "results")
+_NO_STAGES = ("cli", "report", "results", "_data")
 
 
 def read_files(folder: Path, *names: str) -> dict[str, str]:
@@ -23,7 +22,7 @@ def source_digest() -> str:
     digest = hashlib.sha256()
     for path in sorted(PACKAGE.rglob("*")):
         name = path.relative_to(PACKAGE)
-        if path.suffix in _SOURCES and name.parts[0] not in _NO_STAGES:
+        if path.is_file() and "__pycache__" not in name.parts and name.parts[0] not in _NO_STAGES:
             digest.update(name.as_posix().encode() + b"\0")
             digest.update(path.read_bytes())
     return digest.hexdigest()

@@ -18,7 +18,7 @@ from cryptodse.soc.adapter import CPU_XIF
 from cryptodse.soc.subsystem import ports_of
 from cryptodse.soc.verilog import Generate, GenerateEngines, GenerateSubsystem
 from cryptodse.stages.amaranth import elaborating, to_verilog, write_rtlil
-from cryptodse.stages.stage import Artifact, Facts, Stage, design_key
+from cryptodse.stages.stage import Artifact, Facts, Stage
 from cryptodse.toolchain.tools import Toolchain
 
 TOP = "cdse_ip"
@@ -53,9 +53,6 @@ class GenerateTop(Stage):
     @property
     def has_master(self) -> bool:
         return any(engine.coupling.has_master for engine in self.design.engines)
-
-    def key(self, tools: Toolchain) -> object:
-        return [design_key(self.design), self.bus, self.xif, tools.yosys.banner]
 
     def run(self, tools: Toolchain, inputs: Sequence[Artifact], folder: Path) -> Facts:
         with elaborating:

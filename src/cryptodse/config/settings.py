@@ -1,17 +1,19 @@
 """The keys that steer a sweep, and belong to none of its points."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from cryptodse.config import keys
 from cryptodse.config.document import Given, Section
 from cryptodse.config.values import single
 from cryptodse.interfaces.params import Parameter, Params
+from cryptodse.stages.stage import UNKEYED
 
 
 @dataclass(frozen=True)
 class Limits:
     cycles: int | None = None
-    seconds: float | None = None
+    # It can stop a run, but cannot change a finished one.
+    seconds: float | None = field(default=None, metadata=UNKEYED)
     extrapolate_above: int | None = keys.USUAL_CYCLE_BUDGET  # None: never
 
 

@@ -12,7 +12,7 @@ from cryptodse.interfaces.design import Design
 from cryptodse.interfaces.params import Params
 from cryptodse.sim.unit import BuildUnit
 from cryptodse.soc.verilog import GenerateCore
-from cryptodse.stages.stage import Artifact, Facts, Stage, class_digest, design_key
+from cryptodse.stages.stage import Artifact, Facts, Stage
 from cryptodse.toolchain.tools import Toolchain
 from cryptodse.verify.dialogue import Commands, converse
 from cryptodse.verify.mismatch import mismatch
@@ -33,10 +33,6 @@ class CoreLimit(Stage):
 
     def needs(self) -> Sequence[Stage]:
         return (BuildUnit(GenerateCore(self.design)),)
-
-    def key(self, tools: Toolchain) -> object:
-        code = [design_key(self.design), class_digest(type(self.algorithm))]
-        return [repr(self.workload), code]
 
     def run(self, tools: Toolchain, inputs: Sequence[Artifact], folder: Path) -> Facts:
         (engine,), (unit,) = self.design.engines, inputs

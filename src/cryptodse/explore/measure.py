@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -21,7 +21,7 @@ from cryptodse.interfaces.params import Params
 from cryptodse.sim.system import BuildSystem
 from cryptodse.soc.cpu import Cpu
 from cryptodse.soc.verilog import GenerateSubsystem
-from cryptodse.stages.stage import Artifact, Facts, Stage, class_digest, package_key
+from cryptodse.stages.stage import UNKEYED, Artifact, Facts, Stage
 from cryptodse.synth.route import Route, SynthesiseRegistered
 from cryptodse.synth.yosys import (
     SynthesiseCore,
@@ -41,7 +41,7 @@ class Measure(Stage):
 
     kind = "simulation"
 
-    design: Design
+    design: Design = field(metadata=UNKEYED)
     algorithm: Algorithm
     workload: Params
     surroundings: Surroundings
@@ -70,12 +70,6 @@ class Measure(Stage):
     def needs(self) -> Sequence[Stage]:
         symbols = self.surroundings.os.symbols(self.algorithm, self.workload)
         return BuildSystem(self.design.hardware), Compile(self.design, symbols)
-
-    def key(self, tools: Toolchain) -> object:
-        code = [package_key(), class_digest(type(self.algorithm))]
-        budget = self.limits.extrapolate_above if self._growth else None
-        # The time limit can stop a run, but cannot change a finished one.
-        return [repr(self.workload), repr(self.surroundings), budget, code]
 
     def run(self, tools: Toolchain, inputs: Sequence[Artifact], folder: Path) -> Facts:
         def simulate(workloads: Sequence[Params]) -> list[Facts]:
@@ -110,6 +104,8 @@ def stages_of(point: Point, limits: Limits) -> dict[str, Stage]:
         stages["run"] = measure_program(point, limits)
     else:
         surroundings = Surroundings.of(point.params, limits.cycles)
+        if not growth_of(point.algorithm, point.workload, surroundings.os.chunk_bytes):
+            limits = replace(limits, extrapolate_above=None)  # so that `--exact` finds it cached
         stages["run"] = Measure(design, point.algorithm, point.workload, surroundings, limits)
         if limit := limit_of(_alone(point.busy_engines[0]), point.algorithm, point.workload):
             stages["limit"] = limit

@@ -4,7 +4,7 @@ import hashlib
 import statistics
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from cryptodse.config.point import Point
@@ -20,7 +20,7 @@ from cryptodse.interfaces.params import Params
 from cryptodse.own.program import OPTIMISATION, SEEDS, Application
 from cryptodse.sim.events import Event, Kind, read_events
 from cryptodse.sim.system import BuildSystem, Completed, Job, run_jobs
-from cryptodse.stages.stage import Artifact, Facts, Stage, package_key
+from cryptodse.stages.stage import UNKEYED, Artifact, Facts, Stage
 from cryptodse.toolchain.process import LOG_NAME
 from cryptodse.toolchain.tools import Toolchain
 
@@ -41,7 +41,7 @@ class MeasureProgram(Stage):
     limits: Limits
     wait_states: int = 0
     bus_load: float = 0
-    software: "MeasureProgram | None" = None
+    software: "MeasureProgram | None" = field(default=None, metadata=UNKEYED)
 
     @property
     def expected_seconds(self) -> float:
@@ -51,10 +51,6 @@ class MeasureProgram(Stage):
         symbols = frozenset({RUN_PROGRAM, self.program.entry})
         firmware = Compile(self.design, symbols, self.program, self.optimisation)
         return BuildSystem(self.design.hardware), firmware, *filter(None, [self.software])
-
-    def key(self, tools: Toolchain) -> object:
-        conditions = [self.wait_states, self.bus_load, self.limits.cycles]
-        return [self.program.origin, self.program.expected, self.seeds, conditions, package_key()]
 
     def run(self, tools: Toolchain, inputs: Sequence[Artifact], folder: Path) -> Facts:
         model, firmware, *software = inputs

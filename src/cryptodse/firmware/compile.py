@@ -13,7 +13,7 @@ from cryptodse.interfaces import memory_map
 from cryptodse.interfaces.design import GUEST_ISA, Design, Sources
 from cryptodse.own.program import Application
 from cryptodse.resources import read_files
-from cryptodse.stages.stage import Artifact, Facts, Stage, design_key, write_files
+from cryptodse.stages.stage import Artifact, Facts, Stage, write_files
 from cryptodse.toolchain.process import LOG_NAME, run_tool
 from cryptodse.toolchain.tools import Toolchain
 
@@ -56,11 +56,6 @@ class Compile(Stage):
     symbols: frozenset[str]
     program: Application | None = None
     optimisation: str = "O2"  # of the program's own sources
-
-    def key(self, tools: Toolchain) -> object:
-        versions = [tools.clang.banner, tools.lld.banner]
-        program = [self.program.origin, self.optimisation] if self.program else None
-        return [design_key(self.design), sorted(self.symbols), program, FLAGS, versions]
 
     def run(self, tools: Toolchain, inputs: Sequence[Artifact], folder: Path) -> Facts:
         try:

@@ -16,7 +16,7 @@ from cryptodse.own.python_code import PythonCode
 from cryptodse.own.source_tree import SourceTree
 from cryptodse.resources import read_files
 from cryptodse.stages.amaranth import elaborating
-from cryptodse.stages.stage import Artifact, Facts, Stage, package_key, write_files
+from cryptodse.stages.stage import Artifact, Facts, Stage, write_files
 from cryptodse.toolchain.process import LOG_NAME, run_tool
 from cryptodse.toolchain.tools import Toolchain
 
@@ -85,9 +85,6 @@ class ReadRtl(Stage):
 
     rtl: Rtl
     parameters: Params
-
-    def key(self, tools: Toolchain) -> object:
-        return [repr(self.rtl), repr(self.parameters), package_key(), tools.yosys.banner]
 
     def run(self, tools: Toolchain, inputs: Sequence[Artifact], folder: Path) -> Facts:
         rtl = self.rtl

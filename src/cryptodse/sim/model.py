@@ -13,9 +13,9 @@ from pathlib import Path
 from cocotb_tools import config as cocotb_config
 
 from cryptodse.errors import StageError
-from cryptodse.stages.stage import Artifact, Facts, Stage, class_digest
+from cryptodse.stages.stage import Artifact, Facts, Stage
 from cryptodse.toolchain.process import LOG_NAME, run_tool
-from cryptodse.toolchain.tools import Toolchain, library_versions
+from cryptodse.toolchain.tools import Toolchain
 
 EXECUTABLE = "model"
 VERILATOR_FLAGS = ("-O3", "--timing", "--x-initial", "fast", "--x-assign", "fast")
@@ -30,9 +30,7 @@ class BuildRuntime(Stage):
     kind = "runtime"
     outputs = ("runtime.o",)
     typical_seconds = 30
-
-    def key(self, tools: Toolchain) -> object:
-        return [tools.verilator.banner, tools.cxx.banner]
+    runs_only_its_imports = True
 
     def run(self, tools: Toolchain, inputs: Sequence[Artifact], folder: Path) -> Facts:
         _include_all(folder, [f"verilated{part}.cpp" for part in _RUNTIME])
@@ -41,12 +39,6 @@ class BuildRuntime(Stage):
 
     def __str__(self) -> str:
         return "build Verilator's runtime"
-
-
-def model_key(tools: Toolchain) -> object:
-    """What every model depends on, this file's flags included."""
-    versions = [tools.verilator.banner, tools.cxx.banner, library_versions()["cocotb"]]
-    return [versions, class_digest(BuildRuntime)]
 
 
 def build_model(

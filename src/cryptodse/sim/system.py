@@ -3,7 +3,7 @@
 import json
 import shutil
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from cryptodse.errors import StageError
@@ -15,11 +15,11 @@ from cryptodse.interfaces.design import Design
 from cryptodse.resources import RTL, read_files
 from cryptodse.sim.cocotb_run import run_cocotb
 from cryptodse.sim.memory_image import Ending, MemoryImage, swap_words
-from cryptodse.sim.model import EXECUTABLE, BuildRuntime, build_model, model_key
+from cryptodse.sim.model import EXECUTABLE, BuildRuntime, build_model
 from cryptodse.soc.chip import chip_defines, chip_parameters
 from cryptodse.soc.cpu import PrepareCpu
 from cryptodse.soc.verilog import GenerateSubsystem
-from cryptodse.stages.stage import Artifact, Facts, Stage
+from cryptodse.stages.stage import UNKEYED, Artifact, Facts, Stage
 from cryptodse.toolchain.tools import Toolchain
 
 BENCH = "cryptodse.sim.system_bench"
@@ -44,12 +44,14 @@ class BuildSystem(Stage):
     kind = "model"
     outputs = (EXECUTABLE,)
     typical_seconds = 12
+    runs_only_its_imports = True
 
-    design: Design
+    design: Design = field(metadata=UNKEYED)
     waves: bool = False
     cpu_fixed: bool = True
     watched: bool = False  # lets a bench read the engines' ports, at some cost in speed
-    netlist: Stage | None = None  # writes a `design.v` to use in place of the generated one
+    # Writes a `design.v` to use in place of the generated one.
+    netlist: Stage | None = field(default=None, metadata=UNKEYED)
 
     @property
     def parameters(self) -> dict[str, int]:
@@ -64,9 +66,8 @@ class BuildSystem(Stage):
         subsystem = self.netlist or GenerateSubsystem(self.design.hardware)
         return BuildRuntime(), PrepareCpu(self.cpu_fixed), subsystem
 
-    def key(self, tools: Toolchain) -> object:
-        options = [self.parameters, chip_defines(self.design), self.waves, self.watched]
-        return [model_key(tools), options, read_files(RTL, *RTL_FILES)]
+    def derived(self) -> object:
+        return [self.parameters, chip_defines(self.design), read_files(RTL, *RTL_FILES)]
 
     def run(self, tools: Toolchain, inputs: Sequence[Artifact], folder: Path) -> Facts:
         runtime, cpu, subsystem = inputs

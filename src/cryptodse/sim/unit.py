@@ -1,11 +1,11 @@
 """Build a model of one generated module, whose ports a bench drives."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from cryptodse.sim.model import EXECUTABLE, BuildRuntime, build_model, model_key
-from cryptodse.stages.stage import Artifact, Facts, Stage
+from cryptodse.sim.model import EXECUTABLE, BuildRuntime, build_model
+from cryptodse.stages.stage import UNKEYED, Artifact, Facts, Stage
 from cryptodse.toolchain.tools import Toolchain
 
 
@@ -16,16 +16,14 @@ class BuildUnit(Stage):
     kind = "model"
     outputs = (EXECUTABLE,)
     typical_seconds = 8
+    runs_only_its_imports = True
 
-    source: Stage
+    source: Stage = field(metadata=UNKEYED)
     waves: bool = False
     coverage: bool = False
 
     def needs(self) -> Sequence[Stage]:
         return BuildRuntime(), self.source
-
-    def key(self, tools: Toolchain) -> object:
-        return [model_key(tools), self.waves, self.coverage]
 
     def run(self, tools: Toolchain, inputs: Sequence[Artifact], folder: Path) -> Facts:
         runtime, verilog = inputs

@@ -3,7 +3,6 @@
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
-from importlib import metadata
 from pathlib import Path
 
 import pythondata_cpu_cv32e40x
@@ -66,11 +65,12 @@ class PrepareCpu(Stage):
     kind = "cpu"
     outputs = ("cpu.sv",)
     typical_seconds = 0.1
+    runs_only_its_imports = True
 
     fixed: bool = True  # off only to show the fault
 
-    def key(self, tools: Toolchain) -> object:
-        return [self.fixed, metadata.version(_PACKAGE), read_files(RTL, *_OWN_FILES)]
+    def derived(self) -> object:
+        return read_files(RTL, *_OWN_FILES)
 
     def run(self, tools: Toolchain, inputs: Sequence[Artifact], folder: Path) -> Facts:
         rtl = Path(pythondata_cpu_cv32e40x.data_location) / "rtl"

@@ -13,7 +13,7 @@ from cryptodse.interfaces.core import Core
 from cryptodse.interfaces.design import Design
 from cryptodse.soc.subsystem import Engines, Subsystem
 from cryptodse.stages.amaranth import elaborating, to_verilog, write_rtlil
-from cryptodse.stages.stage import Artifact, Facts, Stage, design_key
+from cryptodse.stages.stage import Artifact, Facts, Stage
 from cryptodse.toolchain.tools import Toolchain
 
 
@@ -34,9 +34,6 @@ class Generate(Stage):
     def needs(self) -> Sequence[Stage]:
         engines = (each for each in self.design.engines if each.coupling.has_hardware)
         return [stage for each in engines for stage in each.primitive.imported_rtl(each.params)]
-
-    def key(self, tools: Toolchain) -> object:
-        return [self.top, design_key(self.design), tools.yosys.banner]
 
     def run(self, tools: Toolchain, inputs: Sequence[Artifact], folder: Path) -> Facts:
         with elaborating:

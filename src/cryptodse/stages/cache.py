@@ -16,6 +16,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from cryptodse.errors import DiskFullError, StageError
+from cryptodse.stages.keys import key_of
 from cryptodse.stages.stage import (
     RECORD_NAME,
     Artifact,
@@ -23,7 +24,6 @@ from cryptodse.stages.stage import (
     Outcome,
     Stage,
     Work,
-    class_digest,
     digest,
 )
 from cryptodse.toolchain.folders import cache_folder, make_writable
@@ -46,7 +46,7 @@ class Cache:
 
     def entry(self, stage: Stage, inputs: Sequence[Artifact]) -> Path:
         """Where the stage's result is, or would be."""
-        key = [class_digest(type(stage)), stage.key(self.tools), [a.digest for a in inputs]]
+        key = [key_of(stage, self.tools), [each.digest for each in inputs]]
         return self.root / stage.kind / digest(key)[:32]
 
     def load(self, entry: Path) -> Artifact | None:

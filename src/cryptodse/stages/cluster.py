@@ -18,7 +18,7 @@ from cryptodse.stages.cache import Cache
 from cryptodse.stages.scheduler import Runner
 from cryptodse.stages.stage import Artifact, Facts, Outcome, Stage, Work
 from cryptodse.toolchain.process import check_not_stopping, kill_tools_of
-from cryptodse.toolchain.tools import REQUIREMENTS, Toolchain, ensure_toolchain, library_versions
+from cryptodse.toolchain.tools import Toolchain, ensure_toolchain, library_versions
 
 _CONNECT_SECONDS = 10
 _working_for: defaultdict[str, set[int]] = defaultdict(set)  # on a worker: each driver's threads
@@ -182,9 +182,8 @@ def _check(wanted: dict[str, str]) -> str | None:
 
 
 def _identity(tools: Toolchain) -> dict[str, str]:
-    banners = {need.name: getattr(tools, need.name).banner for need in REQUIREMENTS}
     own = {"cryptodse source": source_digest()[:12], "processor": platform.machine()}
-    return banners | library_versions() | own
+    return tools.banners() | library_versions() | own
 
 
 def _name_of(entry: Path) -> str:

@@ -1,23 +1,20 @@
 """A stage: a function of frozen values whose result is cached on what really affects it."""
 
 import hashlib
-import inspect
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 from typing import Any, ClassVar
 
 from cryptodse.errors import StageError
-from cryptodse.interfaces.design import Design
-from cryptodse.resources import source_digest
 from cryptodse.toolchain.process import LOG_NAME
-from cryptodse.toolchain.tools import Toolchain, library_versions
+from cryptodse.toolchain.tools import Toolchain
 
 Facts = dict[str, Any]
 RECORD_NAME = "record.json"
+UNKEYED = {"keyed": False}
 
 
 @dataclass(frozen=True)
@@ -36,11 +33,18 @@ class Artifact:
 
 @dataclass(frozen=True)
 class Stage(ABC):
-    """Equal stages run once. So do stages whose `key`s are equal."""
+    """A step of the work. Its result is cached on its fields, its code, the tools and its inputs.
+
+    A field with the metadata `UNKEYED` opts out, so that stages which differ only there share a
+    result. Whatever `run` takes from such a field must come through `needs` or `derived`.
+    """
 
     kind: ClassVar[str]
     outputs: ClassVar[tuple[str, ...]] = ()  # the files worth keeping, as glob patterns
     typical_seconds: ClassVar[float] = 1  # orders the work and scales the ETA; never reported
+    # Keys it on the modules that it imports, not on the whole package, so that it outlives most
+    # changes to cryptodse. It must then name in `derived` any shipped file that it reads.
+    runs_only_its_imports: ClassVar[bool] = False
 
     @property
     def expected_seconds(self) -> float:
@@ -54,9 +58,9 @@ class Stage(ABC):
     def needs(self) -> Sequence["Stage"]:
         return ()
 
-    @abstractmethod
-    def key(self, tools: Toolchain) -> object:
-        """Everything besides the needed artifacts that can change the result, as JSON."""
+    def derived(self) -> object:
+        """What can change the result besides the keyed fields and the inputs."""
+        return None
 
     @abstractmethod
     def run(self, tools: Toolchain, inputs: Sequence[Artifact], folder: Path) -> Facts:
@@ -84,30 +88,6 @@ class Work:
 
 def digest(value: object) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
-
-
-def package_key() -> object:
-    """Identifies this package and the libraries that shape what it generates."""
-    return [source_digest(), library_versions()]
-
-
-def design_key(design: Design) -> object:
-    """Identifies a design together with the Python that generates it."""
-    parts = [part for engine in design.engines for part in (engine.primitive, engine.coupling)]
-    return [repr(design), package_key(), [class_digest(type(part)) for part in parts]]
-
-
-@cache
-def class_digest(cls: type) -> str:
-    """A hash of the files that define `cls`, which may lie outside this package."""
-    return code_digest(*(base for base in cls.__mro__ if base not in (object, ABC, Stage)))
-
-
-@cache
-def code_digest(*definitions: Callable[..., Any]) -> str:
-    """A hash of the files that hold these classes and functions."""
-    files = set(map(inspect.getsourcefile, definitions))
-    return digest(sorted(Path(file).read_text(encoding="utf-8") for file in files if file))
 
 
 def write_files(folder: Path, files: Mapping[str, str]) -> None:

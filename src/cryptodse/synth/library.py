@@ -45,11 +45,9 @@ class ReadLibrary(Stage):
 
     kind = "library"
     outputs = (LIBRARY_FILE,)
+    runs_only_its_imports = True
 
     liberty: UserFile | None
-
-    def key(self, tools: Toolchain) -> object:
-        return [self.liberty and self.liberty.digest, tools.yosys.banner]
 
     def run(self, tools: Toolchain, inputs: Sequence[Artifact], folder: Path) -> Facts:
         if self.liberty:  # under our name, so that the user's never reaches a script

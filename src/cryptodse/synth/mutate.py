@@ -2,12 +2,12 @@
 
 import shutil
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
 from cryptodse.errors import StageError, TimeLimitError
-from cryptodse.stages.stage import Artifact, Facts, Stage
+from cryptodse.stages.stage import UNKEYED, Artifact, Facts, Stage
 from cryptodse.toolchain.process import LOG_NAME, run_tool
 from cryptodse.toolchain.tools import Toolchain
 
@@ -24,16 +24,14 @@ class PlantFaults(Stage):
     kind = "mutants"
     outputs = ("design.v", "original.il", "original.v")
     typical_seconds = 10
+    runs_only_its_imports = True
 
-    source: Stage
+    source: Stage = field(metadata=UNKEYED)
     count: int
     seed: int
 
     def needs(self) -> Sequence[Stage]:
         return (self.source,)
-
-    def key(self, tools: Toolchain) -> object:
-        return [self.count, self.seed, tools.yosys.banner]
 
     def run(self, tools: Toolchain, inputs: Sequence[Artifact], folder: Path) -> Facts:
         top = inputs[0].facts["top"]

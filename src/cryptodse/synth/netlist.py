@@ -2,11 +2,11 @@
 
 import shutil
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from cryptodse.soc.verilog import GenerateSubsystem
-from cryptodse.stages.stage import Artifact, Facts, Stage
+from cryptodse.stages.stage import UNKEYED, Artifact, Facts, Stage
 from cryptodse.synth.script import run_yosys
 from cryptodse.synth.targets import TARGETS
 from cryptodse.synth.yosys import SynthesiseSubsystem
@@ -20,14 +20,15 @@ class ExpandNetlist(Stage):
     kind = "netlist"
     outputs = ("design.v",)
     typical_seconds = 30
+    runs_only_its_imports = True
 
-    synthesis: SynthesiseSubsystem
+    synthesis: SynthesiseSubsystem = field(metadata=UNKEYED)
 
     def needs(self) -> Sequence[Stage]:
         return (self.synthesis,)
 
-    def key(self, tools: Toolchain) -> object:
-        return [TARGETS[self.synthesis.technology.target].cell_models, tools.yosys.banner]
+    def derived(self) -> object:
+        return self.synthesis.technology
 
     def run(self, tools: Toolchain, inputs: Sequence[Artifact], folder: Path) -> Facts:
         shutil.copy(inputs[0].folder / "netlist.v", folder)

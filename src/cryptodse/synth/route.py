@@ -14,7 +14,7 @@ from cryptodse.resources import RTL, read_files
 from cryptodse.soc.chip import chip_defines, chip_parameters
 from cryptodse.soc.cpu import PrepareCpu
 from cryptodse.soc.verilog import GenerateSubsystem
-from cryptodse.stages.stage import Artifact, Facts, Stage
+from cryptodse.stages.stage import UNKEYED, Artifact, Facts, Stage
 from cryptodse.synth.script import run_yosys
 from cryptodse.synth.targets import ROUTED_TARGET, TARGETS
 from cryptodse.toolchain.nextpnr import nextpnr_command, nextpnr_version
@@ -34,16 +34,16 @@ class SynthesiseRegistered(Stage):
     kind = "synthesis"
     outputs = ("netlist.json",)
     typical_seconds = 30
+    runs_only_its_imports = True
 
-    design: Design
+    design: Design = field(metadata=UNKEYED)
     with_cpu: bool
 
     def needs(self) -> Sequence[Stage]:
         return GenerateSubsystem(self.design), *[PrepareCpu()] * self.with_cpu
 
-    def key(self, tools: Toolchain) -> object:
-        chip = read_files(RTL, f"{_CHIP}.sv") if self.with_cpu else None
-        return [self._reading(), chip, TARGETS[ROUTED_TARGET].commands, tools.yosys.banner]
+    def derived(self) -> object:
+        return [self._reading(), read_files(RTL, f"{_CHIP}.sv")]
 
     def _reading(self) -> list[str]:
         flags = [f"-G {name}={value}" for name, value in chip_parameters(self.design).items()]
@@ -100,17 +100,15 @@ class Route(Stage):
 
     kind = "routing"
     typical_seconds = 200
+    runs_only_its_imports = True
 
-    netlist: SynthesiseRegistered
+    netlist: SynthesiseRegistered = field(metadata=UNKEYED)
     device: str
     seed: int
     version: str = field(default_factory=nextpnr_version)
 
     def needs(self) -> Sequence[Stage]:
         return (self.netlist,)
-
-    def key(self, tools: Toolchain) -> object:
-        return [self.device, self.seed, self.version]
 
     def run(self, tools: Toolchain, inputs: Sequence[Artifact], folder: Path) -> Facts:
         if nextpnr_version() != self.version:

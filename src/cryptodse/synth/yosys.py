@@ -5,7 +5,7 @@ import shutil
 from abc import abstractmethod
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from cryptodse.errors import StageError
@@ -14,7 +14,7 @@ from cryptodse.interfaces.params import UserFile
 from cryptodse.soc.cpu import Cpu, PrepareCpu
 from cryptodse.soc.subsystem import core_modules
 from cryptodse.soc.verilog import GenerateCore, GenerateSubsystem
-from cryptodse.stages.stage import Artifact, Facts, Stage, code_digest
+from cryptodse.stages.stage import UNKEYED, Artifact, Facts, Stage
 from cryptodse.synth.cells import total_costs
 from cryptodse.synth.depth import logic_depth
 from cryptodse.synth.library import ReadLibrary, library_cells
@@ -38,6 +38,7 @@ class Synthesise(Stage):
     kind = "synthesis"
     outputs = ("netlist.v",)
     typical_seconds = 25
+    runs_only_its_imports = True
 
     technology: Technology
 
@@ -59,9 +60,8 @@ class Synthesise(Stage):
             return (self.source,)
         return self.source, ReadLibrary(self.technology.liberty)
 
-    def key(self, tools: Toolchain) -> object:
-        counting = code_digest(total_costs, logic_depth)
-        return [self._script(), self.state_bits, counting, tools.yosys.banner]
+    def derived(self) -> object:
+        return [self.reading, self.state_bits]
 
     def _script(self) -> list[str]:
         target = TARGETS[self.technology.target]
@@ -97,7 +97,7 @@ class Synthesise(Stage):
 class SynthesiseSubsystem(Synthesise):
     """Reads the very Verilog that is simulated."""
 
-    design: Design
+    design: Design = field(metadata=UNKEYED)
 
     @property
     def expected_seconds(self) -> float:

@@ -61,6 +61,9 @@ class Toolchain:
     lld: Tool
     cxx: Tool
 
+    def banners(self) -> dict[str, str]:
+        return {need.name: getattr(self, need.name).banner for need in REQUIREMENTS}
+
     def versions(self) -> dict[str, str]:
         tools = {need.name: getattr(self, need.name).version for need in REQUIREMENTS}
         return tools | library_versions()

@@ -1,0 +1,166 @@
+"""No result is stale: whatever a stage depends on moves its key."""
+
+import dataclasses
+import importlib
+import inspect
+import pkgutil
+import shutil
+import subprocess
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+import cryptodse
+from cryptodse import registry, resources
+from cryptodse.bundle.wrapper import GenerateTop
+from cryptodse.config.load import load_config
+from cryptodse.config.settings import Limits
+from cryptodse.explore.measure import stages_of
+from cryptodse.firmware.compile import Compile
+from cryptodse.interfaces.params import Params, UserFile
+from cryptodse.sim.system import BuildSystem
+from cryptodse.sim.unit import BuildUnit
+from cryptodse.soc.cpu import Cpu
+from cryptodse.soc.verilog import GenerateCore, GenerateEngines
+from cryptodse.stages import keys
+from cryptodse.stages.scheduler import graph_of
+from cryptodse.stages.stage import Stage, digest
+from cryptodse.synth.mutate import PlantFaults
+from cryptodse.synth.netlist import ExpandNetlist
+from cryptodse.synth.route import Route, SynthesiseRegistered
+from cryptodse.synth.yosys import SynthesiseSubsystem, Technology
+from cryptodse.toolchain.tools import REQUIREMENTS
+from tb.designs import point
+
+
+def example_point(name):
+    config = load_config(resources.CONFIGS / "examples" / f"{name}.yaml", registry.built_in())
+    return config.listed[-1]
+
+
+def one_of_each_stage():
+    built_in = point("sha3-256", "dma", "synthesis.target=asic")
+    design, core = built_in.design, GenerateCore(built_in.design)
+    points = [built_in, *map(example_point, ("ml-kem", "own-register-core"))]
+    goals = [stage for each in points for stage in stages_of(each, Limits()).values()]
+    goals += [
+        GenerateTop(design, "obi", "cv32e40x"),
+        GenerateEngines(design),
+        PlantFaults(core, 10, 1),
+        ExpandNetlist(SynthesiseSubsystem(Technology("xcup"), design)),
+        Route(SynthesiseRegistered(design, with_cpu=True), "25k", 1),
+    ]
+    return {type(stage): stage for stage in graph_of(goals)}
+
+
+STAGES = one_of_each_stage()
+OTHER = point("sha-512", "tight")
+# Another value for a field, by its type, where `other_value` cannot make one up.
+OTHERS = {
+    "design": OTHER.design,
+    "algorithm": OTHER.algorithm,
+    "program": example_point("tls13").program,
+    "liberty": UserFile.at(Path(__file__)),
+    "technology": Technology("xc7"),
+    "cpu": Cpu("rv32imc_zbb", x_ext=True),
+    "limits": Limits(cycles=99),
+    "source": GenerateCore(OTHER.design),
+    "synthesis": SynthesiseSubsystem(Technology("xcup"), OTHER.design),
+    "netlist": SynthesiseRegistered(OTHER.design, with_cpu=False),
+    "software": stages_of(example_point("tls13"), Limits())["run"],
+}
+
+
+def other_value(name, value):
+    if name in OTHERS:
+        return OTHERS[name]
+    if isinstance(value, bool):
+        return not value
+    if isinstance(value, int | float):
+        return value + 1
+    if isinstance(value, str):
+        return value + "x"
+    if isinstance(value, tuple):
+        return (*value, *value[:1]) if value else ("x",)
+    if isinstance(value, frozenset):
+        return value | {"x"}
+    if isinstance(value, Params):
+        return Params({**value, "x": 1})
+    first = dataclasses.fields(value)[0].name
+    return replace(value, **{first: other_value(first, getattr(value, first))})
+
+
+def whole_key(stage, tools):
+    """The needs' keys stand in for their results, so that nothing has to run."""
+    return digest([keys.key_of(stage, tools), [whole_key(each, tools) for each in stage.needs()]])
+
+
+def test_every_stage_has_an_example_here():
+    def subclasses(cls):
+        return {each for child in cls.__subclasses__() for each in (child, *subclasses(child))}
+
+    for module in pkgutil.walk_packages(cryptodse.__path__, "cryptodse."):
+        if "__main__" not in module.name and "benches" not in module.name:
+            importlib.import_module(module.name)
+    ours = {each for each in subclasses(Stage) if each.__module__.startswith("cryptodse.")}
+    assert {each for each in ours if not inspect.isabstract(each)} == set(STAGES)
+
+
+@pytest.mark.parametrize("stage", STAGES.values(), ids=[each.__name__ for each in STAGES])
+def test_each_field_tool_and_library_moves_the_key(stage, cache, monkeypatch):
+    tools, before = cache.tools, whole_key(stage, cache.tools)
+    assert whole_key(replace(stage), tools) == before
+    for name in (each.name for each in dataclasses.fields(stage)):
+        changed = replace(stage, **{name: other_value(name, getattr(stage, name))})
+        assert whole_key(changed, tools) != before, name
+    before = keys.key_of(stage, tools)
+    for name in (need.name for need in REQUIREMENTS):
+        rebuilt = replace(getattr(tools, name), banner="another build")
+        assert keys.key_of(stage, replace(tools, **{name: rebuilt})) != before, name
+    monkeypatch.setattr(keys, "library_versions", dict)
+    assert keys.key_of(stage, tools) != before
+
+
+def test_designs_with_the_same_verilog_share_their_model(cache):
+    one, other = (point(name, "software").design for name in ("sha-256", "sha3-256"))
+    assert cache.get(BuildSystem(one)) == cache.get(BuildSystem(other))
+
+
+def test_a_value_that_cannot_be_described_is_an_error(cache):
+    with pytest.raises(TypeError, match="cannot be keyed on a set"):
+        keys.key_of(replace(STAGES[Compile], symbols={"mutable"}), cache.tools)
+
+
+PRINT_KEYS = """
+from cryptodse.stages.keys import key_of
+from cryptodse.toolchain.tools import ensure_toolchain
+from tests.test_keys import STAGES
+for kind, stage in STAGES.items():
+    print(kind.__name__, key_of(stage, ensure_toolchain()))
+"""
+
+
+@pytest.mark.parametrize(
+    ("file", "moved", "kept"),
+    [
+        ("src/cryptodse/synth/library.py", "SynthesiseSubsystem", "BuildSystem"),
+        ("src/cryptodse/sim/system_bench.py", "Measure", "SynthesiseCpu"),
+        ("src/cryptodse/firmware/c/link.ld", "Compile", BuildUnit.__name__),
+        ("rtl/cdse_ram.sv", "BuildSystem", "SynthesiseSubsystem"),
+    ],
+)
+def test_an_edit_of_cryptodse_moves_the_keys_of_what_runs_that_file(tmp_path, file, moved, kept):
+    def keys_of_the_copy():
+        command = [sys.executable, "-c", f"import sys; sys.path[:0] = ['src']\n{PRINT_KEYS}"]
+        printed = subprocess.run(command, cwd=tmp_path, check=True, capture_output=True, text=True)
+        return dict(line.split() for line in printed.stdout.splitlines())
+
+    for folder in ("src", "rtl", "configs", "tests", "tb"):
+        shutil.copytree(Path(__file__).parent.parent / folder, tmp_path / folder)
+    before = keys_of_the_copy()
+    with (tmp_path / file).open("a") as edited:
+        edited.write("\n")
+    after = keys_of_the_copy()
+    assert (after[moved] != before[moved], after[kept] == before[kept]) == (True, True)
