@@ -74,6 +74,20 @@ def test_a_stage_reruns_only_if_what_it_reads_has_changed(tally):
     assert runs(tally).count("true") == 2
 
 
+class Reading(Shell):
+    reads_user_files = True
+
+
+def test_users_files_are_read_once_in_each_command_and_key_what_follows(tally, tmp_path):
+    reading = Reading(tally, f"cp {tmp_path}/theirs out")
+    for text in ("one", "one", "two"):
+        (tmp_path / "theirs").write_text(text)
+        cache = Cache(NO_TOOLS)
+        assert (cache.get(reading).folder / "out").read_text() == text
+        cache.get(Shell(tally, "true", after=(reading,)))
+    assert runs(tally) == [reading.script] * 3 + ["true"] * 2
+
+
 def test_a_failure_stops_only_what_depends_on_it_and_is_not_cached(tally):
     bad = Shell(tally, "echo error: no luck; exit 3")
     goals = Shell(tally, "echo never", after=(bad,)), Shell(tally, "true")

@@ -1,9 +1,11 @@
-"""What a sweep would have to do, without doing any of it."""
+"""What a sweep would have to do, found by only reading the user's sources."""
 
+import contextlib
 from dataclasses import dataclass
 
 from cryptodse.config.load import Config
 from cryptodse.config.point import Point
+from cryptodse.errors import StageError
 from cryptodse.explore.measure import routing_of, stages_of
 from cryptodse.stages.cache import Cache
 from cryptodse.stages.scheduler import graph_of
@@ -26,6 +28,9 @@ def forecast(config: Config, cache: Cache | None) -> Forecast:
     seconds = 0.0
     for stage, needs in graph_of(each for stages in goals.values() for each in stages).items():
         inputs = [found[needed] for needed in needs if needed in found]
+        if cache and stage.reads_user_files:
+            with contextlib.suppress(StageError):  # which the sweep will report
+                cache.get(stage)
         if cache and len(inputs) == len(needs) and (hit := cache.load(cache.entry(stage, inputs))):
             found[stage] = hit
         else:

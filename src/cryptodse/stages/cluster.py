@@ -78,6 +78,8 @@ class ClusterRunner(Runner):
     def run(self, work: Work) -> list[Outcome]:
         from distributed import KilledWorker
 
+        if work.stages[0].is_local:
+            return super().run(work)
         names, inputs = [*map(_name_of, work.entries)], [*map(_Parcel.of, work.inputs)]
         order = _Order(self._token, self._identity, work.stages, names, inputs)
         with self._connection():

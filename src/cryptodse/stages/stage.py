@@ -45,6 +45,14 @@ class Stage(ABC):
     # Keys it on the modules that it imports, not on the whole package, so that it outlives most
     # changes to cryptodse. It must then name in `derived` any shipped file that it reads.
     runs_only_its_imports: ClassVar[bool] = False
+    # Only a tool knows which of the user's files it reads. So such a stage runs in every command,
+    # on the machine that has the files, and what follows is keyed on the contents of its result.
+    reads_user_files: ClassVar[bool] = False
+
+    @property
+    def is_local(self) -> bool:
+        """Whether it must run on the user's own machine, and not on a cluster's worker."""
+        return self.reads_user_files
 
     @property
     def expected_seconds(self) -> float:

@@ -35,8 +35,9 @@ def run_tool(
     *,
     env: Mapping[str, str] | None = None,
     seconds: float = TOOL_SECONDS,
+    cwd: Path | None = None,
 ) -> None:
-    """Run `command` in `folder`, appending its output to the log there."""
+    """Run `command` in `folder`, or else in `cwd`, appending its output to the log in `folder`."""
     log = folder / LOG_NAME
     with log.open("ab") as output:
         output.write(f"$ {shlex.join(map(str, command))}\n".encode(errors="replace"))
@@ -46,7 +47,7 @@ def run_tool(
             try:
                 process = subprocess.Popen(
                     [*_GUARDED, *command],
-                    cwd=folder,
+                    cwd=cwd or folder,
                     env=env,
                     stdin=subprocess.PIPE,
                     stdout=output,
