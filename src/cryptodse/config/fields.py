@@ -1,18 +1,17 @@
 """Read the keys of one definition, such as a core's. None of them is an axis."""
 
-import os
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
 from cryptodse.config.document import Given, Section
+from cryptodse.config.paths import find_files, find_folders, path_of
 from cryptodse.config.values import single
 from cryptodse.errors import CryptodseError, UsageError, suggest
 from cryptodse.interfaces.params import Parameter
 from cryptodse.own.python_code import PythonCode
-from cryptodse.own.source_tree import SourceTree
+from cryptodse.own.source_tree import Language, SourceTree
 from cryptodse.stages.stage import digest
 
 IDENTIFIER = r"[A-Za-z_]\w*"
@@ -56,11 +55,21 @@ class Fields:
         given = self.need(name, what) if default is None else self.get(name)
         return integer(given, allowed) if given else default or 0
 
-    def tree(self, name: str, include: re.Pattern[str], what: str) -> SourceTree:
-        sources, folders = self.need(name, what), self.get("includes")
-        included = _paths(folders, os.path.isdir, "folder") if folders else []
-        with blaming(sources):
-            tree = SourceTree.read(_paths(sources, os.path.isfile, "file"), included, include)
+    def tree(self, name: str, language: Language, what: str) -> SourceTree:
+        listed, includes, excluded = (
+            self.need(name, what),
+            self.get("includes"),
+            self.get("exclude"),
+        )
+        folders = find_folders(includes) if includes else []
+        sources = find_files(listed, language.suffixes)
+        if excluded:
+            unwanted = {path.resolve() for path in find_files(excluded, language.suffixes)}
+            sources = [path for path in sources if path.resolve() not in unwanted]
+            if not sources:
+                raise excluded.error("leaves no source")
+        with blaming(listed):
+            tree = SourceTree.read(listed.folder, sources, folders, language.include)
         self._contents[name] = [file.digest for _, file in tree.files]
         return tree
 
@@ -122,7 +131,7 @@ def _python_code(given: Given, *, may_be_plug_in: bool) -> PythonCode:
     with blaming(given):
         try:
             code = (
-                PythonCode.in_file(_path(given, path), name)
+                PythonCode.in_file(path_of(given, path), name)
                 if colon
                 else PythonCode.in_plug_in(name)
             )
@@ -140,15 +149,3 @@ def blaming(given: Given) -> Iterator[None]:
         if str(error).startswith(tuple(value.place for value in given.values)):
             raise
         raise given.error(str(error)) from None
-
-
-def _path(given: Given, text: str) -> Path:
-    return given.folder / os.path.expanduser(text.replace("\0", ""))  # noqa: PTH111  # never raises
-
-
-def _paths(given: Given, exists: Callable[[Path], bool], kind: str) -> Sequence[Path]:
-    paths = {value: _path(given, value.text) for value in given.values}
-    for value, path in paths.items():
-        if not exists(path):
-            raise given.error(f"there is no {kind} {path}", value)
-    return [*dict.fromkeys(paths.values())]

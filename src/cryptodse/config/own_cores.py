@@ -19,7 +19,7 @@ from cryptodse.own.block_cipher import OwnBlockCipher, cipher_roles
 from cryptodse.own.primitive import OwnPrimitive
 from cryptodse.own.python_code import BytesFunction, PythonCode
 from cryptodse.own.rtl import Port, Role, Rtl
-from cryptodse.own.source_tree import C_INCLUDE, VERILOG_INCLUDE, SourceTree
+from cryptodse.own.source_tree import VERILOG, C, SourceTree
 from cryptodse.own.stream import OwnStream, stream_roles
 from cryptodse.primitives.aes.algorithms import modes_of
 from cryptodse.primitives.aes.any_cipher import AnyCipher
@@ -89,7 +89,7 @@ class _Definition:
         return self.fields.integer("latency", _LATENCIES, what=what)
 
     def driver(self) -> SourceTree:
-        return self.fields.tree("driver", C_INCLUDE, "the C files that drive it")
+        return self.fields.tree("driver", C, "the C files that drive it")
 
     def _rtl(self, roles: Sequence[Role]) -> Rtl:
         fields = self.fields
@@ -97,7 +97,7 @@ class _Definition:
             source = fields.code(given, may_be_plug_in=True)
             top = source.name
         else:
-            source = fields.tree("sources", VERILOG_INCLUDE, "Verilog files; or give `amaranth`")
+            source = fields.tree("sources", VERILOG, "Verilog files; or give `amaranth`")
             top = word(fields.need("top", "the module's name"))
         mapped, names = fields.under("ports"), [role.name for role in roles]
         for name, given in mapped.items():

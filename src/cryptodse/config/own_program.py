@@ -9,7 +9,7 @@ from cryptodse.config.values import axis, single
 from cryptodse.interfaces.params import Parameter
 from cryptodse.interfaces.request import from_hex
 from cryptodse.own.program import STACK, Application, algorithms_named_in
-from cryptodse.own.source_tree import C_INCLUDE
+from cryptodse.own.source_tree import C
 from cryptodse.registry import Registry
 
 PREFIX = "workload.program."
@@ -17,7 +17,7 @@ PREFIX = "workload.program."
 
 def read_program(section: Section, name: str, known: Registry) -> Application:
     fields = Fields(section, PREFIX)
-    tree = fields.tree("sources", C_INCLUDE, "its C files")
+    tree = fields.tree("sources", C, "its C files")
     uses = algorithms_named_in(tree, known.algorithms)
     if more := fields.get("algorithms"):
         uses += map(str, axis(Parameter(key="", help="", choices=(*known.algorithms,)), more))

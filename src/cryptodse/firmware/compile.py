@@ -103,10 +103,10 @@ class Compile(Stage):
                 "-Werror=implicit-function-declaration",
             ),
             *(f"-D{name}={value}" for name, value in program.defines),
-            *("-c", *(f"{PROGRAM_FOLDER}/{name}" for name in program.tree.sources)),
+            *("-c", *(f"{PROGRAM_FOLDER}/{name}" for name in program.tree.stored_sources)),
         ]
         run_tool("clang", command, folder)
-        return [Path(name).with_suffix(".o").name for name in program.tree.sources]
+        return [Path(name).with_suffix(".o").name for name in program.tree.stored_sources]
 
     def __str__(self) -> str:
         return f"compile {self.design}"

@@ -116,7 +116,7 @@ class ReadRtl(Stage):
         named = ", ".join(f".{name}({value})" for name, value in values.items())
         probe = f"module cdse_probe; {self.rtl.top} #({named}) probed(); endmodule\n"
         write_files(folder, source.contents | {"defines.sv": defines, "probe.sv": probe})
-        read = f"read_slang {_SLANG_OPTIONS} defines.sv {' '.join(source.sources)}"
+        read = f"read_slang {_SLANG_OPTIONS} defines.sv {' '.join(source.stored_sources)}"
         overrides = "".join(f" -G {name}={value}" for name, value in values.items())
         return [
             f"{read} --top {self.rtl.top}{overrides}",
@@ -193,7 +193,7 @@ class ReadRtl(Stage):
         if isinstance(source, PythonCode):
             return found[0] if found and found[1] in source.files else str(source)
         if not found:
-            return self._named(source.sources[0])
+            return self._named(source.stored_sources[0])
         # slang gives ports no place, so the name is looked for from the module's line on.
         first, lines = int(found[2]), source.contents.get(found[1], "").split("\n")
         naming = (

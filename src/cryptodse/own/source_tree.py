@@ -8,8 +8,22 @@ from pathlib import Path
 from cryptodse.errors import UsageError
 from cryptodse.interfaces.params import UserFile
 
-C_INCLUDE = re.compile(r"""^[ \t]*#[ \t]*include[ \t]*(["<]([^">\n]+)[">])""", re.MULTILINE)
-VERILOG_INCLUDE = re.compile(r"""(?:`include|\$readmem[bh]\s*\()\s*("([^"\n]+)")""")
+
+@dataclass(frozen=True)
+class Language:
+    """`suffixes` are those of the files that a folder in a list of sources stands for."""
+
+    suffixes: tuple[str, ...]
+    include: re.Pattern[str]
+
+
+C = Language(
+    (".c", ".S", ".s"),
+    re.compile(r"""^[ \t]*#[ \t]*include[ \t]*(["<]([^">\n]+)[">])""", re.MULTILINE),
+)
+VERILOG = Language(
+    (".v", ".sv"), re.compile(r"""(?:`include|\$readmem[bh]\s*\()\s*("([^"\n]+)")""")
+)
 
 
 @dataclass(frozen=True)
@@ -19,13 +33,16 @@ class SourceTree:
     So no name of the user's reaches a tool, and a tool finds no file that the cache's key lacks.
     """
 
+    home: Path  # the config's folder; this and the next two are absolute
+    sources: tuple[Path, ...]
+    folders: tuple[Path, ...]  # to search for included files
     files: tuple[tuple[str, UserFile], ...]  # the sources, then what they include
     source_count: int
     texts: tuple[str, ...] = field(repr=False)
 
     @staticmethod
     def read(
-        sources: Sequence[Path], folders: Sequence[Path], include: re.Pattern[str]
+        home: Path, sources: Sequence[Path], folders: Sequence[Path], include: re.Pattern[str]
     ) -> "SourceTree":
         paths, places = [*sources], {path.resolve(): n for n, path in enumerate(sources)}
         files, texts = [], []
@@ -50,10 +67,11 @@ class SourceTree:
             wide = file.contents[:2] in (b"\xff\xfe", b"\xfe\xff")
             text = file.contents.decode("utf-16" if wide else "utf-8-sig", "replace")
             texts.append(include.sub(lambda match, at=path.parent: renamed(match, at), text))
-        return SourceTree(tuple(files), len(sources), tuple(texts))
+        absolute = (tuple(path.absolute() for path in each) for each in (sources, folders))
+        return SourceTree(home.absolute(), *absolute, tuple(files), len(sources), tuple(texts))
 
     @property
-    def sources(self) -> list[str]:
+    def stored_sources(self) -> list[str]:
         return [name for name, _ in self.files[: self.source_count]]
 
     @property

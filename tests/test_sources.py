@@ -1,0 +1,60 @@
+"""How a config names a user's files."""
+
+from pathlib import Path
+
+import pytest
+
+from cryptodse import load_config
+from cryptodse.errors import UsageError
+
+FILES = ["main.c", "lib/a.c", "lib/b.S", "lib/b.h", "lib/old.o", "lib/deep/c.c", "odd [1]/d.c"]
+
+
+@pytest.fixture
+def sources_of(tmp_path):
+    home = tmp_path / "my [project]"
+    for name in FILES:
+        (home / name).parent.mkdir(parents=True, exist_ok=True)
+        (home / name).write_text("int cdse_sha_256;")
+    (home / "empty").mkdir()
+
+    def sources_of(keys):
+        config = f"workload: {{program: {{{keys}}}}}\ndesigns: [{{coupling: software}}]"
+        (home / "c.yaml").write_text(config)
+        (point,) = load_config(home / "c.yaml").points
+        return [str(Path(path).relative_to(home)) for path in point.program.tree.sources]
+
+    return sources_of
+
+
+@pytest.mark.parametrize(
+    ("keys", "found"),
+    [
+        ("sources: [main.c, lib]", ["main.c", "lib/a.c", "lib/b.S"]),
+        ("sources: ['lib/*.c', lib/old.o]", ["lib/a.c", "lib/old.o"]),
+        ("sources: ['lib/**/*.c'], includes: ['l*']", ["lib/a.c", "lib/deep/c.c"]),
+        ("sources: [lib/b.S, lib, ./lib/../lib/a.c]", ["lib/b.S", "lib/a.c"]),
+        ("sources: [lib, main.c], exclude: ['*/*.S']", ["lib/a.c", "main.c"]),
+        ("sources: ['odd [1]/d.c']", ["odd [1]/d.c"]),
+    ],
+)
+def test_folders_and_patterns_stand_for_their_files(sources_of, keys, found):
+    assert sources_of(keys) == found
+
+
+@pytest.mark.parametrize(
+    ("keys", "message"),
+    [
+        (
+            "sources: ['src/*.c']",
+            r"c.yaml:1: workload.program.sources: there is no file .*src/\*.c",
+        ),
+        ("sources: [empty]", "empty holds no .c or .S or .s file"),
+        ("sources: [lib], exclude: [lib/e.c]", "exclude: there is no file"),
+        ("sources: [lib], exclude: [lib]", "exclude: leaves no source"),
+        ("sources: [lib], includes: [main.c]", "includes: there is no folder"),
+    ],
+)
+def test_a_name_that_matches_nothing_is_an_error(sources_of, keys, message):
+    with pytest.raises(UsageError, match=message):
+        sources_of(keys)
