@@ -12,6 +12,7 @@ int main(int, char **arguments)
         if (edge == 6) {
             system.cdse_system__DOT__cycle_budget = atoll(arguments[1]);
             system.cdse_system__DOT__dump_words = atoll(arguments[2]);
+            system.cdse_system__DOT__calls_base = atoll(arguments[3]);
             system.cdse_system__DOT__run = 1;
         }
         top.clk = !top.clk;

@@ -17,7 +17,7 @@ module cdse_system #(
     parameter int GUEST_BYTES = 4,
     parameter int RAM_BASE = 0,
     parameter int RAM_END = 4,
-    parameter int CALLS_BASE = 0
+    parameter int CODE_BYTES = 2
 );
   // Set by the bench, which then raises `run`, waits for `halted` and lowers `run`.
   logic run  /*verilator public_flat_rw*/ = 0;
@@ -27,7 +27,9 @@ module cdse_system #(
   logic [31:0] interrupt_seed  /*verilator public_flat_rw*/;  // 0: no stray interrupts
   logic [63:0] cycle_budget  /*verilator public_flat_rw*/;
   logic [31:0] stack_floor  /*verilator public_flat_rw*/;
+  logic [31:0] calls_base  /*verilator public_flat_rw*/;
   logic [31:0] dump_words  /*verilator public_flat_rw*/;
+  logic [3:0][31:0] traced  /*verilator public_flat_rw*/;  // addresses of functions, or 0
 
   logic halted  /*verilator public_flat_rd*/ = 0;
   logic overflowed  /*verilator public_flat_rd*/;
@@ -57,7 +59,8 @@ module cdse_system #(
   // store, a hint takes one cycle whatever the memory does. `start.S` has the same numbers.
   localparam logic [11:0] CALL_BEGINS = 1, CALL_ENDS = 2, HALT = 3, STRAY_HANDLED = 4, READY = 5;
   // These go to `events.txt`, with a0 and the cycles counted so far; see `sim/events.py`.
-  localparam logic [11:0] FIRST_EVENT = 6, SWITCH = 10, API_CALL = 11;
+  localparam logic [11:0] FIRST_EVENT = 6, SWITCH = 10, API_CALL = 11, LAST_EVENT = 14;
+  localparam int FIRST_TRACED = 16;
   function automatic logic [11:0] marker_of(logic retires, logic [31:0] instruction);
     return retires && instruction[19:0] == 20'h02013 ? instruction[31:20] : 0;
   endfunction
@@ -165,7 +168,7 @@ module cdse_system #(
 
   cdse_profile #(
       .BASE (RAM_BASE),
-      .BYTES(CALLS_BASE - RAM_BASE)
+      .BYTES(CODE_BYTES)
   ) profile (
       .clk,
       .completing(chip.cpu.core.ex_wb_pipe.instr_valid),
@@ -176,6 +179,7 @@ module cdse_system #(
   wire retires = chip.cpu.core.wb_valid;
   wire [11:0] marker = marker_of(retires, chip.cpu.core.ex_wb_pipe.instr.bus_resp.rdata);
   wire [31:0] register_a0 = chip.cpu.core.register_file_wrapper_i.register_file_i.mem[10];
+  wire [31:0] register_ra = chip.cpu.core.register_file_wrapper_i.register_file_i.mem[1];
   wire [31:0] sp = chip.cpu.core.register_file_wrapper_i.register_file_i.mem[2];
 
   function automatic logic [31:0] xorshift(logic [31:0] x);
@@ -213,8 +217,12 @@ module cdse_system #(
         $fdisplay(events, "%0d %0d %0d", API_CALL, last_owner, in_api);
         in_api = 0;
       end
-      if (marker >= FIRST_EVENT && marker <= SWITCH)
+      if (marker >= FIRST_EVENT && marker <= LAST_EVENT && marker != API_CALL)
         $fdisplay(events, "%0d %0d %0d", marker, register_a0, timed);
+      if (retires && traced[0] != 0)
+        for (int n = 0; n < 4; n++)
+          if (chip.cpu.core.ex_wb_pipe.pc == traced[n])
+            $fdisplay(events, "%0d %0d %0d", FIRST_TRACED + n, register_a0, register_ra);
       if (sp < stack_floor) overflowed <= 1;
     end
     if (&interrupt_noise[4:0]) stray_irq <= 1;
@@ -242,7 +250,7 @@ module cdse_system #(
       if (!run) halted <= 0;
       else if (!halted) begin
         ram.load("../firmware.bin", RAM_BASE);
-        ram.load("calls.bin", CALLS_BASE);
+        ram.load("calls.bin", calls_base);
         profile.load("../firmware.activities");
 `ifdef CDSE_GUEST
         guest_ram.load("../guest.bin", GUEST_BASE);
@@ -265,7 +273,7 @@ module cdse_system #(
       $fdisplay(calls, "%0d %0d", computed, guest_stack_bytes);
       foreach (spent[n]) if (spent[n] != 0) $fdisplay(calls, "%0d %0d", n, spent[n]);
       $fclose(calls);
-      ram.dump("memory.hex", CALLS_BASE, dump_words);
+      ram.dump("memory.hex", calls_base, dump_words);
       {rst, halted} <= '1;
     end
   end

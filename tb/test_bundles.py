@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from ruamel.yaml import YAML
 
+from cryptodse.firmware.library import HEADER_FOLDERS
 from cryptodse.sim.cocotb_run import run_cocotb
 from cryptodse.sim.model import BuildRuntime, build_model
 from cryptodse.soc.cpu import PrepareCpu
@@ -92,6 +93,21 @@ def test_the_bundle_is_the_measured_rtl_and_spares_edits(generate, cli, cache):
     (bundle / "sw/hash.c").write_text("mine")
     assert cli("generate", "sha-256", "--coupling=mmio", "--out=ip").status == 2
     assert (bundle / "sw/hash.c").read_text() == "mine"
+
+
+def test_a_users_driver_keeps_its_names_and_its_bytes(generate, cli, tool, cache):
+    cli("init", "own-register-core")
+    Path("inc").mkdir()
+    Path("inc/by macro.h").write_bytes(b"/* caf\xe9 */")
+    with Path("own-register-core/driver.c").open("a") as driver:
+        driver.write('#define NAME "by macro.h"\n#include NAME\n')
+    config = Path("own-register-core.yaml")
+    config.write_text(config.read_text().replace("    driver:", "    includes: inc\n    driver:"))
+    user = generate(f"sha-256 --coupling=mmio --config={config}") / "sw/sha2/user"
+    assert (user / "inc/by macro.h").read_bytes() == b"/* caf\xe9 */"
+    assert "add `sw/sha2/user/inc`, `sw/sha2` to" in Path("ip/README.md").read_text()
+    searched = [f"-I{each}" for each in (user / "inc", user.parent, *HEADER_FOLDERS)]
+    tool(*clang(cache), *searched, "-r", *Path("ip/sw").rglob("*.c"), "-o", "driver.o")
 
 
 def test_fusesoc_reads_the_core_file(generate, tool):

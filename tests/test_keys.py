@@ -20,6 +20,7 @@ from cryptodse.config.settings import Limits
 from cryptodse.explore.measure import stages_of
 from cryptodse.firmware.compile import Compile
 from cryptodse.interfaces.params import Params, UserFile
+from cryptodse.own.glue import STAND_INS
 from cryptodse.sim.system import BuildSystem
 from cryptodse.sim.unit import BuildUnit
 from cryptodse.soc.cpu import Cpu
@@ -63,6 +64,8 @@ OTHERS = {
     "algorithm": OTHER.algorithm,
     "program": example_point("tls13").program,
     "liberty": UserFile.at(Path(__file__)),
+    "glue": (STAND_INS,),
+    "stand_ins": (STAND_INS, STAND_INS),
     "technology": Technology("xc7"),
     "cpu": Cpu("rv32imc_zbb", x_ext=True),
     "limits": Limits(cycles=99),
@@ -80,6 +83,8 @@ def other_value(name, value):
         return not value
     if isinstance(value, int | float):
         return value + 1
+    if isinstance(value, Path):
+        return value / "x"
     if isinstance(value, str):
         return value + "x"
     if isinstance(value, tuple):

@@ -104,7 +104,7 @@ int main(void) {
     [
         ("int main(void) { return x; }", "", "main.c:6:25: error: use of undeclared identifier 'x'"),
         ("int f(void);\nint main(void) { return f(); }", "", "main.c:7: f is not defined"),
-        ("int main(void) {\n  assert(cdse_seed() == 9);\n}", "", "at main.c:7 (main+0x"),
+        ("int main(void) {\n  assert(cdse_seed() == 9);\n}", "", "aborted at main.c:7 (main+0x"),
         ("int main(void) {\n  for (;;) __asm__ volatile(\"\");\n}", "limits.cycles=9999", "the CPU was at main.c:7"),
         ("int main(void) {\n  volatile char a[999];\n  a[cdse_seed()] = 1, puts(\"\"); }", "workload.program.stack_bytes=512", "the stack of 512 bytes overflowed at main.c:"),
         ("int main(void) { return 3; }", "", "main returned 3"),

@@ -29,6 +29,10 @@ class TimeLimitError(StageError):
     """A tool was stopped for taking too long."""
 
 
+class OutOfCyclesError(StageError):
+    """A simulation did not end within its budget."""
+
+
 class KilledError(StageError):
     """A tool was killed from outside, as the kernel does when memory runs out."""
 

@@ -1,9 +1,8 @@
 """The files of a bundle."""
 
-from collections.abc import Mapping
-
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from cryptodse.bundle.user_drivers import user_drivers
 from cryptodse.bundle.wrapper import TOP, GenerateTop
 from cryptodse.config.point import Point
 from cryptodse.firmware.sources import api_sources, guest_sources, isa_of
@@ -12,6 +11,7 @@ from cryptodse.interfaces.core import COMMAND
 from cryptodse.results.labels import value_text
 from cryptodse.soc.cpu import FIX
 from cryptodse.stages.stage import Artifact
+from cryptodse.toolchain.tools import Toolchain
 
 README = "README.md"
 
@@ -22,14 +22,15 @@ def bundle_name(point: Point) -> str:
 
 
 def bundle_files(
-    point: Point, plan: GenerateTop, inner: Artifact, top: Artifact, tools: Mapping[str, str]
-) -> dict[str, str]:
+    point: Point, plan: GenerateTop, inner: Artifact, top: Artifact, tools: Toolchain
+) -> dict[str, str | bytes]:
     design = point.design
     rtl = {
         f"rtl/{each.facts['top']}.v": (each.folder / "design.v").read_text()
         for each in (inner, top)
     }
     software = {f"sw/{name}": text for name, text in api_sources(design).items()}
+    drivers = user_drivers(design, tools)
     guest = {f"guest/{name}": text for name, text in guest_sources(design).items()}
     environment = Environment(
         loader=PackageLoader("cryptodse.bundle"), undefined=StrictUndefined, trim_blocks=True
@@ -47,18 +48,20 @@ def bundle_files(
         "plan": plan,
         "design": design,
         "params": params,
-        "tools": tools,
+        "tools": tools.versions(),
         "isa": isa_of(design),
         "command": COMMAND,
         "memory": memory_map,
         "fix": FIX,
         "rtl": [*rtl],
         "software": [*software],
+        "drivers": drivers,
     }
     return {
         README: environment.get_template("README.md.jinja").render(values),
         f"{bundle_name(point)}.core": environment.get_template("fusesoc.core.jinja").render(values),
         **rtl,
         **software,
+        **{name: contents for each in drivers for name, contents in each.files.items()},
         **guest,
     }

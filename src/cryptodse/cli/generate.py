@@ -67,7 +67,7 @@ def generate(
             "changed since. Sweep again, or name the design by its algorithm and coupling."
         )
     folder = out or Path("rtl/generated") / bundle_name(point)
-    _write(folder, bundle_files(point, plan, inner, top, cache.tools.versions()))
+    _write(folder, bundle_files(point, plan, inner, top, cache.tools))
     print(f"Wrote {folder}; start with {folder / README}")
 
 
@@ -77,7 +77,7 @@ def _choice(name: str, text: str, *choices: str) -> Any:
     )
 
 
-def _write(folder: Path, files: dict[str, str]) -> None:
+def _write(folder: Path, files: dict[str, str | bytes]) -> None:
     """It replaces an earlier bundle, but no file that somebody else made or changed."""
     try:
         earlier = dict(json.loads((folder / _MANIFEST).read_bytes()))

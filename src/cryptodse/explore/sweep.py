@@ -10,7 +10,7 @@ from cryptodse.explore.figures import add_break_even, add_speedup, failure_of, r
 from cryptodse.explore.measure import routing_of, stages_of
 from cryptodse.explore.preflight import check_own_rtl
 from cryptodse.explore.yardstick import find_openssl, yardsticks
-from cryptodse.firmware.compile import FLAGS
+from cryptodse.firmware.clang import FLAGS
 from cryptodse.results.groups import group_points
 from cryptodse.results.model import PointResult, Published, Results, Searched, Yardstick
 from cryptodse.results.pareto import pareto_front

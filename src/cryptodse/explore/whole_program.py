@@ -13,9 +13,9 @@ from cryptodse.couplings.software import Software
 from cryptodse.errors import StageError
 from cryptodse.explore.trial import parts_of
 from cryptodse.firmware.compile import RUN_PROGRAM, Compile
+from cryptodse.firmware.image import describe_address
 from cryptodse.interfaces.calls import Call, Program, Symbol
 from cryptodse.interfaces.design import Design, Engine
-from cryptodse.interfaces.memory_map import RAM_BASE
 from cryptodse.interfaces.params import Params
 from cryptodse.own.program import OPTIMISATION, SEEDS, Application
 from cryptodse.sim.events import Event, Kind, read_events
@@ -56,8 +56,7 @@ class MeasureProgram(Stage):
         model, firmware, *software = inputs
         jobs = [*map(self._job, range(self.seeds))]
         outcomes = run_jobs(model, firmware, jobs, folder, seconds=self.limits.seconds)
-        code = (firmware.folder / "firmware.bin").read_bytes()
-        runs = [_Run([*read_events(folder, seed)], code) for seed in range(self.seeds)]
+        runs = [_Run([*read_events(folder, seed)]) for seed in range(self.seeds)]
         printed = "".join(f"seed {n}:\n{run.printed}" for n, run in enumerate(runs) if run.printed)
         with (folder / LOG_NAME).open("a", encoding="utf-8") as log:
             log.write(printed)
@@ -65,6 +64,9 @@ class MeasureProgram(Stage):
         for seed, (outcome, run) in enumerate(zip(outcomes, runs, strict=True)):
             if isinstance(outcome, StageError):
                 message = str(outcome).replace(RUN_PROGRAM, self.program.entry)
+                if caller := run.value_of(Kind.ABORTS):
+                    place = describe_address(firmware.facts, caller - 2)
+                    message = f"the program aborted at {place}"
                 raise self._failure(seed, message + run.last_words)
             self._check(seed, run, [each.facts["outputs"][seed] for each in software])
             completed.append(outcome)
@@ -82,7 +84,7 @@ class MeasureProgram(Stage):
 
     def _failure(self, seed: int, message: str) -> StageError:
         which = f"with seed {seed}, " * (self.seeds > 1)
-        return StageError(which + self.program.tree.as_the_user_knows(message))
+        return StageError(which + message)
 
     def _check(self, seed: int, run: "_Run", by_software: Sequence[str]) -> None:
         expected = self.program.expected[seed : seed + 1]
@@ -102,11 +104,15 @@ class MeasureProgram(Stage):
     def _figures(
         self, completed: Sequence[Completed], runs: Sequence["_Run"], firmware: Facts
     ) -> Facts:
-        """Those of the median run, apart from the ranges and the peak of the stack."""
+        """Those of the median run, apart from the ranges and the peak of stack and heap."""
         cycles = [sum(parts_of(each).values()) for each in completed]
         middle = cycles.index(statistics.median_low(cycles))
         names = {slot + 1: engine.primitive.name for slot, engine in enumerate(self.design.engines)}
         calls = [{names.get(slot, "other"): n for slot, n in run.api_calls.items()} for run in runs]
+        used = (
+            done.stack_bytes + run.value_of(Kind.HEAP_BYTES)
+            for done, run in zip(completed, runs, strict=True)
+        )
         return parts_of(completed[middle]) | {
             "cycles": cycles[middle],
             "min_cycles": min(cycles),
@@ -115,7 +121,7 @@ class MeasureProgram(Stage):
             "context_switches": runs[middle].switches,
             "computing_cycles": completed[middle].computing_cycles,
             "code_bytes": firmware["code_bytes"],
-            "ram_bytes": firmware["static_bytes"] + max(each.stack_bytes for each in completed),
+            "ram_bytes": firmware["static_bytes"] + max(used),
             "profile": {
                 "regions": _spread([run.regions for run in runs]),
                 "primitives": _spread(calls),
@@ -129,8 +135,8 @@ class MeasureProgram(Stage):
 class _Run:
     """One seed's events. Its output is what it gave to `cdse_output`, or else what it printed."""
 
-    def __init__(self, events: Sequence[Event], code: bytes) -> None:
-        self._events, self._code = events, code
+    def __init__(self, events: Sequence[Event]) -> None:
+        self._events = events
         text, output = (
             bytes(e.value & 0xFF for e in events if e.kind == k)
             for k in (Kind.PRINTS, Kind.OUTPUTS)
@@ -142,6 +148,10 @@ class _Run:
         for event in (event for event in events if event.kind == Kind.API_CALL):
             self.api_calls[event.value].append(event.cycles)
 
+    def value_of(self, kind: Kind) -> int:
+        """Of an event that comes at most once, or 0."""
+        return next((event.value for event in self._events if event.kind == kind), 0)
+
     @property
     def last_words(self) -> str:
         lines = self.printed.strip().splitlines()
@@ -152,13 +162,13 @@ class _Run:
         """The cycles of each visit."""
         visits: dict[str, list[int]] = {}
         entered: list[tuple[str, int]] = []
+        spelt = bytearray()
         for kind, value, cycles in self._events:
-            if kind == Kind.REGION_BEGINS:
-                if not 0 <= value - RAM_BASE < len(self._code):
-                    raise StageError("a region's name must be a string literal")
-                name = (
-                    self._code[value - RAM_BASE :][:80].partition(b"\0")[0].decode(errors="replace")
-                )
+            if kind == Kind.NAMES:
+                spelt.append(value)
+            elif kind == Kind.REGION_BEGINS:
+                name = spelt.decode(errors="replace")
+                spelt.clear()
                 visits.setdefault(name, [])
                 entered.append((name, cycles))
             elif kind == Kind.REGION_ENDS:

@@ -1,11 +1,14 @@
-"""What each instruction is for, read from debug information, so that telling costs no cycle."""
+"""What each instruction is for, told by where it came from, so that telling costs no cycle."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from enum import IntEnum
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from cryptodse.firmware.clang import COMPILED_IN
 
 OWNER_SHIFT = 3
-PROGRAM_FOLDER = "user.program"  # which no engine can be named
 
 
 class Activity(IntEnum):
@@ -20,44 +23,88 @@ class Activity(IntEnum):
     PROGRAM = 6
 
 
+class Origin(NamedTuple):
+    """`owner` is an engine's number from 1, or 0 for none."""
+
+    activity: Activity
+    owner: int = 0
+
+
 _BY_PREFIX = {"move_": Activity.MOVING, "await_": Activity.AWAITING}
-_BY_FILE = {
-    "runtime.c": Activity.AS_CALLER,
-    "libc.c": Activity.AS_CALLER,
-    "untimed.c": Activity.UNTIMED,
-}
+_FUNCTIONS = ("DW_TAG_subprogram", "DW_TAG_inlined_subroutine")
+# A line of the linker's map: an address, a size, and an output section or, indented, an input file.
+_MAP_LINE = re.compile(r" *([0-9a-f]+) +[0-9a-f]+ +([0-9a-f]+) +\d+ ( {8})?([^\s:(]+)")
 
 
-def activities(elf: Any, base: int, size: int, owners: Sequence[str]) -> bytes:
-    """A byte for each halfword of code: its activity and, above that, its owner's number from 1.
+class ActivityTable:
+    """A byte for each halfword of code: its activity and, above that, its owner."""
 
-    A file in an owner's folder is driver, and any other overhead. Within those, a function's
-    name can say more, also where it is inlined.
-    """
-    table = bytearray([Activity.OVERHEAD] * (size // 2))
+    def __init__(self, code: range) -> None:
+        self._code = code
+        self.bytes = bytearray([Activity.OVERHEAD] * (len(code) // 2))
 
-    def paint(entry: Any, activity: Activity, owner: int) -> None:
-        for begin, end in _ranges(entry, dwarf):
-            if base <= begin < end <= base + size:  # what the linker dropped lies elsewhere
-                span = slice((begin - base) // 2, (end - base) // 2)
-                table[span] = bytes([owner << OWNER_SHIFT | activity]) * (span.stop - span.start)
+    def activity_at(self, address: int) -> Activity | None:
+        if address not in self._code:
+            return None
+        return Activity(self.bytes[self._index(address)] % (1 << OWNER_SHIFT))
 
-    dwarf = elf.get_dwarf_info()
-    for unit in dwarf.iter_CUs():
-        top = unit.get_top_DIE()
-        path = _name(top)
-        folder = path.removeprefix("./").rpartition("/")[0]
-        owner = owners.index(folder) + 1 if folder in owners else 0
-        usual = {"": Activity.OVERHEAD, PROGRAM_FOLDER: Activity.PROGRAM}.get(
-            folder, Activity.DRIVER
-        )
-        paint(top, _BY_FILE.get(path, usual), owner)
-        for entry in unit.iter_DIEs() if owner else ():
-            if entry.tag in ("DW_TAG_subprogram", "DW_TAG_inlined_subroutine"):
-                for prefix, activity in _BY_PREFIX.items():
-                    if _name(entry).startswith(prefix):
-                        paint(entry, activity, owner)
-    return bytes(table)
+    def mark_our_files(self, units: Sequence[Any], owners: Sequence[str]) -> None:
+        """A file in an owner's folder is its driver. Any other is overhead."""
+        for top in (unit.get_top_DIE() for unit in units):
+            folder, _, name = _name(top).removeprefix("./").rpartition("/")
+            for span in _ranges(top):
+                if folder in owners:
+                    self._mark(span, Origin(Activity.DRIVER, owners.index(folder) + 1))
+                elif name == "runtime.c":
+                    self._mark(span, Origin(Activity.AS_CALLER))
+
+    def mark_linked_files(
+        self, link_map: Path, sections: Collection[str], origins: Mapping[str, Origin]
+    ) -> None:
+        """By the linker's map, since a library may have no debug information."""
+        is_code = False
+        for line in filter(None, map(_MAP_LINE.match, link_map.read_text("latin-1").splitlines())):
+            start, size, is_input, name = int(line[1], 16), int(line[2], 16), line[3], line[4]
+            if not is_input:
+                is_code = name in sections
+            elif is_code and name in origins:
+                self._mark(range(start, start + size), origins[name])
+
+    def mark_named_functions(self, units: Sequence[Any]) -> None:
+        """Within a driver a function's name can say more, also where it is inlined."""
+        for entry in (
+            entry for unit in units if self._is_driver(unit) for entry in unit.iter_DIEs()
+        ):
+            for prefix, activity in _BY_PREFIX.items():
+                if entry.tag in _FUNCTIONS and _name(entry).startswith(prefix):
+                    for span in _ranges(entry):
+                        self._mark(span, Origin(activity, self._owner_at(span.start)))
+
+    def _is_driver(self, unit: Any) -> bool:
+        return any(self._owner_at(span.start) for span in _ranges(unit.get_top_DIE()))
+
+    def _owner_at(self, address: int) -> int:
+        return self.bytes[self._index(address)] >> OWNER_SHIFT if address in self._code else 0
+
+    def _mark(self, span: range, origin: Origin) -> None:
+        if span.start in self._code and span.stop <= self._code.stop:  # or the linker dropped it
+            first, end = self._index(span.start), self._index(span.stop)
+            self.bytes[first:end] = [origin.owner << OWNER_SHIFT | origin.activity] * (end - first)
+
+    def _index(self, address: int) -> int:
+        return (address - self._code.start) // 2
+
+
+def our_units(elf: Any) -> list[Any]:
+    """The debug information of what we compiled. That of a user's objects may be of any kind."""
+
+    def is_ours(unit: Any) -> bool:
+        folder = unit.get_top_DIE().attributes.get("DW_AT_comp_dir")
+        return folder is not None and folder.value == COMPILED_IN.encode()
+
+    return [
+        unit for unit in elf.get_dwarf_info().iter_CUs() if unit["version"] == 4 and is_ours(unit)
+    ]
 
 
 def _name(entry: Any) -> str:
@@ -67,16 +114,17 @@ def _name(entry: Any) -> str:
     return name.value.decode(errors="replace") if name else ""
 
 
-def _ranges(entry: Any, dwarf: Any) -> Iterator[tuple[int, int]]:
+def _ranges(entry: Any) -> Iterator[range]:
     attributes = entry.attributes
     if "DW_AT_ranges" in attributes:
         start = entry.cu.get_top_DIE().attributes.get("DW_AT_low_pc")
         origin = start.value if start else 0
-        for each in dwarf.range_lists().get_range_list_at_offset(attributes["DW_AT_ranges"].value):
+        lists = entry.dwarfinfo.range_lists()
+        for each in lists.get_range_list_at_offset(attributes["DW_AT_ranges"].value, entry.cu):
             if hasattr(each, "base_address"):
                 origin = each.base_address
             else:
-                yield origin + each.begin_offset, origin + each.end_offset
+                yield range(origin + each.begin_offset, origin + each.end_offset)
     elif "DW_AT_high_pc" in attributes:
         low, high = attributes["DW_AT_low_pc"].value, attributes["DW_AT_high_pc"]
-        yield low, high.value + low * (high.form != "DW_FORM_addr")
+        yield range(low, high.value if high.form == "DW_FORM_addr" else low + high.value)

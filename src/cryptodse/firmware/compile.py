@@ -1,47 +1,32 @@
-"""Compile and link a design's firmware."""
+"""Compile our C for a design, and link it with the user's."""
 
 import re
-from collections.abc import Sequence
+import shutil
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from cryptodse.errors import StageError
-from cryptodse.firmware.activity import PROGRAM_FOLDER
+from cryptodse.firmware import library
+from cryptodse.firmware.activity import Activity, Origin
+from cryptodse.firmware.clang import DEBUG_FLAGS, FLAGS, TARGET_FLAGS
 from cryptodse.firmware.image import read_image
 from cryptodse.firmware.sources import guest_sources, host_sources, isa_of
+from cryptodse.firmware.user_c import compile_driver, compile_program
 from cryptodse.interfaces import memory_map
 from cryptodse.interfaces.design import GUEST_ISA, Design, Sources
+from cryptodse.interfaces.memory_map import Regions
 from cryptodse.own.program import Application
-from cryptodse.resources import read_files
 from cryptodse.stages.stage import Artifact, Facts, Stage, write_files
 from cryptodse.toolchain.process import LOG_NAME, run_tool
 from cryptodse.toolchain.tools import Toolchain
 
-# The CPU splits unaligned accesses itself. Functions start on a word so that their cycles do
-# not depend on what was linked before them.
-_LAYOUT_FLAGS = ("-mno-strict-align", "-falign-functions=4")
-FLAGS = ("-O2", "-ffreestanding", *_LAYOUT_FLAGS)
-_EVERY_FILE = (
-    *("--no-default-config", "--target=riscv32-unknown-elf", "-std=gnu11", "-nostdlibinc"),
-    # Debug information changes no code; `activity.py` reads it.
-    *("-gdwarf-4", "-gline-tables-only", "-fdebug-compilation-dir=."),
-    *("-ffunction-sections", "-fdata-sections"),
-)
-_OUR_FILES = (
-    *("-Wall", "-Wextra", "-Wno-unused-parameter", "-I.", "-Iinclude"),
+RUN_PROGRAM = "cdse_run_program"
+_OUR_FLAGS = (
+    *("-Wall", "-Wextra", "-Wno-unused-parameter", "-I."),
     "-Wno-unused",  # a file defines every mode, and the descriptors pick
 )
-_SUPPORT = Path(__file__).parent / "support"
-RUN_PROGRAM = "cdse_run_program"
-_HOST_MAP = {
-    name: getattr(memory_map, name)
-    for name in ("RAM_BASE", "STACK_TOP", "STACK_BYTES", "CALLS_BASE")
-}
-_GUEST_MAP = {
-    "RAM_BASE": memory_map.GUEST_BASE,
-    "STACK_TOP": memory_map.GUEST_BASE + memory_map.GUEST_BYTES,
-    "STACK_BYTES": memory_map.GUEST_STACK_BYTES,
-}
+_DEFINED = r">>> defined (?:at|in) (\S+)"
 
 
 @dataclass(frozen=True)
@@ -57,83 +42,100 @@ class Compile(Stage):
     program: Application | None = None
     optimisation: str = "O2"  # of the program's own sources
 
+    def needs(self) -> Sequence[Stage]:
+        return [stage for stage, _ in self._linked()]
+
+    def _linked(self) -> list[tuple[Stage, Origin]]:
+        """The user's code and then the C library, each with what its cycles count as."""
+        design, linked = self.design, list[tuple[Stage, Origin]]()
+        if self.program:
+            objects = compile_program(self.program, design, self.optimisation)
+            linked.append((objects, Origin(Activity.PROGRAM)))
+        for owner, engine in enumerate(design.engines, 1):
+            if driver := compile_driver(engine, design):
+                linked.append((driver, Origin(Activity.DRIVER, owner)))
+        if linked:
+            for part in library.PARTS:
+                activity = Activity.UNTIMED if part == library.UNTIMED else Activity.AS_CALLER
+                linked.append((library.BuildLibrary(part, design.isa), Origin(activity)))
+        return linked
+
     def run(self, tools: Toolchain, inputs: Sequence[Artifact], folder: Path) -> Facts:
+        origins: dict[str, Origin] = {}
+        user_names: dict[str, str] = {}
+        for index, (artifact, (_, origin)) in enumerate(zip(inputs, self._linked(), strict=True)):
+            archives = [(path.name, f"the C library's {path.name}") for path in artifact.files]
+            for name, user_name in artifact.facts.get("names", archives):
+                copy = f"linked{index}-{name}"
+                shutil.copyfile(artifact.folder / name, folder / copy)
+                origins[copy], user_names[copy] = origin, user_name
         try:
-            return self._build(tools, folder)
+            return self._build(tools, folder, origins)
         except StageError as error:
-            message = _undefined_symbol(folder) or str(error)
+            message = self._explained(folder) or str(error)
+            message = re.sub(r"linked\d+-\w+\.[oa]", lambda m: user_names.get(m[0], m[0]), message)
             for engine in self.design.engines:
-                message = engine.primitive.as_the_user_knows(message)
-            message = self.program.tree.as_the_user_knows(message) if self.program else message
+                message = message.replace(f"cdse_{engine.primitive.name}_driver_", "cdse_driver_")
             raise type(error)(message, error.log) from None
 
-    def _build(self, tools: Toolchain, folder: Path) -> Facts:
-        design, program = self.design, self.program
+    def _build(self, tools: Toolchain, folder: Path, origins: Mapping[str, Origin]) -> Facts:
+        design = self.design
         owners = [engine.primitive.name for engine in design.engines]
-        files, layout, isa = host_sources(design), _HOST_MAP, f"-march={isa_of(design)}"
-        flags = [isa, *(f"-Wl,--undefined={symbol}" for symbol in sorted(self.symbols))]
-        if program or any(engine.primitive.own_name for engine in design.engines):
-            public = (name for name in files if name.startswith(("cdse_", "cryptodse.h")))
-            write_files(folder / "include", {name: files[name] for name in public})
-            for name, text in read_files(
-                _SUPPORT, *sorted(p.name for p in _SUPPORT.iterdir())
-            ).items():
-                files[f"include/{name}" if name.endswith(".h") else name] = text
-        if program:
-            write_files(folder, files)
-            flags += self._compile_program(tools, folder, program)
-            layout = layout | {"STACK_BYTES": program.stack_bytes}
-        _link(tools, folder, "firmware.elf", files, layout, *flags)
-        facts = read_image(folder / "firmware.elf", self.symbols, owners)
+        regions = memory_map.FOR_PROGRAMS if self.program else memory_map.FOR_CALLS
+        flags = [f"-march={isa_of(design)}"]
+        flags += [f"-Wl,--undefined={symbol}" for symbol in sorted(self.symbols)]
+        if origins:
+            flags += ["-DCDSE_USER_C", *sorted(origins, key=lambda name: name.endswith(".a"))]
+        if origins and not self.program:
+            flags.append("-DCDSE_RUNS_CONSTRUCTORS")
+        elf = _link(tools, folder / "firmware.elf", host_sources(design), regions, flags)
+        facts = read_image(elf, regions, self.symbols, owners, origins)
         if design.guest:
-            isa = f"-march={GUEST_ISA}_zicsr"
-            _link(tools, folder, "guest.elf", guest_sources(design), _GUEST_MAP, isa)
-            theirs = read_image(folder / "guest.elf", (), owners)
+            flags = [f"-march={GUEST_ISA}_zicsr"]
+            regions = memory_map.FOR_GUEST
+            elf = _link(tools, folder / "guest.elf", guest_sources(design), regions, flags)
+            theirs = read_image(elf, regions, (), owners, {})
             facts |= {size: facts[size] + theirs[size] for size in ("code_bytes", "static_bytes")}
         return facts
 
-    def _compile_program(self, tools: Toolchain, folder: Path, program: Application) -> list[str]:
-        """For the plain CPU, whatever its engines add. Returns the objects."""
-        write_files(folder / PROGRAM_FOLDER, program.tree.contents)
-        command = [
-            *(tools.clang.path, *_EVERY_FILE, f"-{self.optimisation}", *_LAYOUT_FLAGS),
-            *(
-                f"-march={self.design.isa}_zicsr",
-                "-Iinclude",
-                "-Werror=implicit-function-declaration",
-            ),
-            *(f"-D{name}={value}" for name, value in program.defines),
-            *("-c", *(f"{PROGRAM_FOLDER}/{name}" for name in program.tree.stored_sources)),
-        ]
-        run_tool("clang", command, folder)
-        return [Path(name).with_suffix(".o").name for name in program.tree.stored_sources]
+    def _explained(self, folder: Path) -> str | None:
+        """The linker gives the places of a symbol on lines of their own."""
+        log = (folder / LOG_NAME).read_text(errors="replace")
+        if twice := re.search(rf"duplicate symbol: (.+)\n{_DEFINED}(?:.*\n)+?{_DEFINED}", log):
+            return f"{twice[1]} is defined twice: at {twice[2]} and at {twice[3]}"
+        missing = re.findall(r"undefined (?:\w+ )?symbol: (.+)\n>>> referenced by (.+)", log)
+        if not missing:
+            return None
+        symbol, place = missing[0]
+        place = re.sub(r"^\S+ \((?:\./)*(.*)\)$", r"\1", place)
+        advice = self.program.advice_on([name for name, _ in missing]) if self.program else ""
+        return f"{place}: {symbol} is not defined{advice}"
 
     def __str__(self) -> str:
         return f"compile {self.design}"
 
 
-def _undefined_symbol(folder: Path) -> str | None:
-    """The linker gives the place on a line of its own."""
-    log = (folder / LOG_NAME).read_text(errors="replace")
-    found = re.search(r"undefined symbol: (.+)\n>>> referenced by (\S+)", log)
-    return found and f"{found[2]}: {found[1]} is not defined"
-
-
 def _link(
-    tools: Toolchain, folder: Path, name: str, files: Sources, layout: dict[str, int], *flags: str
-) -> None:
-    write_files(folder, files)
+    tools: Toolchain, elf: Path, files: Sources, regions: Regions, flags: Sequence[str]
+) -> Path:
+    """Our files come first, within the reach of the interrupt vectors' jumps."""
+    write_files(elf.parent, files)
+    addresses = {
+        "RAM_BASE": regions.image.start,
+        "__heap_start": regions.heap.start,
+        "__heap_end": regions.heap.stop,
+        "STACK_TOP": regions.stack_top,
+        "CALLS_BASE": regions.stack_top,
+    }
     command = [
-        tools.clang.path,
-        *_EVERY_FILE,
-        *_OUR_FILES,
-        *("-nostdlib", "-Wl,--gc-sections", "-Tlink.ld"),
-        *FLAGS,
-        *flags,
-        "-fuse-ld=lld",
-        f"--ld-path={tools.lld.path}",
-        *(f"-Wl,--defsym={symbol}={value}" for symbol, value in layout.items()),
+        *(tools.clang.path, *TARGET_FLAGS, *DEBUG_FLAGS, *_OUR_FLAGS, *FLAGS),
+        *("-nostdlib", "-Tlink.ld", "-fuse-ld=lld", f"--ld-path={tools.lld.path}"),
+        # A table that a program finds by its section's bounds is kept, as GNU ld keeps it.
+        *("-Wl,--gc-sections,-z,nostart-stop-gc,-z,norelro", f"-Wl,-Map={elf.stem}.map"),
+        *(f"-Wl,--defsym={symbol}={value}" for symbol, value in addresses.items()),
         *(file for file in files if file.endswith((".c", ".S"))),
-        *("-o", name),
+        *flags,
+        *("-o", elf.name),
     ]
-    run_tool("clang", command, folder)
+    run_tool("clang", command, elf.parent)
+    return elf

@@ -1,63 +1,113 @@
 """Read a linked firmware: its bytes, its symbols and its sizes."""
 
-from collections.abc import Collection, Iterator, Sequence
+import posixpath
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from elftools.elf.constants import SH_FLAGS
 from elftools.elf.elffile import ELFFile
 from elftools.elf.sections import SymbolTableSection
 
 from cryptodse.errors import StageError
-from cryptodse.firmware.activity import PROGRAM_FOLDER, activities
+from cryptodse.firmware.activity import Activity, ActivityTable, Origin, our_units
+from cryptodse.interfaces.memory_map import Regions
 from cryptodse.stages.stage import Facts
 
+_NO_CONTENTS = "SHT_NOBITS"
 
-def read_image(path: Path, wanted: Collection[str], owners: Sequence[str]) -> Facts:
-    """Write the memory's contents and the code's activities beside `path`; return the rest."""
+
+def read_image(
+    path: Path,
+    regions: Regions,
+    wanted: Collection[str],
+    owners: Sequence[str],
+    origins: Mapping[str, Origin],
+) -> Facts:
+    """Write the memory's contents and the code's activities beside `path`; return the rest.
+
+    `origins` has the files that were linked besides our own.
+    """
     with path.open("rb") as file:
         elf = ELFFile(file)
-        sections = {section.name: section for section in elf.iter_sections()}
-        base, contents = sections[".harness"]["sh_addr"], b""
-        for name in (".harness", ".text", ".rodata", ".data"):
-            if name in sections:
-                start = sections[name]["sh_addr"] - base
-                contents = contents.ljust(start, b"\0") + sections[name].data()
-        code_end = sections[".text"]["sh_addr"] + sections[".text"]["sh_size"]
-        path.with_suffix(".bin").write_bytes(contents)
-        path.with_suffix(".activities").write_bytes(activities(elf, base, code_end - base, owners))
-        lines = sorted(_program_lines(elf.get_dwarf_info()), key=lambda row: (row[0], bool(row[1])))
-        table = sections[".symtab"]
-        assert isinstance(table, SymbolTableSection)
-        defined = [symbol for symbol in table.iter_symbols() if symbol["st_shndx"] != "SHN_UNDEF"]
+        loaded = [s for s in elf.iter_sections() if s["sh_flags"] & SH_FLAGS.SHF_ALLOC]
+        _check_fit(loaded, regions.image)
+        # Our start-up code clears .bss, but a user's variables may lie in any section, and be many.
+        filled = [each for each in loaded if origins or each["sh_type"] != _NO_CONTENTS]
+        path.with_suffix(".bin").write_bytes(_contents(filled, regions.image.start))
 
-    def size(*names: str) -> int:
-        return sum(sections[name]["sh_size"] for name in names if name in sections)
+        code = [each for each in loaded if each["sh_flags"] & SH_FLAGS.SHF_EXECINSTR]
+        units = our_units(elf)
+        table = ActivityTable(range(regions.image.start, max(map(_end_of, code))))
+        table.mark_our_files(units, owners)
+        table.mark_linked_files(path.with_suffix(".map"), [each.name for each in code], origins)
+        table.mark_named_functions(units)
+        path.with_suffix(".activities").write_bytes(table.bytes)
+        lines = _program_lines(units, table) if origins else ()
+        lines = sorted(lines, key=lambda row: (row[0], bool(row[1])))
 
-    addresses = {symbol.name: symbol["st_value"] for symbol in defined if symbol.name in wanted}
+        symbols = elf.get_section_by_name(".symtab")
+        assert isinstance(symbols, SymbolTableSection)
+        defined = [each for each in symbols.iter_symbols() if each["st_shndx"] != "SHN_UNDEF"]
+
+    exported = (each for each in defined if each["st_info"]["bind"] != "STB_LOCAL")
+    addresses = {each.name: each["st_value"] for each in exported}
     if missing := sorted(set(wanted) - set(addresses)):
         raise StageError(f"the firmware does not define {', '.join(missing)}")
+    counted = [each for each in loaded if each.name != ".harness"]
     return {
-        "symbols": addresses,
+        "symbols": {n: at for n, at in addresses.items() if n in wanted or n.startswith("cdse_")},
+        "stack_top": regions.stack_top,
         "lines": lines,
         "functions": [
             [symbol["st_value"], symbol["st_size"], symbol.name]
             for symbol in defined
             if symbol["st_info"]["type"] == "STT_FUNC"
         ],
-        "code_bytes": size(".text", ".rodata", ".data"),
-        "static_bytes": size(".data", ".bss", ".noinit"),
+        "code_bytes": sum(s["sh_size"] for s in counted if s["sh_type"] != _NO_CONTENTS),
+        "static_bytes": sum(s["sh_size"] for s in counted if s["sh_flags"] & SH_FLAGS.SHF_WRITE),
     }
 
 
-def _program_lines(dwarf: Any) -> Iterator[tuple[int, str]]:
+def _end_of(section: Any) -> int:
+    return section["sh_addr"] + section["sh_size"]
+
+
+def _check_fit(sections: Sequence[Any], room: range) -> None:
+    if (end := max(map(_end_of, sections))) > room.stop:
+        largest = max(sections, key=lambda each: each["sh_size"])
+        raise StageError(
+            f"code and data take {end - room.start:,} bytes, {largest['sh_size']:,} of them in "
+            f"{largest.name}; the limit is {len(room):,}"
+        )
+
+
+def _contents(sections: Sequence[Any], base: int) -> bytearray:
+    memory = bytearray(max(map(_end_of, sections)) - base)
+    for section in sections:
+        if section["sh_type"] != _NO_CONTENTS:
+            memory[section["sh_addr"] - base : _end_of(section) - base] = section.data()
+    return memory
+
+
+def _program_lines(units: Sequence[Any], table: ActivityTable) -> Iterator[tuple[int, str]]:
     """From each address on, the line of the user's program, or nothing."""
-    for unit in dwarf.iter_CUs():
-        if unit.get_top_DIE().attributes["DW_AT_name"].value.startswith(PROGRAM_FOLDER.encode()):
-            table = dwarf.line_program_for_CU(unit)
-            for state in (entry.state for entry in table.get_entries() if entry.state):
-                name = table["file_entry"][state.file - 1].name.decode(errors="replace")
-                if state.end_sequence or state.line:
-                    yield state.address, "" if state.end_sequence else f"{name}:{state.line}"
+    for unit in units:
+        if not (lines := unit.dwarfinfo.line_program_for_CU(unit)):
+            continue
+        folders = [b"", *lines["include_directory"]]
+        paths = (posixpath.join(folders[each.dir_index], each.name) for each in lines["file_entry"])
+        names = [posixpath.normpath(path).decode(errors="replace") for path in paths]
+        is_programs = None  # of the current sequence, whose first address tells
+        for state in (entry.state for entry in lines.get_entries() if entry.state):
+            if is_programs is None:
+                is_programs = table.activity_at(state.address) == Activity.PROGRAM
+            if is_programs and state.end_sequence:
+                yield state.address, ""
+            elif is_programs and state.line:
+                yield state.address, f"{names[state.file - 1]}:{state.line}"
+            if state.end_sequence:
+                is_programs = None
 
 
 def describe_address(firmware: Facts, address: int) -> str:

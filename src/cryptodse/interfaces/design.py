@@ -54,9 +54,10 @@ class Primitive(ABC):
     def check(self, params: Params, algorithm: Algorithm) -> None:  # noqa: B027
         """Raise `InputError` if it cannot do this algorithm with these settings."""
 
-    def as_the_user_knows(self, message: str) -> str:
-        """A compiler's message about its C, with the user's names for the user's files."""
-        return message
+    @property
+    def user_driver(self) -> Any:
+        """The `SourceTree` of the C with which a user drives their core, if they do."""
+        return None
 
     def imported_rtl(self, params: Params) -> Sequence[Any]:
         """Stages that each write a `core.il` with a module which its hardware instantiates."""
@@ -201,7 +202,7 @@ class Design:
 
     @property
     def bus_bits(self) -> int:
-        return max(engine.bus_bits for engine in self.engines)
+        return max((engine.bus_bits for engine in self.engines), default=32)
 
     @property
     def guest(self) -> Engine | None:
@@ -221,4 +222,4 @@ class Design:
         return any(engine.coupling.has_hardware for engine in self.engines)
 
     def __str__(self) -> str:
-        return ", ".join(map(str, self.engines))
+        return ", ".join(map(str, self.engines)) or "the CPU alone"

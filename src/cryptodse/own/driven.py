@@ -67,14 +67,12 @@ class _Driven(OwnPrimitive):
         return {
             **self.api("".join(descriptors)),
             **read_files(C_FOLDER, "cdse_driver.h", "descriptors.c"),
-            **self.c_sources.contents,
             "hardware.h": header("#include <stdint.h>\n", names, hardware),
         }
 
-    def as_the_user_knows(self, message: str) -> str:
-        return self.c_sources.as_the_user_knows(message).replace(
-            f"_{self.family}_driver_", "_driver_"
-        )
+    @property
+    def user_driver(self) -> SourceTree:
+        return self.c_sources
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,13 @@
 """A user's whole program, as a workload."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from cryptodse.interfaces.c_source import c_name
-from cryptodse.interfaces.memory_map import STACK_BYTES
+from cryptodse.interfaces.memory_map import MOST_STACK_BYTES, STACK_BYTES
 from cryptodse.interfaces.params import Parameter
+from cryptodse.own.glue import Glue
 from cryptodse.own.source_tree import SourceTree
 
 SEEDS = Parameter(
@@ -24,7 +25,12 @@ OPTIMISATION = Parameter(
     default="O2",
 )
 STACK = Parameter(
-    key="stack_bytes", help="", kind="size", default=STACK_BYTES, minimum=256, maximum=768 << 10
+    key="stack_bytes",
+    help="",
+    kind="size",
+    default=STACK_BYTES,
+    minimum=256,
+    maximum=MOST_STACK_BYTES,
 )
 _FIPS_202 = ("sha3-256", "sha3-384", "sha3-512", "shake128", "shake256")
 
@@ -41,6 +47,11 @@ class Application:
     expected: tuple[str, ...]
     uses: tuple[str, ...]
     origin: str  # a hash of its files, and of what the config says about it
+    glue: tuple[Glue, ...] = ()
+    is_own_build: bool = False
+
+    def advice_on(self, undefined: Sequence[str]) -> str:
+        return ""
 
 
 def algorithms_named_in(tree: SourceTree, known: Iterable[str]) -> list[str]:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from cryptodse.errors import UsageError
 from cryptodse.interfaces.params import UserFile
+from cryptodse.interfaces.text_file import printable
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,7 @@ C = Language(
 VERILOG = Language(
     (".v", ".sv"), re.compile(r"""(?:`include|\$readmem[bh]\s*\()\s*("([^"\n]+)")""")
 )
+LINKED_SUFFIXES = (".o", ".a")
 
 
 @dataclass(frozen=True)
@@ -67,8 +69,27 @@ class SourceTree:
             wide = file.contents[:2] in (b"\xff\xfe", b"\xfe\xff")
             text = file.contents.decode("utf-16" if wide else "utf-8-sig", "replace")
             texts.append(include.sub(lambda match, at=path.parent: renamed(match, at), text))
-        absolute = (tuple(path.absolute() for path in each) for each in (sources, folders))
-        return SourceTree(home.absolute(), *absolute, tuple(files), len(sources), tuple(texts))
+        return SourceTree(
+            home.absolute(),
+            tuple(path.absolute() for path in sources),
+            tuple(path.absolute() for path in folders),
+            tuple(files),
+            len(sources),
+            tuple(texts),
+        )
+
+    def name_of(self, path: Path) -> str:
+        """From the config's folder, if it lies there."""
+        return printable(
+            str(path.relative_to(self.home) if path.is_relative_to(self.home) else path)
+        )
+
+    @property
+    def prefix(self) -> str:
+        """What leads from the user's working folder to the config's."""
+        here = Path.cwd()
+        way = self.home.relative_to(here) if self.home.is_relative_to(here) else self.home
+        return "" if way == Path() else printable(f"{way}/")
 
     @property
     def stored_sources(self) -> list[str]:

@@ -43,13 +43,14 @@ def write_views(folder: Path, results: Results) -> None:
     write_file(folder / PAGE_NAME, to_html(results))
 
 
-def write_file(path: Path, text: str) -> None:
+def write_file(path: Path, contents: str | bytes) -> None:
+    data = contents.encode(errors="replace") if isinstance(contents, str) else contents
     draft = path.with_name(f".{path.name}.{os.getpid()}")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
-            with draft.open("w", encoding="utf-8", errors="replace") as file:
-                file.write(text)
+            with draft.open("wb") as file:
+                file.write(data)
                 file.flush()
                 os.fsync(file.fileno())  # some file systems report a full disk only now
             draft.replace(path)

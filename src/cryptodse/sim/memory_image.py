@@ -7,7 +7,7 @@ from enum import IntEnum
 
 from cryptodse.errors import StageError
 from cryptodse.interfaces.calls import Argument, Buffer, Program, Slice, Symbol
-from cryptodse.interfaces.memory_map import CALLS_BASE, RAM_END
+from cryptodse.interfaces.memory_map import RAM_END
 
 _HEADER = struct.Struct("<3I")  # the outcome, and a trap's cause and address
 _CALL = struct.Struct("<9Ii")  # the function, its arguments, and what it returned
@@ -29,10 +29,10 @@ def swap_words(data: bytes) -> bytes:
 
 
 class MemoryImage:
-    """`before` is memory from `CALLS_BASE` on: the table of calls, then the guarded buffers."""
+    """`before` is memory from `base` on: the table of calls, then the guarded buffers."""
 
-    def __init__(self, program: Program, symbols: Mapping[str, int]) -> None:
-        self._symbols = symbols
+    def __init__(self, program: Program, symbols: Mapping[str, int], base: int) -> None:
+        self._symbols, self._base = symbols, base
         self._table_bytes = _HEADER.size + _CALL.size * (len(program.calls) + 1)
         self._offsets: dict[Buffer, int] = {}
         end = self._table_bytes
@@ -40,7 +40,7 @@ class MemoryImage:
             self._offsets[buffer] = (end + _GUARD_BYTES + 15) // 16 * 16 + buffer.misalign
             end = self._offsets[buffer] + buffer.size
         end = (end + _GUARD_BYTES + 3) // 4 * 4
-        if CALLS_BASE + end > RAM_END:
+        if base + end > RAM_END:
             raise StageError(f"the buffers need {end} bytes, which is more than the RAM holds")
 
         memory = bytearray(self._table_bytes).ljust(end, bytes([_POISON]))
@@ -55,7 +55,7 @@ class MemoryImage:
 
     def _value(self, argument: Argument) -> int:
         if isinstance(argument, Buffer):
-            return CALLS_BASE + self._offsets[argument]
+            return self._base + self._offsets[argument]
         if isinstance(argument, Slice):
             return self._value(argument.buffer) + argument.offset
         return self._symbols[argument.name] if isinstance(argument, Symbol) else argument

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from cryptodse.errors import StageError
+from cryptodse.errors import OutOfCyclesError, StageError
 from cryptodse.firmware.activity import OWNER_SHIFT, Activity
 from cryptodse.firmware.image import describe_address
 from cryptodse.interfaces import memory_map
@@ -55,8 +55,11 @@ class BuildSystem(Stage):
 
     @property
     def parameters(self) -> dict[str, int]:
-        names = ("RAM_BASE", "RAM_END", "CALLS_BASE", "GUEST_BYTES")
-        return chip_parameters(self.design) | {name: getattr(memory_map, name) for name in names}
+        memory = {
+            name: getattr(memory_map, name) for name in ("RAM_BASE", "RAM_END", "GUEST_BYTES")
+        }
+        code = {"CODE_BYTES": len(memory_map.FOR_PROGRAMS.image)}
+        return chip_parameters(self.design) | memory | code
 
     def defines(self, subsystem: Artifact) -> dict[str, object]:
         probes = subsystem.facts.get("probes", {})  # a netlist has none
@@ -104,6 +107,7 @@ class Job:
     cycle_budget: int | None = None
     stack_bytes: int = memory_map.STACK_BYTES
     bus_load: float = 0  # the percentage of the data port that another master takes
+    traced: tuple[str, ...] = ()  # up to four functions, whose calls become events
 
     @property
     def cycles_allowed(self) -> int:
@@ -145,8 +149,9 @@ class JobFolders:
                 swap_words(contents) if path.suffix == ".bin" else contents
             )
         self._firmware = firmware.facts
+        symbols, stack_top = firmware.facts["symbols"], firmware.facts["stack_top"]
         self._jobs = [
-            (job, MemoryImage(job.program, firmware.facts["symbols"]), folder / f"job{index}")
+            (job, MemoryImage(job.program, symbols, stack_top), folder / f"job{index}")
             for index, job in enumerate(jobs)
         ]
         settings = []
@@ -161,7 +166,11 @@ class JobFolders:
                     "stall_seed": job.stall_seed,
                     "interrupt_seed": job.interrupt_seed,
                     "cycle_budget": job.cycles_allowed,
-                    "stack_floor": memory_map.STACK_TOP - job.stack_bytes,
+                    "stack_floor": stack_top - job.stack_bytes,
+                    "calls_base": stack_top,
+                    "traced": sum(
+                        symbols.get(name, 0) << 32 * place for place, name in enumerate(job.traced)
+                    ),
                     "dump_words": len(image.before) // 4,
                 }
             )
@@ -205,7 +214,7 @@ def _read_job(job: Job, image: MemoryImage, firmware: Facts, folder: Path) -> Co
         what = _TRAPS.get(cause, f"mcause {cause:#x}")
         raise StageError(f"the CPU trapped: {what} at {describe_address(firmware, address)}")
     if ending == Ending.OUT_OF_CYCLES:
-        raise StageError(
+        raise OutOfCyclesError(
             f"no end within the budget of {job.cycles_allowed:,} cycles; "
             f"the CPU was at {describe_address(firmware, probes['last_pc'])}"
         )

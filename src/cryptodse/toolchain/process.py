@@ -118,5 +118,7 @@ def _kill(process: subprocess.Popen[bytes]) -> None:
 
 def _first_error(log: Path) -> str | None:
     lines = log.read_text(errors="replace").splitlines()
-    errors = (line for line in lines if "error" in line.lower() and not line.startswith("$ "))
-    return next((line.strip()[:300] for line in errors), None)
+    mentions = [line for line in lines if "error" in line.lower() and not line.startswith("$ ")]
+    # A warning may quote a line, or name a file, that has the word in it.
+    verdicts = [line for line in mentions if re.match(r"(\S.*: )?(fatal )?error: ", line)]
+    return next((line.strip()[:300] for line in verdicts or mentions), None)

@@ -43,7 +43,10 @@ REQUIREMENTS = (
         "11",
     ),
 )
-LIBRARIES = ("cryptodse", "amaranth", "cocotb", "pythondata-cpu-cv32e40x", "pycryptodome")
+LIBRARIES = (
+    *("cryptodse", "amaranth", "cocotb", "pythondata-cpu-cv32e40x", "pycryptodome"),
+    *("pythondata-software-picolibc", "pythondata-software-compiler-rt"),
+)
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,8 @@
-/* What the compiler expects of a C library. */
+/* What the compiler expects of a C library. They use the CPU's unaligned accesses, which makes
+ * them faster than picolibc's, and they are weak so that a program may have its own. */
 #include "words.h"
 
-void *memcpy(void *restrict to, const void *restrict from, size_t bytes)
+__attribute__((weak)) void *memcpy(void *restrict to, const void *restrict from, size_t bytes)
 {
     uint8_t *out = to;
     const uint8_t *in = from;
@@ -17,7 +18,7 @@ void *memcpy(void *restrict to, const void *restrict from, size_t bytes)
     return to;
 }
 
-void *memset(void *to, int value, size_t bytes)
+__attribute__((weak)) void *memset(void *to, int value, size_t bytes)
 {
     uint8_t *out = to;
     uint32_t word = (uint8_t)value * 0x01010101u;

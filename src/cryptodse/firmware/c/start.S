@@ -26,16 +26,23 @@ _start:
     csrw mie, t0
     csrsi mstatus, 8
 
+#ifdef CDSE_USER_C /* whose image is loaded with its zeros */
+    la tp, tls_base
+#else
     la t0, bss_start
     la t1, bss_end
 1:  beq t0, t1, 2f
     sw zero, (t0)
     addi t0, t0, 4
     j 1b
+#endif
     /* A keyed core erases its memory after reset, which is no part of any call. */
 2:  li t0, 32
 3:  addi t0, t0, -1
     bnez t0, 3b
+#ifdef CDSE_RUNS_CONSTRUCTORS /* a driver's; a program's are timed with it */
+    call __libc_init_array
+#endif
     la s0, CALLS_BASE + FIRST_CALL
 
 next_call:

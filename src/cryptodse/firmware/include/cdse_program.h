@@ -9,6 +9,6 @@ uint32_t cdse_seed(void);
 void cdse_random(void *out, size_t bytes);
 /* Add to the program's output, which is checked. */
 void cdse_output(const void *data, size_t bytes);
-/* Regions may nest and repeat. A name must be a string literal. */
+/* Regions may nest and repeat. */
 void cdse_region_begin(const char *name);
 void cdse_region_end(void);
