@@ -1,8 +1,9 @@
 """Read the keys of one definition, such as a core's. None of them is an axis."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 from cryptodse.config.document import Given, Section
@@ -11,7 +12,7 @@ from cryptodse.config.values import single
 from cryptodse.errors import CryptodseError, UsageError, suggest
 from cryptodse.interfaces.params import Parameter
 from cryptodse.own.python_code import PythonCode
-from cryptodse.own.source_tree import Language, SourceTree
+from cryptodse.own.source_tree import LINKED_SUFFIXES, C, Language, SourceTree
 from cryptodse.stages.stage import digest
 
 IDENTIFIER = r"[A-Za-z_]\w*"
@@ -55,22 +56,27 @@ class Fields:
         given = self.need(name, what) if default is None else self.get(name)
         return integer(given, allowed) if given else default or 0
 
-    def tree(self, name: str, language: Language, what: str) -> SourceTree:
+    def tree(
+        self, name: str, language: Language, what: str, replaced: Collection[str] = ()
+    ) -> SourceTree:
+        """Sources with a `replaced` name are left out."""
         listed, includes, excluded = (
             self.need(name, what),
             self.get("includes"),
             self.get("exclude"),
         )
         folders = find_folders(includes) if includes else []
-        sources = find_files(listed, language.suffixes)
+        sources = [p for p in find_files(listed, language.suffixes) if p.name not in replaced]
         if excluded:
             unwanted = {path.resolve() for path in find_files(excluded, language.suffixes)}
             sources = [path for path in sources if path.resolve() not in unwanted]
-            if not sources:
-                raise excluded.error("leaves no source")
+        if language is C:
+            sources = _for_clang(listed, sources)
+        if not sources:
+            raise (excluded or listed).error("leaves no source")
         with blaming(listed):
             tree = SourceTree.read(listed.folder, sources, folders, language.include)
-        self._contents[name] = [file.digest for _, file in tree.files]
+        self._contents[name] = [file.digest for file in tree.files]
         return tree
 
     def code(self, given: Given, *, may_be_plug_in: bool = False) -> PythonCode:
@@ -105,6 +111,18 @@ class Fields:
             if name not in self._asked and not name.startswith(groups):
                 known = dict.fromkeys(each.rstrip(".") for each in self._asked)
                 raise given.error(f"unknown key. {suggest(name, known)}")
+
+
+def _for_clang(given: Given, paths: list[Path]) -> list[Path]:
+    """People list their headers too, as CMake lets them."""
+    sources = [path for path in paths if path.suffix not in (".h", ".inc")]
+    for path in sources:
+        if path.suffix not in (*C.suffixes, ".i", *LINKED_SUFFIXES):
+            raise given.error(
+                f"{path} is not C, assembly, an object or an archive. "
+                "Compile any other language for rv32imc yourself, and list the object."
+            )
+    return sources
 
 
 def word(given: Given, pattern: str = IDENTIFIER, what: str = "a plain name") -> str:

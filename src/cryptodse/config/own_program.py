@@ -1,15 +1,18 @@
 """Read a config's `workload.program`."""
 
 import hashlib
+from collections.abc import Iterable
 from dataclasses import replace
 
-from cryptodse.config.document import Section
+from cryptodse.config.document import Given, Section
 from cryptodse.config.fields import Fields, word
 from cryptodse.config.values import axis, single
 from cryptodse.interfaces.params import Parameter
 from cryptodse.interfaces.request import from_hex
-from cryptodse.own.program import STACK, Application, algorithms_named_in
+from cryptodse.own.glue import GLUE, STAND_INS
+from cryptodse.own.program import STACK, Application
 from cryptodse.own.source_tree import C
+from cryptodse.own.uses import ProgramText
 from cryptodse.registry import Registry
 
 PREFIX = "workload.program."
@@ -17,10 +20,13 @@ PREFIX = "workload.program."
 
 def read_program(section: Section, name: str, known: Registry) -> Application:
     fields = Fields(section, PREFIX)
-    tree = fields.tree("sources", C, "its C files")
-    uses = algorithms_named_in(tree, known.algorithms)
-    if more := fields.get("algorithms"):
-        uses += map(str, axis(Parameter(key="", help="", choices=(*known.algorithms,)), more))
+    glue = [GLUE[name] for name in _names(fields.get("glue"), [*GLUE, "none"]) if name != "none"]
+    tree = fields.tree("sources", C, "its C files", {n for each in glue for n in each.replaced})
+    text, stand_ins = ProgramText(tree, glue), (STAND_INS,)
+    listed, signs = _names(fields.get("algorithms"), known.algorithms), text.signs(stand_ins)
+    certain = {*text.named(known.algorithms), *(s.algorithm for s in signs if not s.pattern)}
+    guessed = set() if listed else {sign.algorithm for sign in signs} - certain
+    uses = [name for name in known.algorithms if name in certain | guessed] + listed
     if not uses:
         raise section[f"{PREFIX}sources"].error(
             "names no algorithm of the API, such as cdse_sha_256"
@@ -46,4 +52,14 @@ def read_program(section: Section, name: str, known: Registry) -> Application:
         tuple(expected),
         (*dict.fromkeys(uses),),
         fields.fingerprint("expected"),
+        tuple(glue),
+        stand_ins,
+        tuple(sorted(guessed)),
+        tuple(text.hiding(stand_ins)),
     )
+
+
+def _names(given: Given | None, choices: Iterable[str]) -> list[str]:
+    if given is None:
+        return []
+    return [*map(str, axis(Parameter(key="", help="", choices=(*choices,)), given))]

@@ -14,6 +14,7 @@ from cryptodse.errors import StageError
 from cryptodse.explore.trial import parts_of
 from cryptodse.firmware.compile import RUN_PROGRAM, Compile
 from cryptodse.firmware.image import describe_address
+from cryptodse.interfaces.c_source import c_name
 from cryptodse.interfaces.calls import Call, Program, Symbol
 from cryptodse.interfaces.design import Design, Engine
 from cryptodse.interfaces.params import Params
@@ -54,6 +55,7 @@ class MeasureProgram(Stage):
 
     def run(self, tools: Toolchain, inputs: Sequence[Artifact], folder: Path) -> Facts:
         model, firmware, *software = inputs
+        self._check_guesses(firmware.facts)
         jobs = [*map(self._job, range(self.seeds))]
         outcomes = run_jobs(model, firmware, jobs, folder, seconds=self.limits.seconds)
         runs = [_Run([*read_events(folder, seed)]) for seed in range(self.seeds)]
@@ -72,6 +74,20 @@ class MeasureProgram(Stage):
             completed.append(outcome)
         facts = self._figures(completed, runs, firmware.facts)
         return facts | {"outputs": [run.digest for run in runs], "printed": printed[:_MOST_PRINTED]}
+
+    def _check_guesses(self, firmware: Facts) -> None:
+        """An algorithm that only dead code names would make the engine larger than it need be."""
+        engines = (each for each in self.design.engines if each.coupling.has_hardware)
+        built = {algorithm.name for each in engines for algorithm in each.primitive.algorithms}
+        linked = [
+            name for name in self.program.uses if f"cdse_{c_name(name)}" in firmware["symbols"]
+        ]
+        for name in self.program.guessed:
+            if name in built and name not in linked:
+                raise StageError(
+                    f"the sources mention {name} but never call it, so the engine would be too "
+                    f"large: set workload.program.algorithms to [{', '.join(linked)}]"
+                )
 
     def _job(self, seed: int) -> Job:
         return Job(

@@ -14,7 +14,7 @@ from cryptodse.firmware.library import HEADER_FOLDERS
 from cryptodse.firmware.sources import api_sources, isa_of
 from cryptodse.interfaces.c_source import c_name
 from cryptodse.interfaces.design import Design, Engine
-from cryptodse.own.glue import STAND_INS, Glue
+from cryptodse.own.glue import Glue
 from cryptodse.own.program import Application
 from cryptodse.own.source_tree import LINKED_SUFFIXES, SourceTree
 from cryptodse.resources import PACKAGE
@@ -143,7 +143,7 @@ def compile_program(program: Application, design: Design, optimisation: str) -> 
         tuple(flags),
         tuple(sorted(headers.items())),
         glue=program.glue,
-        stand_ins=() if program.is_own_build else (STAND_INS,),
+        stand_ins=program.stand_ins,
     )
 
 

@@ -1,27 +1,34 @@
 """Glue that puts a well-known library's hashing and ciphers on our API."""
 
-import re
 from dataclasses import dataclass
 from pathlib import Path
 
 from cryptodse.resources import PACKAGE
 
-FIPS_202 = ("sha3-256", "sha3-384", "sha3-512", "shake128", "shake256")
+
+@dataclass(frozen=True)
+class Sign:
+    """That a program uses an algorithm: it includes the `header`, and its text has the `pattern`.
+
+    Either may be left out. A match of a pattern is only a guess, since dead code matches too.
+    """
+
+    algorithm: str
+    header: str = ""
+    pattern: str = ""
 
 
 @dataclass(frozen=True)
 class Glue:
-    """A folder under `firmware/glue`. Each file takes the place of the user's of the same name.
+    """A folder under `firmware/glue`, whose C files are compiled with the program's.
 
-    A header also stands for the user's `.c` file of its name. `signs` pairs a pattern with the
-    algorithm that a program is taken to use if its text matches. The compiler is told the outcome,
-    as `CDSE_USES_SHA_256` and so on. The glue always brings the algorithms in `brings`.
+    Each header takes the place of the user's of its name, and of the `.c` file of that name. The
+    compiler is told which algorithms the program uses, as `CDSE_USES_SHA_256` and so on.
     """
 
     name: str
+    signs: tuple[Sign, ...]
     defines: tuple[tuple[str, str], ...] = ()
-    signs: tuple[tuple[str, str], ...] = ()
-    brings: tuple[str, ...] = ()
 
     @property
     def folder(self) -> Path:
@@ -33,13 +40,31 @@ class Glue:
 
     @property
     def replaced(self) -> set[str]:
-        return {name for path in self.files for name in (path.name, f"{path.stem}.c")}
-
-    def suggested_by(self, text: str) -> list[str]:
-        return [algorithm for pattern, algorithm in self.signs if re.search(pattern, text)]
+        headers = (path for path in self.files if path.suffix == ".h")
+        return {name for path in headers for name in (path.name, f"{path.stem}.c")}
 
 
-_PQCLEAN = Glue("pqclean")
-GLUE = {each.name: each for each in (_PQCLEAN,)}
-# PQClean's headers serve any program that includes one and has none of its own.
+_FIPS_202 = ("sha3-256", "sha3-384", "sha3-512", "shake128", "shake256")
+_PQCLEAN = Glue(
+    "pqclean",
+    (
+        *(Sign(name, "fips202.h") for name in _FIPS_202),
+        *(Sign(f"sha-{n}", "sha2.h", rf"\bsha{n}(_inc_init)?\b") for n in (224, 256, 384, 512)),
+        *(
+            Sign(f"aes-{bits}-{mode}", "aes.h", rf"\baes{bits}_{mode}(_keyexp)?\b")
+            for bits in (128, 192, 256)
+            for mode in ("ecb", "ctr")
+        ),
+    ),
+)
+_MLKEM_NATIVE = Glue(
+    "mlkem-native",
+    tuple(Sign(name) for name in ("sha3-256", "sha3-512", "shake128", "shake256")),
+    tuple(
+        (f"MLK_CONFIG_{calls}_CUSTOM_HEADER", '"cdse_mlkem_native.h"')
+        for calls in ("FIPS202", "FIPS202X4")
+    ),
+)
+GLUE = {each.name: each for each in (_PQCLEAN, _MLKEM_NATIVE)}
+# PQClean's headers also serve any program that includes one and has none of its own.
 STAND_INS = _PQCLEAN

@@ -1,10 +1,9 @@
 """A user's whole program, as a workload."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from cryptodse.interfaces.c_source import c_name
 from cryptodse.interfaces.memory_map import MOST_STACK_BYTES, STACK_BYTES
 from cryptodse.interfaces.params import Parameter
 from cryptodse.own.glue import Glue
@@ -32,12 +31,15 @@ STACK = Parameter(
     minimum=256,
     maximum=MOST_STACK_BYTES,
 )
-_FIPS_202 = ("sha3-256", "sha3-384", "sha3-512", "shake128", "shake256")
 
 
 @dataclass(frozen=True)
 class Application:
-    """`expected` holds the SHA-256 of the right output for each of the first seeds."""
+    """`expected` holds the SHA-256 of the right output for each of the first seeds.
+
+    Of the algorithms that it `uses`, some may be only `guessed` from its text. `hiding` names its
+    headers that stand where a glue's could.
+    """
 
     name: str = field(repr=False)
     tree: SourceTree
@@ -48,14 +50,23 @@ class Application:
     uses: tuple[str, ...]
     origin: str  # a hash of its files, and of what the config says about it
     glue: tuple[Glue, ...] = ()
-    is_own_build: bool = False
+    stand_ins: tuple[Glue, ...] = ()
+    guessed: tuple[str, ...] = ()
+    hiding: tuple[str, ...] = ()
+
+    @property
+    def advice_on_hiding(self) -> str:
+        if not self.hiding:
+            return ""
+        return (
+            f"; {self.hiding[0]} hides cryptodse's header of that name, "
+            f"which `glue: {self.stand_ins[0].name}` would put in its place"
+        )
 
     def advice_on(self, undefined: Sequence[str]) -> str:
-        return ""
-
-
-def algorithms_named_in(tree: SourceTree, known: Iterable[str]) -> list[str]:
-    text = re.sub(r"/\*.*?\*/|//[^\n]*", "", "\n".join(tree.texts), flags=re.DOTALL)
-    words = set(re.findall(r"\bcdse_\w+", text))
-    by_header = _FIPS_202 if re.search(r'include\s*["<]fips202\.h', text) else ()
-    return [name for name in known if f"cdse_{c_name(name)}" in words or name in by_header]
+        """What would define these symbols, as the end of a message."""
+        ours = [name for name in undefined if re.fullmatch(r"cdse_(?!\w*driver_)\w+", name)]
+        if ours:
+            names = ", ".join(name.removeprefix("cdse_").replace("_", "-") for name in ours)
+            return f"; add {names} to workload.program.algorithms"
+        return self.advice_on_hiding if re.match("sha|aes", undefined[0]) else ""

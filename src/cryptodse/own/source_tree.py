@@ -38,7 +38,8 @@ class SourceTree:
     home: Path  # the config's folder; this and the next two are absolute
     sources: tuple[Path, ...]
     folders: tuple[Path, ...]  # to search for included files
-    files: tuple[tuple[str, UserFile], ...]  # the sources, then what they include
+    stored: tuple[tuple[str, UserFile], ...]  # the sources, then what they include
+    not_found: frozenset[str]  # included names that are none of the user's files
     source_count: int
     texts: tuple[str, ...] = field(repr=False)
 
@@ -47,11 +48,12 @@ class SourceTree:
         home: Path, sources: Sequence[Path], folders: Sequence[Path], include: re.Pattern[str]
     ) -> "SourceTree":
         paths, places = [*sources], {path.resolve(): n for n, path in enumerate(sources)}
-        files, texts = [], []
+        files, texts, not_found = [], [], set[str]()
 
         def renamed(match: re.Match[str], beside: Path) -> str:
             candidates = (folder / match[2] for folder in (beside, *folders))
             if (found := next(filter(Path.is_file, candidates), None)) is None:
+                not_found.add(match[2])
                 return match[0]  # one of ours, or else the tool will name the line
             if (index := places.setdefault(found.resolve(), len(paths))) == len(paths):
                 paths.append(found)
@@ -74,9 +76,14 @@ class SourceTree:
             tuple(path.absolute() for path in sources),
             tuple(path.absolute() for path in folders),
             tuple(files),
+            frozenset(not_found),
             len(sources),
             tuple(texts),
         )
+
+    @property
+    def files(self) -> list[UserFile]:
+        return [file for _, file in self.stored]
 
     def name_of(self, path: Path) -> str:
         """From the config's folder, if it lies there."""
@@ -93,14 +100,14 @@ class SourceTree:
 
     @property
     def stored_sources(self) -> list[str]:
-        return [name for name, _ in self.files[: self.source_count]]
+        return [name for name, _ in self.stored[: self.source_count]]
 
     @property
     def contents(self) -> dict[str, str]:
-        return {name: text for (name, _), text in zip(self.files, self.texts, strict=True)}
+        return {name: text for (name, _), text in zip(self.stored, self.texts, strict=True)}
 
     def as_the_user_knows(self, message: str) -> str:
-        known = dict(self.files)
+        known = dict(self.stored)
         return re.sub(r"(?:[\w.]+/)*(own\d+_[\w.]*\w)", lambda m: known.get(m[1], m[0]), message)
 
 

@@ -1,5 +1,5 @@
-/* As PQClean-style code calls it. */
+/* As post-quantum code calls it. Unless the program defines it, it gives cdse_random's bytes. */
 #pragma once
 #include "cdse_program.h"
 
-static inline int randombytes(uint8_t *out, size_t bytes) { return cdse_random(out, bytes), 0; }
+int randombytes(uint8_t *out, size_t bytes);
