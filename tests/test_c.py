@@ -12,7 +12,7 @@ from tests.processes import points_in
 
 CONFIG = """\
 workload:
-  program: {{sources: [{sources}], algorithms: sha3-256, {keys}}}
+  program: {{sources: [{sources}], {keys}}}
 designs: [{{coupling: software}}]
 synthesis: {{target: none}}
 """

@@ -106,5 +106,14 @@ def test_the_linker_names_an_algorithm_that_is_missing(sweep):
 def test_a_header_that_hides_ours_is_named(sweep):
     write({"common/fips202.h": "void sha3_256(void *out, void *in, unsigned bytes);"})
     main = '#include "fips202.h"\nint main(void) { sha3_256(out, data, 0); }'
-    (point,) = sweep(main, "sources: main.c, includes: common, algorithms: sha3-256", status=1)
+    (point,) = sweep(main, "sources: main.c, includes: common", status=1)
     assert "main.c:5: sha3_256 is not defined; common/fips202.h hides" in point["error"]
+
+
+def test_an_engine_for_a_program_that_cannot_reach_it_is_refused(cli):
+    write({"fips202.h": "", "main.c": '#include "fips202.h"'})
+    write({"c.yaml": "workload: {program: {sources: main.c}}\ndesigns: [{coupling: dma}]"})
+    refused = cli("sweep", "c.yaml")
+    assert refused.status == 2
+    assert "c.yaml:2: coupling: the program names no algorithm of the API" in refused.err
+    assert "fips202.h hides cryptodse's header of that name, which `glue: pqclean`" in refused.err

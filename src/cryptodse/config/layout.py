@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from cryptodse.config import keys
+from cryptodse.couplings.software import Software
 from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.interfaces.design import BUS_BITS, Coupling, Primitive
 from cryptodse.interfaces.params import Parameter
@@ -58,6 +59,8 @@ class Layout:
         """The params that name it."""
         kind = "algorithm" if isinstance(self.workload, Algorithm) else "program"
         names = {f"workload.{kind}": self.workload.name}
+        if not self.slots:
+            names["coupling"] = Software.name
         for slot in self.slots:
             names[slot.key_of("coupling")] = slot.coupling.name
             if slot.primitive.own_name:

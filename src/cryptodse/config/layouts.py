@@ -44,6 +44,9 @@ class Layouts:
             names = values(self._algorithm, [self._algorithm.key])
             workloads = [registry.algorithms[name][1] for name in names]
         for workload in workloads:
+            if isinstance(workload, Application) and not workload.uses:
+                yield from self._without_engines(workload, sorted(listed), values)
+                continue
             names = workload.uses if isinstance(workload, Application) else [workload.name]
             choices = []
             for family in registry.families:
@@ -54,6 +57,22 @@ class Layouts:
                     choices.append([*self._slots(family, uses, section, values, bool(listed))])
             for slots in itertools.product(*choices):
                 yield self._layout(workload, slots)
+
+    def _without_engines(
+        self, program: Application, families: Sequence[str], values: Values
+    ) -> Iterator[Layout | Impossible]:
+        """No engine can help a program that never calls the API."""
+        key = replace(self._coupling, default=Software.name)
+        reason = (
+            "the program names no algorithm of the API, such as cdse_sha_256; list any that it "
+            f"uses in workload.program.algorithms{program.advice_on_hiding}"
+        )
+        for family in families or [None]:
+            for name in values(key, [f"engines.{family}.coupling", key.key]):
+                if name == Software.name:
+                    yield self._layout(program, ())
+                else:
+                    yield Impossible(key.key, reason, (name,))
 
     def _slots(
         self,

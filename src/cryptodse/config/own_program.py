@@ -27,10 +27,6 @@ def read_program(section: Section, name: str, known: Registry) -> Application:
     certain = {*text.named(known.algorithms), *(s.algorithm for s in signs if not s.pattern)}
     guessed = set() if listed else {sign.algorithm for sign in signs} - certain
     uses = [name for name in known.algorithms if name in certain | guessed] + listed
-    if not uses:
-        raise section[f"{PREFIX}sources"].error(
-            "names no algorithm of the API, such as cdse_sha_256"
-        )
     expected = []
     if outputs := fields.get("expected"):
         expected = [hashlib.sha256(from_hex(v.text, v.place)).hexdigest() for v in outputs.values]
