@@ -109,7 +109,7 @@ int main(void) {
         ("int main(void) {\n  volatile char a[999];\n  a[cdse_seed()] = 1, puts(\"\"); }", "workload.program.stack_bytes=512", "the stack of 512 bytes overflowed at main.c:"),
         ("int main(void) { return 3; }", "", "main returned 3"),
         ("int main(void) { }", "", "nothing to check"),
-        ("int main(void) { puts(\"a\"); }", "workload.program.expected=62", "the output is not the expected one"),
+        ("int main(void) { puts(\"a\"); }", "workload.program.expected=62", "the output is not the expected one: it differs from byte 0, with 610a in place of 62. Likely cause: the program never calls cdse_output"),
     ],
     ids=lambda value: value[:16],
 )  # fmt: skip
@@ -125,7 +125,7 @@ def test_an_output_that_depends_on_the_design_fails(sweep):
     cdse_hash_init(&c, &cdse_shake128), cdse_hash_update(&c, "abcd", 4), cdse_output(c.state, 16); }"""
     software, dma = sweep(body)
     assert software["status"] == "ok"
-    assert "the output is not the software point's" in dma["error"]
+    assert "the output is not the software point's: it differs from byte 0, with " in dma["error"]
 
 
 @pytest.mark.parametrize(("name", "seeds"), [("ml-kem", 3), ("tls13", 1)])

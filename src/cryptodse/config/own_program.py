@@ -10,7 +10,7 @@ from cryptodse.config.values import axis, single
 from cryptodse.interfaces.params import Parameter
 from cryptodse.interfaces.request import from_hex
 from cryptodse.own.glue import GLUE, STAND_INS
-from cryptodse.own.program import STACK, Application
+from cryptodse.own.program import STACK, Application, Expected
 from cryptodse.own.source_tree import C
 from cryptodse.own.uses import ProgramText
 from cryptodse.registry import Registry
@@ -27,12 +27,7 @@ def read_program(section: Section, name: str, known: Registry) -> Application:
     certain = {*text.named(known.algorithms), *(s.algorithm for s in signs if not s.pattern)}
     guessed = set() if listed else {sign.algorithm for sign in signs} - certain
     uses = [name for name in known.algorithms if name in certain | guessed] + listed
-    expected = []
-    if outputs := fields.get("expected"):
-        expected = [hashlib.sha256(from_hex(v.text, v.place)).hexdigest() for v in outputs.values]
-    elif digests := fields.get("expected_sha256"):
-        texts = (replace(digests, values=(value,)) for value in digests.values)
-        expected = [word(each, "[0-9a-fA-F]{64}", "64 hex digits").lower() for each in texts]
+    expected = _expected(fields)
     entry, stack = fields.get("entry"), fields.get(STACK.key)
     stack_bytes = single(STACK, stack) if stack else STACK.default
     assert isinstance(stack_bytes, int)
@@ -53,6 +48,16 @@ def read_program(section: Section, name: str, known: Registry) -> Application:
         tuple(sorted(guessed)),
         tuple(text.hiding(stand_ins)),
     )
+
+
+def _expected(fields: Fields) -> list[Expected]:
+    if given := fields.get("expected"):
+        outputs = (from_hex(value.text, value.place) for value in given.values)
+        return [Expected(hashlib.sha256(output).hexdigest(), output) for output in outputs]
+    if given := fields.get("expected_sha256"):
+        texts = (replace(given, values=(value,)) for value in given.values)
+        return [Expected(word(each, "[0-9a-fA-F]{64}", "64 hex digits").lower()) for each in texts]
+    return []
 
 
 def _names(given: Given | None, choices: Iterable[str]) -> list[str]:

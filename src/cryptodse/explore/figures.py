@@ -32,7 +32,7 @@ def result_of(
         figures.pop("extrapolation", None),
         figures.pop("computing_cycles", 0),
     )
-    profile, printed, _ = (figures.pop(name, None) for name in ("profile", "printed", "outputs"))
+    profile, printed = figures.pop("profile", None), figures.pop("printed", None)
     figures |= _rates(point, figures) | _engine_use(point, figures, computing, facts.get("limit"))
     guessed = (n for n, m in METRICS.items() if m.from_cycles and figures.get(n) is not None)
     failure = failure_of(outcomes)

@@ -1,8 +1,6 @@
 """Time a user's whole program."""
 
-import hashlib
 import statistics
-from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -11,6 +9,8 @@ from cryptodse.config.point import Point
 from cryptodse.config.settings import Limits
 from cryptodse.couplings.software import Software
 from cryptodse.errors import StageError
+from cryptodse.explore.program_output import against_expected, against_other_run
+from cryptodse.explore.program_run import ProgramRun
 from cryptodse.explore.trial import parts_of
 from cryptodse.firmware.compile import RUN_PROGRAM, Compile
 from cryptodse.firmware.image import describe_address
@@ -19,7 +19,7 @@ from cryptodse.interfaces.calls import Call, Program, Symbol
 from cryptodse.interfaces.design import Design, Engine
 from cryptodse.interfaces.params import Params
 from cryptodse.own.program import OPTIMISATION, SEEDS, Application
-from cryptodse.sim.events import Event, Kind, read_events
+from cryptodse.sim.events import read_events
 from cryptodse.sim.system import BuildSystem, Completed, Job, run_jobs
 from cryptodse.stages.stage import UNKEYED, Artifact, Facts, Stage
 from cryptodse.toolchain.process import LOG_NAME
@@ -27,6 +27,7 @@ from cryptodse.toolchain.tools import Toolchain
 
 _USUAL_CYCLE_LIMIT = 50_000_000
 _MOST_PRINTED = 1 << 20
+_OUTPUT = "{}.output"  # for each seed
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,7 @@ class MeasureProgram(Stage):
     """Its output must equal that of `software`, which is `None` for that stage itself."""
 
     kind = "simulation"
+    outputs = (_OUTPUT.format("*"),)
 
     design: Design
     program: Application
@@ -58,22 +60,20 @@ class MeasureProgram(Stage):
         self._check_guesses(firmware.facts)
         jobs = [*map(self._job, range(self.seeds))]
         outcomes = run_jobs(model, firmware, jobs, folder, seconds=self.limits.seconds)
-        runs = [_Run([*read_events(folder, seed)]) for seed in range(self.seeds)]
+        runs = [ProgramRun([*read_events(folder, seed)]) for seed in range(self.seeds)]
         printed = "".join(f"seed {n}:\n{run.printed}" for n, run in enumerate(runs) if run.printed)
         with (folder / LOG_NAME).open("a", encoding="utf-8") as log:
             log.write(printed)
-        completed = []
         for seed, (outcome, run) in enumerate(zip(outcomes, runs, strict=True)):
             if isinstance(outcome, StageError):
-                message = str(outcome).replace(RUN_PROGRAM, self.program.entry)
-                if caller := run.value_of(Kind.ABORTS):
-                    place = describe_address(firmware.facts, caller - 2)
-                    message = f"the program aborted at {place}"
-                raise self._failure(seed, message + run.last_words)
-            self._check(seed, run, [each.facts["outputs"][seed] for each in software])
-            completed.append(outcome)
-        facts = self._figures(completed, runs, firmware.facts)
-        return facts | {"outputs": [run.digest for run in runs], "printed": printed[:_MOST_PRINTED]}
+                problem = self._why_it_stopped(outcome, run, firmware.facts)
+            else:
+                problem = self._wrong_output(seed, run, software)
+            if problem:
+                raise StageError(f"with seed {seed}, {problem}" if self.seeds > 1 else problem)
+            (folder / _OUTPUT.format(seed)).write_bytes(run.output)
+        completed = [each for each in outcomes if isinstance(each, Completed)]
+        return self._figures(completed, runs, firmware.facts) | {"printed": printed[:_MOST_PRINTED]}
 
     def _check_guesses(self, firmware: Facts) -> None:
         """An algorithm that only dead code names would make the engine larger than it need be."""
@@ -98,27 +98,25 @@ class MeasureProgram(Stage):
             bus_load=self.bus_load,
         )
 
-    def _failure(self, seed: int, message: str) -> StageError:
-        which = f"with seed {seed}, " * (self.seeds > 1)
-        return StageError(which + message)
+    def _why_it_stopped(self, error: StageError, run: ProgramRun, firmware: Facts) -> str:
+        message = str(error).replace(RUN_PROGRAM, self.program.entry)
+        if run.aborted_before:
+            message = f"the program aborted at {describe_address(firmware, run.aborted_before - 2)}"
+        return message + run.last_words
 
-    def _check(self, seed: int, run: "_Run", by_software: Sequence[str]) -> None:
+    def _wrong_output(self, seed: int, run: ProgramRun, software: Sequence[Artifact]) -> str | None:
         expected = self.program.expected[seed : seed + 1]
         if not run.output:
-            raise self._failure(
-                seed, "the program gives nothing to check: call cdse_output or printf"
-            )
-        if not (expected or by_software or not self.design.has_hardware):
-            raise self._failure(seed, "there is no software to check against, so give `expected`")
-        for name, digests in (("expected one", expected), ("software point's", by_software)):
-            if any(each != run.digest for each in digests):
-                begins = (
-                    f"{len(run.output):,} bytes, from {run.output[:16].hex()}; SHA-256 {run.digest}"
-                )
-                raise self._failure(seed, f"the output is not the {name} ({begins})")
+            return "the program gives nothing to check: call cdse_output or printf"
+        if self.design.has_hardware and not (expected or software):
+            return "there is no software to check against, so give `expected`"
+        if software:  # which has been held against what is expected
+            theirs = (software[0].folder / _OUTPUT.format(seed)).read_bytes()
+            return against_other_run(run, theirs, "the software point's")
+        return against_expected(run, expected[0]) if expected else None
 
     def _figures(
-        self, completed: Sequence[Completed], runs: Sequence["_Run"], firmware: Facts
+        self, completed: Sequence[Completed], runs: Sequence[ProgramRun], firmware: Facts
     ) -> Facts:
         """Those of the median run, apart from the ranges and the peak of stack and heap."""
         cycles = [sum(parts_of(each).values()) for each in completed]
@@ -126,8 +124,7 @@ class MeasureProgram(Stage):
         names = {slot + 1: engine.primitive.name for slot, engine in enumerate(self.design.engines)}
         calls = [{names.get(slot, "other"): n for slot, n in run.api_calls.items()} for run in runs]
         used = (
-            done.stack_bytes + run.value_of(Kind.HEAP_BYTES)
-            for done, run in zip(completed, runs, strict=True)
+            done.stack_bytes + run.heap_bytes for done, run in zip(completed, runs, strict=True)
         )
         return parts_of(completed[middle]) | {
             "cycles": cycles[middle],
@@ -146,55 +143,6 @@ class MeasureProgram(Stage):
 
     def __str__(self) -> str:
         return f"run {self.program.name} on {self.design}"
-
-
-class _Run:
-    """One seed's events. Its output is what it gave to `cdse_output`, or else what it printed."""
-
-    def __init__(self, events: Sequence[Event]) -> None:
-        self._events = events
-        text, output = (
-            bytes(e.value & 0xFF for e in events if e.kind == k)
-            for k in (Kind.PRINTS, Kind.OUTPUTS)
-        )
-        self.printed, self.output = text.decode(errors="replace"), output or text
-        self.digest = hashlib.sha256(self.output).hexdigest()
-        self.switches = Counter(event.kind for event in events)[Kind.SWITCH]
-        self.api_calls: defaultdict[int, list[int]] = defaultdict(list)
-        for event in (event for event in events if event.kind == Kind.API_CALL):
-            self.api_calls[event.value].append(event.cycles)
-
-    def value_of(self, kind: Kind) -> int:
-        """Of an event that comes at most once, or 0."""
-        return next((event.value for event in self._events if event.kind == kind), 0)
-
-    @property
-    def last_words(self) -> str:
-        lines = self.printed.strip().splitlines()
-        return f"; it last printed: {lines[-1][:200]}" if lines else ""
-
-    @property
-    def regions(self) -> dict[str, list[int]]:
-        """The cycles of each visit."""
-        visits: dict[str, list[int]] = {}
-        entered: list[tuple[str, int]] = []
-        spelt = bytearray()
-        for kind, value, cycles in self._events:
-            if kind == Kind.NAMES:
-                spelt.append(value)
-            elif kind == Kind.REGION_BEGINS:
-                name = spelt.decode(errors="replace")
-                spelt.clear()
-                visits.setdefault(name, [])
-                entered.append((name, cycles))
-            elif kind == Kind.REGION_ENDS:
-                if not entered:
-                    raise StageError("cdse_region_end was called outside any region")
-                name, began = entered.pop()
-                visits[name].append(cycles - began)
-        if entered:
-            raise StageError(f"the region '{entered[-1][0]}' never ends")
-        return visits
 
 
 def _spread(by_seed: Sequence[dict[str, list[int]]]) -> dict[str, dict[str, int]]:

@@ -34,8 +34,16 @@ STACK = Parameter(
 
 
 @dataclass(frozen=True)
+class Expected:
+    """The right output of one run. A config may give only its hash."""
+
+    sha256: str
+    output: bytes | None = None
+
+
+@dataclass(frozen=True)
 class Application:
-    """`expected` holds the SHA-256 of the right output for each of the first seeds.
+    """A user's program. `expected` is for each of the first seeds.
 
     Of the algorithms that it `uses`, some may be only `guessed` from its text. `hiding` names its
     headers that stand where a glue's could.
@@ -46,7 +54,7 @@ class Application:
     defines: tuple[tuple[str, str], ...]
     entry: str
     stack_bytes: int
-    expected: tuple[str, ...]
+    expected: tuple[Expected, ...]
     uses: tuple[str, ...]
     origin: str  # a hash of its files, and of what the config says about it
     glue: tuple[Glue, ...] = ()

@@ -31,9 +31,13 @@ class Aside:
 def asides(results: Results) -> list[Aside]:
     paper = results.published
     groups, labels = group_points(results.points), labels_by_id(results.points)
-    found = [_profiles(g, labels) for g in groups if any(point.profile for point in g.points)]
+    found = [_profiles(g, labels) for g in groups if any(map(_has_profile, g.points))]
     found += [_beside_ours(paper, results)] if paper and paper.rows else []
     return [*found, _yardsticks(results)] if results.yardsticks else found
+
+
+def _has_profile(point: PointResult) -> bool:
+    return bool(point.profile and (point.profile.regions or point.profile.primitives))
 
 
 def _profiles(group: Group, labels: Mapping[str, str]) -> Aside:
