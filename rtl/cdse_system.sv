@@ -219,7 +219,7 @@ module cdse_system #(
       end
       if (marker >= FIRST_EVENT && marker <= LAST_EVENT && marker != API_CALL)
         $fdisplay(events, "%0d %0d %0d", marker, register_a0, timed);
-      if (retires && traced[0] != 0)
+      if (retires && traced != 0)
         for (int n = 0; n < 4; n++)
           if (chip.cpu.core.ex_wb_pipe.pc == traced[n])
             $fdisplay(events, "%0d %0d %0d", FIRST_TRACED + n, register_a0, register_ra);

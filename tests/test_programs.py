@@ -128,6 +128,20 @@ def test_an_output_that_depends_on_the_design_fails(sweep):
     assert "the output is not the software point's: it differs from byte 0, with " in dma["error"]
 
 
+def test_an_abandoned_context_is_named(sweep):
+    body = """__attribute__((noinline)) static int gives_up(void) {
+    cdse_hash_context abandoned, finished;
+    cdse_hash_init(&finished, &cdse_shake128), cdse_hash_release(&finished);
+    cdse_hash_init(&abandoned, &cdse_sha3_256);
+    return cdse_hash_update(&abandoned, "01234567", 8); }
+__attribute__((noinline)) static void later(void) {
+    uint8_t message[600] = {1};
+    sha3_256(message, message, sizeof message), cdse_output(message, 32); }
+int main(void) { gives_up(), later(); }"""
+    _, dma = sweep(body)
+    assert "The hash context begun at main.c:9 (gives_up+" in dma["error"]
+
+
 @pytest.mark.parametrize(("name", "seeds"), [("ml-kem", 3), ("tls13", 1)])
 def test_the_examples_expect_what_other_implementations_give(name, seeds):
     config = YAML(typ="safe").load(CONFIGS / "examples" / f"{name}.yaml")

@@ -3,7 +3,10 @@
 import hashlib
 
 from cryptodse.explore.program_run import ProgramRun
+from cryptodse.firmware.image import describe_address
+from cryptodse.interfaces.memory_map import FOR_PROGRAMS
 from cryptodse.own.program import Expected
+from cryptodse.stages.stage import Facts
 
 _SHOWN_BYTES = 16
 
@@ -30,6 +33,19 @@ def against_other_run(run: ProgramRun, theirs: bytes, whose: str) -> str | None:
         "program outputs memory that it never set, an address, or a context or key's own bytes; "
         "it ignores an error from the API; or it moves or copies a live context"
     )
+
+
+def abandoned_context(run: ProgramRun, firmware: Facts) -> str:
+    """A further sentence, if a context on the stack or the heap was left to a core."""
+    for context, return_address in run.open_contexts.items():
+        if context >= FOR_PROGRAMS.heap.start:
+            place = describe_address(firmware, return_address - 2)
+            return (
+                f". The hash context begun at {place} was not finalised or released. An engine "
+                "saves its state there even after that memory has been reused, so call "
+                "cdse_hash_release on a context that you abandon"
+            )
+    return ""
 
 
 def _difference(actual: bytes, right: bytes) -> str:

@@ -6,6 +6,14 @@ from collections.abc import Sequence
 from cryptodse.errors import StageError
 from cryptodse.sim.events import Event, Kind
 
+# The calls to trace, each with whether it begins a hash context or ends one.
+CONTEXT_CALLS = {
+    "cdse_hash_init": True,
+    "cdse_hash_clone": True,
+    "cdse_hash_final": False,
+    "cdse_hash_release": False,
+}
+
 
 class ProgramRun:
     """One seed's events. Its output is what it gave to `cdse_output`, or else what it printed."""
@@ -30,6 +38,17 @@ class ProgramRun:
     def last_words(self) -> str:
         lines = self.printed.strip().splitlines()
         return f"; it last printed: {lines[-1][:200]}" if lines else ""
+
+    @property
+    def open_contexts(self) -> dict[int, int]:
+        """The hash contexts never ended, each with the return address of the call that began it."""
+        begins, found = [*CONTEXT_CALLS.values()], dict[int, int]()
+        for kind, context, return_address in self._events:
+            if kind >= Kind.FIRST_TRACED and begins[kind - Kind.FIRST_TRACED]:
+                found[context] = return_address
+            elif kind >= Kind.FIRST_TRACED:
+                found.pop(context, None)
+        return found
 
     @property
     def regions(self) -> dict[str, list[int]]:

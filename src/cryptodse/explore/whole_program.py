@@ -9,8 +9,8 @@ from cryptodse.config.point import Point
 from cryptodse.config.settings import Limits
 from cryptodse.couplings.software import Software
 from cryptodse.errors import StageError
-from cryptodse.explore.program_output import against_expected, against_other_run
-from cryptodse.explore.program_run import ProgramRun
+from cryptodse.explore.program_output import abandoned_context, against_expected, against_other_run
+from cryptodse.explore.program_run import CONTEXT_CALLS, ProgramRun
 from cryptodse.explore.trial import parts_of
 from cryptodse.firmware.compile import RUN_PROGRAM, Compile
 from cryptodse.firmware.image import describe_address
@@ -70,6 +70,7 @@ class MeasureProgram(Stage):
             else:
                 problem = self._wrong_output(seed, run, software)
             if problem:
+                problem += abandoned_context(run, firmware.facts)
                 raise StageError(f"with seed {seed}, {problem}" if self.seeds > 1 else problem)
             (folder / _OUTPUT.format(seed)).write_bytes(run.output)
         completed = [each for each in outcomes if isinstance(each, Completed)]
@@ -96,6 +97,7 @@ class MeasureProgram(Stage):
             cycle_budget=self.limits.cycles or _USUAL_CYCLE_LIMIT * (1 + self.wait_states),
             stack_bytes=self.program.stack_bytes,
             bus_load=self.bus_load,
+            traced=(*CONTEXT_CALLS,) if self.design.has_core else (),
         )
 
     def _why_it_stopped(self, error: StageError, run: ProgramRun, firmware: Facts) -> str:

@@ -107,7 +107,7 @@ class Job:
     cycle_budget: int | None = None
     stack_bytes: int = memory_map.STACK_BYTES
     bus_load: float = 0  # the percentage of the data port that another master takes
-    traced: tuple[str, ...] = ()  # up to four functions, whose calls become events
+    traced: tuple[str, ...] = ()  # up to four of the API's functions, whose calls become events
 
     @property
     def cycles_allowed(self) -> int:
