@@ -71,7 +71,7 @@ def test_results_equal_the_local_ones_though_a_worker_dies(cli, cache, cluster, 
     assert (sweep.returncode, "Traceback" in err) == (1, False), err
     assert points_in("far") == points_in("local")
     (failed,) = [each for each in points_in("far") if each["status"] == "failed"]
-    assert failed["error"] in Path("far", failed["log"]).read_text()
+    assert failed["error"].partition(". If")[0] in Path("far", failed["log"]).read_text()
 
 
 def test_a_worker_with_another_tool_is_refused(cli, cluster, tmp_path):

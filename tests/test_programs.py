@@ -128,6 +128,17 @@ def test_an_output_that_depends_on_the_design_fails(sweep):
     assert "the output is not the software point's: it differs from byte 0, with " in dma["error"]
 
 
+def test_a_baseline_over_its_budget_is_blamed_and_the_key_named(sweep):
+    body = "int main(void) { uint8_t d[32]; sha3_256(d, d, 0), cdse_output(d, 32); }"
+    software, dma = sweep(body, "--set=limits.cycles=5000")
+    assert software["error"].startswith("no end within the budget of 5,000 cycles")
+    assert software["error"].endswith("raise limits.cycles")
+    assert (
+        dma["error"]
+        == f"the software baseline, which checks its output, failed: {software['error']}"
+    )
+
+
 def test_an_abandoned_context_is_named(sweep):
     body = """__attribute__((noinline)) static int gives_up(void) {
     cdse_hash_context abandoned, finished;

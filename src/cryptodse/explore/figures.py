@@ -6,10 +6,10 @@ from collections.abc import Mapping, Sequence
 from functools import reduce
 from typing import Any
 
-from cryptodse.config.keys import BYTES, EXTRAPOLATION
+from cryptodse.config.keys import BYTES, CYCLE_LIMIT, EXTRAPOLATION, TIME_LIMIT
 from cryptodse.config.load import Config
 from cryptodse.config.point import Point
-from cryptodse.errors import StageError
+from cryptodse.errors import OutOfCyclesError, StageError, TimeLimitError
 from cryptodse.interfaces.metrics import METRICS
 from cryptodse.interfaces.params import Params
 from cryptodse.results.model import Metrics, PointResult, Routing
@@ -55,9 +55,20 @@ def result_of(
         profile=profile,
         routing=_routing(point, facts["route"]) if "route" in facts else None,
         command=_command(point, config),
-        error=str(failure) if failure else None,
+        error=_error(failure, outcomes) if failure else None,
         log=f"logs/{point.id}.log" if printed or (failure and failure.log) else None,
     )
+
+
+def _error(failure: StageError, outcomes: Mapping[str, Outcome]) -> str:
+    message = str(failure)
+    if isinstance(failure, OutOfCyclesError):
+        message += f". If it is only slow, raise {CYCLE_LIMIT.key}"
+    elif isinstance(failure, TimeLimitError) and failure is outcomes["run"]:
+        message += f". If a simulation is only slow, raise {TIME_LIMIT.key}"
+    if failure is outcomes.get("software"):
+        return f"the software baseline, which checks its output, failed: {message}"
+    return message
 
 
 def add_speedup(result: PointResult, candidates: Sequence[PointResult | None]) -> None:

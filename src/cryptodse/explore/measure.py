@@ -101,7 +101,9 @@ def stages_of(point: Point, limits: Limits) -> dict[str, Stage]:
     design = point.design
     stages: dict[str, Stage] = {}
     if point.program:
-        stages["run"] = measure_program(point, limits)
+        stages["run"] = run = measure_program(point, limits)
+        if run.software:
+            stages["software"] = run.software
     else:
         surroundings = Surroundings.of(point.params, limits.cycles)
         if not growth_of(point.algorithm, point.workload, surroundings.os.chunk_bytes):

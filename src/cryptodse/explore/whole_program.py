@@ -71,7 +71,8 @@ class MeasureProgram(Stage):
                 problem = self._wrong_output(seed, run, software)
             if problem:
                 problem += abandoned_context(run, firmware.facts)
-                raise StageError(f"with seed {seed}, {problem}" if self.seeds > 1 else problem)
+                kind = type(outcome) if isinstance(outcome, StageError) else StageError
+                raise kind(f"with seed {seed}, {problem}" if self.seeds > 1 else problem)
             (folder / _OUTPUT.format(seed)).write_bytes(run.output)
         completed = [each for each in outcomes if isinstance(each, Completed)]
         return self._figures(completed, runs, firmware.facts) | {"printed": printed[:_MOST_PRINTED]}
