@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 from ruamel.yaml import YAML
 
+from cryptodse import load_results
+from cryptodse.report.notes import verification
 from cryptodse.resources import CONFIGS
 from tests import example_outputs
 from tests.processes import points_in
@@ -137,6 +139,24 @@ def test_a_baseline_over_its_budget_is_blamed_and_the_key_named(sweep):
         dma["error"]
         == f"the software baseline, which checks its output, failed: {software['error']}"
     )
+
+
+@pytest.mark.parametrize(
+    ("expected", "of_software", "of_dma"),
+    [
+        ("", "Not checked: the config gives no", "equals the software point's."),
+        ("00", "Partly checked: the output equals the expected one for 1 of 2 seeds.", "for 1 of 2 seeds, and the software point's."),
+        ("00,01", "Passed: the output equals the expected one.", "the expected one, and the software point's."),
+    ],
+)  # fmt: skip
+def test_the_report_says_what_was_checked(sweep, expected, of_software, of_dma):
+    body = "int main(void) { uint8_t seed = cdse_seed(); cdse_output(&seed, 1); }"
+    settings = [f"--set=workload.program.expected={expected}"] if expected else []
+    sweep(body, "--set=workload.seeds=2", *settings)
+    software, dma = map(verification, load_results("r").points)
+    assert software.startswith(of_software)
+    assert (dma[:7], dma.endswith(of_dma)) == ("Passed:", True)
+    assert ("software tuned ?" in sweep.finished.out) == (expected != "00,01")
 
 
 def test_an_abandoned_context_is_named(sweep):

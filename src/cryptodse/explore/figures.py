@@ -33,6 +33,7 @@ def result_of(
         figures.pop("computing_cycles", 0),
     )
     profile, printed = figures.pop("profile", None), figures.pop("printed", None)
+    checked_against = figures.pop("checked_against", None)
     figures |= _rates(point, figures) | _engine_use(point, figures, computing, facts.get("limit"))
     guessed = (n for n, m in METRICS.items() if m.from_cycles and figures.get(n) is not None)
     failure = failure_of(outcomes)
@@ -53,6 +54,7 @@ def result_of(
         if isinstance(verilog := outcomes.get("verilog"), Artifact)
         else None,
         profile=profile,
+        checked_against=checked_against,
         routing=_routing(point, facts["route"]) if "route" in facts else None,
         command=_command(point, config),
         error=_error(failure, outcomes) if failure else None,

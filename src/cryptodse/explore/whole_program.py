@@ -75,7 +75,8 @@ class MeasureProgram(Stage):
                 raise kind(f"with seed {seed}, {problem}" if self.seeds > 1 else problem)
             (folder / _OUTPUT.format(seed)).write_bytes(run.output)
         completed = [each for each in outcomes if isinstance(each, Completed)]
-        return self._figures(completed, runs, firmware.facts) | {"printed": printed[:_MOST_PRINTED]}
+        facts = {"printed": printed[:_MOST_PRINTED], "checked_against": self._checked_against()}
+        return self._figures(completed, runs, firmware.facts) | facts
 
     def _check_guesses(self, firmware: Facts) -> None:
         """An algorithm that only dead code names would make the engine larger than it need be."""
@@ -117,6 +118,13 @@ class MeasureProgram(Stage):
             theirs = (software[0].folder / _OUTPUT.format(seed)).read_bytes()
             return against_other_run(run, theirs, "the software point's")
         return against_expected(run, expected[0]) if expected else None
+
+    def _checked_against(self) -> dict[str, int]:
+        """For how many of the seeds."""
+        seeds = {"expected": len(self.program.expected[: self.seeds])}
+        if self.software:
+            seeds["software"] = self.seeds
+        return {name: count for name, count in seeds.items() if count}
 
     def _figures(
         self, completed: Sequence[Completed], runs: Sequence[ProgramRun], firmware: Facts

@@ -33,6 +33,9 @@ EXTRAPOLATED = Mark(
 ASSUMED = Mark(
     "+", "assumed OS cost", "Includes fixed OS cycles, which are the config's assumption."
 )
+UNCHECKED = Mark(
+    "?", "unchecked", "Its output was held against nothing, for some seed: give `expected`."
+)
 FAILED = Mark("FAILED", "failed", "A stage failed, so the figures from it are missing.")
 UNEVEN_AREA = Mark(
     "^",
@@ -40,6 +43,7 @@ UNEVEN_AREA = Mark(
     "Uses BRAM or DSP, or the designs hold different algorithms: "
     "throughput per area does not compare as it stands.",
 )
+_RIGHT_OUTPUTS = {"expected": "the expected one", "software": "the software point's"}
 _REASONS = 10
 _ROUTING = {
     "misses clock": Mark("SLOW", "misses clock", "When routed, it misses the assumed clock."),
@@ -56,6 +60,7 @@ def marks_by_id(group: Group) -> dict[str, list[Mark]]:
             bool(group.area_caveats(point)) and UNEVEN_AREA,
             "cycles" in point.basis and EXTRAPOLATED,
             bool(point.metrics.assumed_cycles) and ASSUMED,
+            _unchecked_seeds(point) > 0 and UNCHECKED,
             point.id in front and FRONT,
             point.routing and _ROUTING.get(point.routing.verdict),
             point.status == "failed" and FAILED,
@@ -63,6 +68,37 @@ def marks_by_id(group: Group) -> dict[str, list[Mark]]:
         return [mark for mark in found if mark]
 
     return {point.id: marks(point) for point in group.points}
+
+
+def verification(point: PointResult) -> str:
+    """What the point's output was held against."""
+    if point.metrics.cycles is None:
+        return "Not verified: the simulation did not give a correct output."
+    if point.extrapolation:
+        return "Passed at smaller sizes: the simulated outputs equal the reference's."
+    if not point.profile:
+        return "Passed: the simulated output equals the reference's."
+    if point.checked_against is None:
+        return "These results do not record what the output was held against."
+    if not point.checked_against:
+        return (
+            "Not checked: the config gives no `expected`, so the output was held against nothing."
+        )
+    seeds = point.params.get("workload.seeds", 1)
+    matches = [
+        _RIGHT_OUTPUTS.get(name, name)
+        + ("" if count == seeds else f" for {count} of {seeds} seeds")
+        for name, count in point.checked_against.items()
+    ]
+    verdict = "Partly checked" if _unchecked_seeds(point) else "Passed"
+    return f"{verdict}: the output equals {', and '.join(matches)}."
+
+
+def _unchecked_seeds(point: PointResult) -> int:
+    seeds = point.params.get("workload.seeds")
+    if point.checked_against is None or not isinstance(seeds, int):
+        return 0
+    return seeds - max(point.checked_against.values(), default=0)
 
 
 def remarks(group: Group, point: PointResult) -> list[str]:

@@ -14,6 +14,7 @@ from cryptodse.report.notes import (
     marks_by_id,
     present_metrics,
     remarks,
+    verification,
 )
 from cryptodse.results.choice import choose, constraint_text
 from cryptodse.results.groups import Group, group_points
@@ -107,14 +108,6 @@ def _group(group: Group, results: Results, labels: Mapping[str, str]) -> dict[st
 
 def _point(point: PointResult, metrics: list[str]) -> dict[str, Any]:
     figures = {name: value for name in metrics if (value := point.figure(name)) is not None}
-    if point.extrapolation:
-        verification = "Passed at smaller sizes: the simulated outputs equal the reference's."
-    elif point.profile:
-        verification = "Passed: the output equals the software point's, and any expected value."
-    elif point.metrics.cycles is not None:
-        verification = "Passed: the simulated output equals the reference's."
-    else:
-        verification = "Not verified: the simulation did not give a correct output."
     return {
         "id": point.id,
         "coupling": coupling_of(point.params),
@@ -123,7 +116,7 @@ def _point(point: PointResult, metrics: list[str]) -> dict[str, Any]:
         "metrics": figures,
         "texts": {name: cell_text(point, name) for name in figures},
         "baseline": point.baseline_id,
-        "verification": verification,
+        "verification": verification(point),
         "command": point.command,
         "error": point.error,
     }

@@ -109,6 +109,7 @@ class PointResult(_Model):
     secret_indexed_tables: bool = False
     routing: Routing | None = None
     profile: Profile | None = None
+    checked_against: dict[str, int] | None = None
     rtl: str | None = None
     command: str | None = None
     error: str | None = None
