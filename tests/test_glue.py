@@ -1,6 +1,7 @@
 """The glue for others' libraries, on small callers of our own that are written as theirs are."""
 
 import hashlib
+import shlex
 
 import pytest
 from Crypto.Cipher import AES
@@ -18,11 +19,11 @@ __attribute__((constructor)) static void fill(void) { for (int n = 0; n < 256; n
 
 @pytest.fixture
 def sweep(cli, cache):
-    def sweep(main, keys, designs="{coupling: software}", status=0):
+    def sweep(main, keys, designs="{coupling: software}", status=0, more=""):
         config = (
             f"workload: {{program: {{{keys}}}}}\ndesigns: [{designs}]\nsynthesis: {{target: none}}"
         )
-        write({"main.c": HEAD + main, "c.yaml": config})
+        write({"main.c": HEAD + main, "c.yaml": f"{config}\n{more}"})
         finished = cli("sweep", "c.yaml", "--out=r")
         assert finished.status == status, finished.err
         return points_in("r")
@@ -117,3 +118,45 @@ def test_an_engine_for_a_program_that_cannot_reach_it_is_refused(cli):
     assert refused.status == 2
     assert "c.yaml:2: coupling: the program names no algorithm of the API" in refused.err
     assert "fips202.h hides cryptodse's header of that name, which `glue: pqclean`" in refused.err
+
+
+THEIR_HASH = {
+    "lib/sha2.h": "#include <stdint.h>\nvoid sha256(uint8_t *out, const uint8_t *in, unsigned bytes);",
+    # Slow, and right only for the empty message.
+    "lib/sha2.c": f"""#include "sha2.h"
+void sha256(uint8_t *out, const uint8_t *in, unsigned bytes) {{
+    for (int n = 0; n < 10000; n++) __asm__ volatile("nop");
+    __builtin_memcpy(out, (uint8_t[]){{{str([*hashlib.sha256().digest()])[1:-1]}}}, 32); }}""",
+}
+
+
+def test_the_users_own_build_is_the_baseline_and_checks_the_rest(sweep, cli):
+    write(THEIR_HASH)
+    main = '#include "sha2.h"\nint main(void) { sha256(out[0], data, SIZE), cdse_output(out, 32); }'
+    keys = "sources: [main.c, lib], includes: lib, glue: pqclean, defines: {SIZE: %d}"
+    baseline = "baseline: {program: {glue: none}}"
+    own, ours = sweep(main, keys % 0, more=baseline)
+    assert (own["params"]["build"], own["checked_against"]) == ("own", {})
+    assert (ours["baseline_id"], ours["checked_against"]) == (own["id"], {"own build": 1})
+    assert ours["metrics"]["speedup"] == own["metrics"]["cycles"] / ours["metrics"]["cycles"] > 5
+    assert cli(*shlex.split(own["command"])[1:], "--out=again").status == 0
+    assert points_in("again")[-1]["metrics"]["cycles"] == own["metrics"]["cycles"]
+    assert [each["id"] for each in sweep(main, keys % 0)] == [ours["id"]]
+
+    _, ours = sweep(main, keys % 1, more=baseline, status=1)
+    assert "the output is not the own build's: it differs from byte 0" in ours["error"]
+
+
+@pytest.mark.parametrize(
+    ("workload", "program", "message"),
+    [
+        ("algorithm: sha-256, bytes: 1", "{glue: none}", "baseline.program.glue: needs a workload.program"),
+        ("program: {sources: main.c}", "{}", "baseline.program: needs keys"),
+        ("program: {sources: main.c}", "{source: a.c}", "c.yaml:3: baseline.program.source: unknown key"),
+        ("program: {sources: [main.c, a.cpp]}", "{glue: none}", "a.cpp is not C, assembly, an object or an archive"),
+    ],
+)  # fmt: skip
+def test_a_baseline_that_cannot_be_built_is_refused(cli, workload, program, message):
+    config = f"workload: {{{workload}}}\ndesigns: [{{coupling: software}}]\nbaseline: {{program: {program}}}"
+    write({"main.c": "", "a.cpp": "", "c.yaml": config})
+    assert message in cli("sweep", "c.yaml").err

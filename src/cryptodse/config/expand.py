@@ -17,7 +17,7 @@ from cryptodse.config.values import axis
 from cryptodse.errors import UsageError, suggest
 from cryptodse.interfaces.algorithm import InputError
 from cryptodse.interfaces.params import Parameter, Params, Setting
-from cryptodse.own.program import OPTIMISATION, SEEDS
+from cryptodse.own.program import BUILD, OPTIMISATION, SEEDS
 from cryptodse.registry import Registry
 
 
@@ -172,6 +172,8 @@ class Expander:
             users["an algorithm on a coupling that has a core"] = None
         if key in (SEEDS.key, OPTIMISATION.key):
             users["workload.program"] = None
+        if key == BUILD.key:
+            users["a config with baseline.program"] = None
         for primitive, algorithm in self._registry.algorithms.values():
             if any(parameter.key == key for parameter in algorithm.parameters):
                 users[algorithm.name] = None

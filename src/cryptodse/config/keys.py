@@ -5,7 +5,7 @@ from typing import Any
 
 from cryptodse.interfaces.algorithm import MAX_PAYLOAD
 from cryptodse.interfaces.params import Parameter
-from cryptodse.own.program import OPTIMISATION, SEEDS
+from cryptodse.own.program import BUILD, OPTIMISATION, SEEDS
 from cryptodse.registry import BUILT_IN, Registry
 from cryptodse.soc.cpu import ISAS
 from cryptodse.synth.library import liberty_fault
@@ -187,7 +187,7 @@ def core_name_key(registry: Registry) -> Parameter:
 def all_parameters(registry: Registry) -> list[Parameter]:
     """A key comes several times if its choices depend on the algorithm."""
     parameters = [algorithm_key(registry), BYTES, coupling_key(registry)]
-    parameters += [core_name_key(registry), SEEDS, OPTIMISATION]
+    parameters += [core_name_key(registry), SEEDS, OPTIMISATION, BUILD]
     parameters += [*SYSTEM, *OPERATING_SYSTEM, *SYNTHESIS, *LIMITS, *SEARCH]
     for primitive in (*registry.primitives, *registry.own):
         for algorithm in primitive.algorithms:

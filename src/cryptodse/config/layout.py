@@ -8,7 +8,7 @@ from cryptodse.couplings.software import Software
 from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.interfaces.design import BUS_BITS, Coupling, Primitive
 from cryptodse.interfaces.params import Parameter
-from cryptodse.own.program import OPTIMISATION, SEEDS, Application
+from cryptodse.own.program import BUILD, OPTIMISATION, OWN_BUILD, SEEDS, Application
 
 CORE_NAME = "core.name"
 
@@ -59,6 +59,8 @@ class Layout:
         """The params that name it."""
         kind = "algorithm" if isinstance(self.workload, Algorithm) else "program"
         names = {f"workload.{kind}": self.workload.name}
+        if isinstance(self.workload, Application) and self.workload.is_own_build:
+            names[BUILD.key] = OWN_BUILD
         if not self.slots:
             names["coupling"] = Software.name
         for slot in self.slots:

@@ -12,7 +12,7 @@ from cryptodse.config.layout import CORE_NAME, Layout, Slot
 from cryptodse.couplings.software import Software
 from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.interfaces.params import Parameter
-from cryptodse.own.program import Application
+from cryptodse.own.program import BUILD, OWN_BUILD, Application
 from cryptodse.registry import Registry
 
 # The values of a parameter that may be spelt in several ways.
@@ -38,8 +38,11 @@ class Layouts:
     def of(self, section: Section, values: Values) -> Iterator[Layout | Impossible]:
         registry = self._registry
         listed = {key.split(".")[1] for key in section if key.startswith("engines.")}
-        if registry.program:
-            workloads = [registry.program]
+        if (program := registry.program) and program.own_build:
+            builds = values(BUILD, [BUILD.key])
+            workloads = [program.own_build if each == OWN_BUILD else program for each in builds]
+        elif program:
+            workloads = [program]
         else:
             names = values(self._algorithm, [self._algorithm.key])
             workloads = [registry.algorithms[name][1] for name in names]

@@ -18,6 +18,7 @@ from cryptodse.config.top_level import SHARED, TopLevel, defines, refuse
 from cryptodse.errors import UsageError
 from cryptodse.interfaces.params import Params
 from cryptodse.interfaces.text_file import printable
+from cryptodse.own.program import BUILD, OWN_BUILD
 from cryptodse.registry import Registry
 
 _COMMAND_LINE = "the command line"
@@ -135,7 +136,12 @@ def _baselines(
     if isinstance(node, ScalarNode):
         chosen["firmware"] = Given("baseline", place, (Text(node.value, place),))
     elif document and node is not None:
-        chosen |= document.section(node, "baseline")
+        named = document.section(node, "baseline")
+        chosen |= {key: given for key, given in named.items() if not key.startswith("program.")}
+        if registry.program and registry.program.own_build:
+            chosen[BUILD.key] = Given(BUILD.key, place, (Text(OWN_BUILD, place),))
+        elif any(name == "program" for name, _, _ in document.items(node, "baseline")):
+            raise UsageError(f"{place}: baseline.program: needs keys, such as `glue: none`")
         Expander(registry).check_known(chosen.values())
         shared = (
             *(f"{name}." for name in SHARED if name != "system"),

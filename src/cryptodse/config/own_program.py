@@ -9,24 +9,40 @@ from cryptodse.config.fields import Fields, word
 from cryptodse.config.values import axis, single
 from cryptodse.interfaces.params import Parameter
 from cryptodse.interfaces.request import from_hex
-from cryptodse.own.glue import GLUE, STAND_INS
+from cryptodse.own.glue import GLUE, STAND_INS, Glue
 from cryptodse.own.program import STACK, Application, Expected
 from cryptodse.own.source_tree import C
 from cryptodse.own.uses import ProgramText
 from cryptodse.registry import Registry
 
 PREFIX = "workload.program."
+BASELINE_PREFIX = "baseline.program."
 
 
-def read_program(section: Section, name: str, known: Registry) -> Application:
-    fields = Fields(section, PREFIX)
+def read_program(section: Section, baseline: Section, name: str, known: Registry) -> Application:
+    """`baseline` has the keys under `baseline.program`, in which the user's own build differs."""
+    program = _read(Fields(section, PREFIX), name, known, (STAND_INS,))
+    if not baseline:
+        return program
+    # With our glue it would be our software under their name.
+    inherited = {
+        key.replace(PREFIX, BASELINE_PREFIX, 1): given
+        for key, given in section.items()
+        if key.startswith(PREFIX) and key.removeprefix(PREFIX) not in ("glue", "algorithms")
+    }
+    own_build = _read(Fields(inherited | baseline, BASELINE_PREFIX), name, known, ())
+    return replace(program, own_build=replace(own_build, is_own_build=True))
+
+
+def _read(fields: Fields, name: str, known: Registry, stand_ins: tuple[Glue, ...]) -> Application:
     glue = [GLUE[name] for name in _names(fields.get("glue"), [*GLUE, "none"]) if name != "none"]
     tree = fields.tree("sources", C, "its C files", {n for each in glue for n in each.replaced})
-    text, stand_ins = ProgramText(tree, glue), (STAND_INS,)
+    text = ProgramText(tree, glue)
     listed, signs = _names(fields.get("algorithms"), known.algorithms), text.signs(stand_ins)
     certain = {*text.named(known.algorithms), *(s.algorithm for s in signs if not s.pattern)}
     guessed = set() if listed else {sign.algorithm for sign in signs} - certain
     uses = [name for name in known.algorithms if name in certain | guessed] + listed
+    families = {known.algorithms[name][0].name for name in uses}
     expected = _expected(fields)
     entry, stack = fields.get("entry"), fields.get(STACK.key)
     stack_bytes = single(STACK, stack) if stack else STACK.default
@@ -47,6 +63,7 @@ def read_program(section: Section, name: str, known: Registry) -> Application:
         stand_ins,
         tuple(sorted(guessed)),
         tuple(text.hiding(stand_ins)),
+        tuple(each for each in known.families.values() if each.name in families),
     )
 
 

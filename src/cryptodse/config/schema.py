@@ -42,7 +42,9 @@ def config_schema(registry: Registry) -> Schema:
         "name": {"type": "string", "description": "names the report's folder"},
         **{name: sections[name] for name in (*_TOP_ONLY, "system")},
         "designs": _one_or_many(one_design),
-        "baseline": {"anyOf": [{"type": "string"}, one_design]},
+        "baseline": {
+            "anyOf": [{"type": "string"}, one_design, {"type": "object", "required": ["program"]}]
+        },
         "cores": {"type": "object", "additionalProperties": {"required": ["kind"]}},
         "published": {"type": "object", "required": ["source", "differences", "figures"]},
         "yardstick": {"enum": ["openssl"]},

@@ -53,9 +53,18 @@ class TopLevel:
             {k: v for k, v in settings.items() if k.startswith("cores.")}, known
         )
         self.registry = Registry(known.primitives, cores)
+        own_build = self._own_build()
         if any(key.startswith(own_program.PREFIX) for key in settings):
-            program = own_program.read_program(settings, self.name, self.registry)
+            program = own_program.read_program(settings, own_build, self.name, self.registry)
             self.registry = Registry(known.primitives, cores, program)
+        else:
+            refuse(own_build, ("",), "needs a workload.program")
+
+    def _own_build(self) -> Section:
+        section: Section = {}
+        if isinstance(node := self.nodes.get("baseline"), MappingNode):
+            self.document.add(section, "baseline", node, node)
+        return {k: v for k, v in section.items() if k.startswith(own_program.BASELINE_PREFIX)}
 
     def entries(self) -> dict[Node, Section]:
         """The entries of `designs`, once the config has all that a sweep needs."""

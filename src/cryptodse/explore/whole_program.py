@@ -115,15 +115,16 @@ class MeasureProgram(Stage):
         if self.design.has_hardware and not (expected or software):
             return "there is no software to check against, so give `expected`"
         if software:  # which has been held against what is expected
+            whose = "the own build's" if self.program.own_build else "the software point's"
             theirs = (software[0].folder / _OUTPUT.format(seed)).read_bytes()
-            return against_other_run(run, theirs, "the software point's")
+            return against_other_run(run, theirs, whose)
         return against_expected(run, expected[0]) if expected else None
 
     def _checked_against(self) -> dict[str, int]:
         """For how many of the seeds."""
         seeds = {"expected": len(self.program.expected[: self.seeds])}
         if self.software:
-            seeds["software"] = self.seeds
+            seeds["own build" if self.program.own_build else "software"] = self.seeds
         return {name: count for name, count in seeds.items() if count}
 
     def _figures(
@@ -175,9 +176,9 @@ def measure_program(point: Point, limits: Limits) -> MeasureProgram:
     own = MeasureProgram(
         point.design, point.program, params[SEEDS.key], params[OPTIMISATION.key], limits
     )
-    families = [slot.family for slot in point.layout.slots if slot.uses]
-    tuned = (Engine(family, Software(), Params({"firmware": "tuned"})) for family in families)
-    software = replace(own, design=Design(tuple(tuned)))
+    plain = point.program.own_build or point.program
+    tuned = (Engine(family, Software(), Params({"firmware": "tuned"})) for family in plain.families)
+    software = replace(own, design=Design(tuple(tuned)), program=plain)
     own = replace(own, wait_states=params["system.wait_states"], bus_load=params["system.bus_load"])
-    has_software = all(family.coupled(Software()) for family in families)
+    has_software = all(family.coupled(Software()) for family in plain.families)
     return replace(own, software=software) if has_software and own != software else own

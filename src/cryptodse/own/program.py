@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from cryptodse.interfaces.design import Primitive
 from cryptodse.interfaces.memory_map import MOST_STACK_BYTES, STACK_BYTES
 from cryptodse.interfaces.params import Parameter
 from cryptodse.own.glue import Glue
@@ -22,6 +23,13 @@ OPTIMISATION = Parameter(
     help="how a program's own sources are compiled",
     choices=("O0", "O1", "O2", "O3", "Os", "Oz"),
     default="O2",
+)
+OWN_BUILD = "own"
+BUILD = Parameter(
+    key="build",
+    help="which build of a program runs: the workload's, or the one under `baseline.program`",
+    choices=("workload", OWN_BUILD),
+    default="workload",
 )
 STACK = Parameter(
     key="stack_bytes",
@@ -61,6 +69,9 @@ class Application:
     stand_ins: tuple[Glue, ...] = ()
     guessed: tuple[str, ...] = ()
     hiding: tuple[str, ...] = ()
+    families: tuple[Primitive, ...] = ()  # of the algorithms that it uses
+    is_own_build: bool = False
+    own_build: "Application | None" = None  # the same program on the user's own software
 
     @property
     def advice_on_hiding(self) -> str:

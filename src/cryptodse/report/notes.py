@@ -43,7 +43,11 @@ UNEVEN_AREA = Mark(
     "Uses BRAM or DSP, or the designs hold different algorithms: "
     "throughput per area does not compare as it stands.",
 )
-_RIGHT_OUTPUTS = {"expected": "the expected one", "software": "the software point's"}
+_RIGHT_OUTPUTS = {
+    "expected": "the expected one",
+    "software": "the software point's",
+    "own build": "that of your own build",
+}
 _REASONS = 10
 _ROUTING = {
     "misses clock": Mark("SLOW", "misses clock", "When routed, it misses the assumed clock."),

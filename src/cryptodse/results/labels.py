@@ -11,7 +11,7 @@ from cryptodse.results.model import PointResult, Value
 Settings = Mapping[str, Value]
 EXTRAPOLATED_SIGN = "~"
 _NAMING = ("workload.algorithm", "workload.program", "workload.bytes")
-_ALWAYS = ("coupling", "core.name")
+_ALWAYS = ("coupling", "core.name", "build")
 _SINGLE = (("workload.messages", 1), ("workload.seeds", 1))
 _OS = "system.os."
 
@@ -128,6 +128,8 @@ def _is_optional(key: str) -> bool:
 
 def _setting(key: str, value: object) -> str:
     name = key.rpartition(".")[2]
+    if key == "build":
+        return f"({value} build)"
     if isinstance(value, str) and (key == "core.name" or not key.startswith("core.")):
         return value
     return name if value is True else f"{name}={value_text(value)}"
