@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from cryptodse import registry
 from cryptodse.resources import CONFIGS
 from tb.faulty import WrongBitKeccak
 
+REFERENCE = Path(__file__).parent.parent / "reports" / "reference" / "sha2.json"
 CONFIG = """\
 workload: {algorithm: sha3-256, bytes: 40}
 designs:
@@ -213,6 +215,42 @@ def test_run_refuses_bad_input(cli, arguments, message):
     finished = cli("run", *arguments.split())
     assert finished.status == 2
     assert message in finished.err
+
+
+SWEEP = "sweep", "c.yaml", "--out=site"
+VERIFY = "verify", "sha-256", "--coupling=software", "--only=constant-time", "--out=site"
+RUN = "run", "sha-256", "--coupling=software", "--input=c.yaml", "--waves=site/notes.txt"
+
+
+@pytest.mark.parametrize(
+    ("command", "name"),
+    [
+        *((SWEEP, name) for name in ("results.json", "results.csv", "index.html")),
+        (SWEEP, "stopped/index.html"),
+        (SWEEP, "last-good/results.json"),
+        *((VERIFY, name) for name in ("index.html", "junit.xml")),
+        (VERIFY, "logs/software-constant-time.log"),
+        (("compare", REFERENCE, REFERENCE, "--out=site/notes.txt"), "notes.txt"),
+        (("report", "site/saved.json"), "index.html"),
+        (RUN, "notes.txt"),
+    ],
+)
+def test_no_command_replaces_a_file_of_the_users(cli, command, name):
+    Path("c.yaml").write_text(CONFIG)
+    (theirs := Path("site", name)).parent.mkdir(parents=True)
+    theirs.write_text('{"mine": true}')
+    shutil.copy(REFERENCE, "site/saved.json")
+    refused = cli(*command)
+    assert (refused.status, theirs.read_text()) == (2, '{"mine": true}')
+    assert f"{theirs} was not written by cryptodse" in refused.err
+
+
+@pytest.mark.parametrize(
+    "command", [SWEEP, VERIFY, ("compare", REFERENCE, REFERENCE, "--out=page.html")]
+)
+def test_a_command_replaces_what_it_wrote(cli, cache, command):
+    Path("c.yaml").write_text(CONFIG)
+    assert [cli(*command).status for _ in range(2)] == [0, 0]
 
 
 def test_init_never_overwrites(cli):

@@ -9,7 +9,7 @@ from cryptodse import registry
 from cryptodse.config import load
 from cryptodse.config.document import from_option
 from cryptodse.explore.sweep import Sweep
-from cryptodse.report.files import write_results
+from cryptodse.report.files import check_results_folder, write_results
 from cryptodse.results import model
 from cryptodse.stages.cache import Cache
 from cryptodse.stages.scheduler import Observer, Runner
@@ -41,6 +41,8 @@ def sweep(
     if exact:
         config = replace(config, limits=replace(config.limits, extrapolate_above=None))
     folder = None if out is None else make_writable(Path(out), "out")
+    if folder:
+        check_results_folder(folder)
     work = Sweep(config, Runner(Cache(ensure_toolchain()), jobs and max(1, jobs)), Observer())
     work.run()
     results = work.results()

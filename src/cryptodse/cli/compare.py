@@ -9,6 +9,7 @@ import typer
 from cryptodse.cli.output import results_console
 from cryptodse.errors import UsageError
 from cryptodse.interfaces.text_file import printable
+from cryptodse.report import ownership
 from cryptodse.report.comparison import Compared, comparison_page, print_comparison
 from cryptodse.report.files import write_file
 from cryptodse.results.comparison import Comparison
@@ -31,6 +32,8 @@ def compare(
     tolerance = None if fail_on_regression is None else _share(fail_on_regression)
     if out and out.resolve() in [results_path(place).resolve() for place in places]:
         raise UsageError(f"--out: {out} is an input, which would be overwritten")
+    if out:
+        ownership.check_replaceable(out, ownership.PAGE)
     sweeps: dict[str, Results] = {}
     for number, place in enumerate(places, 1):
         name = printable(str(place))

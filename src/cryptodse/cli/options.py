@@ -16,6 +16,7 @@ from cryptodse.errors import UsageError, suggest
 from cryptodse.interfaces import algorithm as algorithms
 from cryptodse.interfaces.design import Primitive
 from cryptodse.registry import Registry
+from cryptodse.report import ownership
 from cryptodse.toolchain.folders import make_writable
 
 if TYPE_CHECKING:
@@ -144,4 +145,5 @@ def check_waves(waves: Path, input_file: Path | None) -> None:
         raise UsageError(f"--waves: the format is VCD, so name it {waves.with_suffix('.vcd')}")
     if input_file and waves.resolve() == input_file.resolve():
         raise UsageError(f"--waves: {waves} is the input, which would be overwritten")
+    ownership.check_replaceable(waves, ownership.WAVES, "--waves")
     make_writable(waves.parent, "--waves")

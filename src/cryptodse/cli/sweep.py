@@ -61,7 +61,10 @@ def sweep(
         loaded = replace(loaded, limits=replace(loaded.limits, extrapolate_above=None))
     if dry_run:
         return _forecast(loaded, jobs or default_jobs())
+    from cryptodse.report.files import check_results_folder
+
     folder = make_writable(out or Path("reports") / loaded.name, "--out")
+    check_results_folder(folder)
     cache = Cache(ensure_toolchain())
     place: AbstractContextManager[Runner]
     place = connect(scheduler, cache, jobs) if scheduler else nullcontext(Runner(cache, jobs))

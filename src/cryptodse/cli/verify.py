@@ -16,7 +16,7 @@ from cryptodse.config.load import load_points
 from cryptodse.config.point import Point
 from cryptodse.errors import UsageError, suggest
 from cryptodse.explore.preflight import check_own_rtl
-from cryptodse.report.verification import write_findings
+from cryptodse.report.verification import check_findings_folder, write_findings
 from cryptodse.stages.cache import Cache
 from cryptodse.stages.scheduler import Runner, Scheduler, in_parallel
 from cryptodse.synth.targets import TARGETS
@@ -75,6 +75,7 @@ def verify(
         options.check_waves(waves, vectors)
     name = subjects[0].algorithm.name
     folder = make_writable(out or Path("reports") / f"verify-{name}", "--out")
+    check_findings_folder(folder, (check.log_in(folder / "logs") for check in checks))
 
     repeated = [f"--set={assignment}" for assignment in assignments or []]
     for option, value in {

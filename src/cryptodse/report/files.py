@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from cryptodse.errors import UsageError
+from cryptodse.report import ownership
 from cryptodse.report.csv_table import to_csv
 from cryptodse.report.page import to_html
 from cryptodse.results.model import FILE_NAME, Results, load_results
@@ -13,6 +14,16 @@ PAGE_NAME = "index.html"
 STOPPED_FOLDER = "stopped"
 LAST_GOOD_FOLDER = "last-good"
 
+_VIEWS = {"results.csv": ownership.CSV, PAGE_NAME: ownership.PAGE}
+
+
+def check_results_folder(folder: Path) -> None:
+    """Raise if a sweep might replace a file there that is not ours."""
+    for place in (folder, folder / STOPPED_FOLDER):
+        for name, kind in (_VIEWS | {FILE_NAME: ownership.RESULTS}).items():
+            ownership.check_replaceable(place / name, kind)
+    ownership.check_replaceable(folder / LAST_GOOD_FOLDER / FILE_NAME, ownership.RESULTS)
+
 
 def write_results(folder: Path, results: Results, log_of: Callable[[str], str]) -> Path:
     """`log_of` takes a point's id. Returns where the results went, which depends on what is there.
@@ -20,6 +31,7 @@ def write_results(folder: Path, results: Results, log_of: Callable[[str], str]) 
     A stopped sweep leaves earlier results in place. One with failures replaces them, so that
     nobody takes old figures for new, but first puts good ones aside.
     """
+    check_results_folder(folder)
     earlier = folder / FILE_NAME
     if earlier.exists() and not results.is_good:
         try:
@@ -39,6 +51,8 @@ def write_results(folder: Path, results: Results, log_of: Callable[[str], str]) 
 
 
 def write_views(folder: Path, results: Results) -> None:
+    for name, kind in _VIEWS.items():
+        ownership.check_replaceable(folder / name, kind, "folder")
     write_file(folder / "results.csv", to_csv(results))
     write_file(folder / PAGE_NAME, to_html(results))
 

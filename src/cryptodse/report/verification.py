@@ -1,15 +1,24 @@
 """The findings of `verify` as an HTML page and as JUnit XML."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from xml.etree import ElementTree
 
+from cryptodse.report import ownership
 from cryptodse.report.files import PAGE_NAME, write_file
 from cryptodse.report.html import render
 from cryptodse.toolchain.tools import Toolchain
 from cryptodse.verify.code_coverage import KINDS
 from cryptodse.verify.subject import Finding
+
+
+def check_findings_folder(folder: Path, logs: Iterable[Path]) -> None:
+    """Raise if `verify` would replace a file there that is not ours."""
+    ownership.check_replaceable(folder / PAGE_NAME, ownership.PAGE)
+    ownership.check_replaceable(folder / "junit.xml", ownership.JUNIT)
+    for log in logs:
+        ownership.check_replaceable(log, ownership.LOG)
 
 
 def write_findings(

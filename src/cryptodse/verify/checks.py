@@ -30,9 +30,12 @@ class Check:
     model: Stage
     body: Callable[[Cache, Subject, Path], list[Finding]]
 
+    def log_in(self, logs: Path) -> Path:
+        return logs / f"{self.subject.name}-{self.name}.log"
+
     def run(self, cache: Cache, logs: Path) -> list[Finding]:
         """Leaves only a log behind, in `logs`."""
-        log = logs / f"{self.subject.name}-{self.name}.log"
+        log = self.log_in(logs)
         began = time.monotonic()
         with tempfile.TemporaryDirectory(prefix="cryptodse-verify-") as scratch:
             source = Path(scratch) / LOG_NAME
