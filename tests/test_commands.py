@@ -246,7 +246,7 @@ def test_no_command_replaces_a_file_of_the_users(cli, command, name):
 
 
 @pytest.mark.parametrize(
-    "command", [SWEEP, VERIFY, ("compare", REFERENCE, REFERENCE, "--out=page.html")]
+    "command", [SWEEP, VERIFY, RUN, ("compare", REFERENCE, REFERENCE, "--out=page.html")]
 )
 def test_a_command_replaces_what_it_wrote(cli, cache, command):
     Path("c.yaml").write_text(CONFIG)

@@ -1,3 +1,6 @@
+import re
+from pathlib import Path
+
 import pytest
 
 from cryptodse import registry
@@ -243,3 +246,30 @@ def test_a_bad_override_is_refused(load, assignment, message):
     with pytest.raises(UsageError) as refusal:
         load(CONFIG, assignment)
     assert message in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    ("in_file", "option", "sizes", "said"),
+    [
+        ("1", "4,096", ["4 KiB"], ""),
+        ("1", "1,048,576 B", ["1 MiB"], ""),
+        ("[4,096]", None, ["4 KiB"], ""),
+        ("1", "200,4096", ["200 B", "4 KiB"], ""),
+        ("1", "[16,384]", ["16 B", "384 B"], ""),
+        ("1", "16,384", ["16 B", "384 B"], "is read as a list of 2 values. Write 16384 for one"),
+        (
+            "[200, 4,096]",
+            None,
+            [],
+            "c.yaml:1: workload.bytes: '096' looks like the end of a number",
+        ),
+    ],
+)
+def test_thousands_are_not_taken_for_a_list(cli, in_file, option, sizes, said):
+    Path("c.yaml").write_text(
+        f"workload: {{algorithm: sha-256, bytes: {in_file}}}\ndesigns: {{coupling: software}}"
+    )
+    options = [f"--set=workload.bytes={option}"] if option else []
+    finished = cli("sweep", "c.yaml", "--dry-run", "--set=limits.cycles=900,500", *options)
+    assert re.findall(r"sha-256, (\d+ \w+)", finished.out) == sizes
+    assert said in finished.err if said else not finished.err

@@ -1,5 +1,6 @@
 """Options that several commands share, and the single point that they describe."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -7,11 +8,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from cryptodse import registry
+from cryptodse.cli.output import say
 from cryptodse.config.document import Section, from_option, from_set_options
 from cryptodse.config.keys import algorithm_key, core_name_key
 from cryptodse.config.layout import CORE_NAME
 from cryptodse.config.top_level import TopLevel
-from cryptodse.config.values import single
+from cryptodse.config.values import THOUSANDS, single
 from cryptodse.errors import UsageError, suggest
 from cryptodse.interfaces import algorithm as algorithms
 from cryptodse.interfaces.design import Primitive
@@ -21,6 +23,8 @@ from cryptodse.toolchain.folders import make_writable
 
 if TYPE_CHECKING:
     from cryptodse.results.model import PointResult
+
+_LARGE = ("bytes", "_cycles", "messages")  # the ends of the keys whose values pass a thousand
 
 Algorithm = Annotated[str | None, typer.Argument(metavar="ALGORITHM", help="See `cryptodse list`.")]
 Coupling = Annotated[
@@ -74,6 +78,19 @@ class Selection:
         return {"workload.bytes": size} | self.settings
 
 
+def read_assignments(assignments: list[str] | None) -> Section:
+    """Says how it has read a list of sizes that could as well be one size with thousands."""
+    settings = from_set_options(assignments or [])
+    for key, given in settings.items():
+        text = (given.whole or "").strip()
+        if key.endswith(_LARGE) and re.fullmatch(THOUSANDS, text) and ",0" not in text:
+            say(
+                f"note: {key}={text} is read as a list of {len(given.values)} values. "
+                f"Write {text.replace(',', '')} for one number, or [{text}] for the list."
+            )
+    return settings
+
+
 def select(
     algorithm: str | None,
     coupling: str | None,
@@ -93,7 +110,7 @@ def select(
         settings["workload.algorithm"] = from_option("workload.algorithm", algorithm, "ALGORITHM")
     if coupling is not None:
         settings["coupling"] = from_option("coupling", coupling, "--coupling")
-    settings |= from_set_options(assignments or [])
+    settings |= read_assignments(assignments)
     if "workload.algorithm" not in settings and not known.program:
         raise UsageError("ALGORITHM is missing; `cryptodse list` shows the choices")
     selection = Selection(settings, known, stored)

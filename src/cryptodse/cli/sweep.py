@@ -11,7 +11,6 @@ import typer
 from cryptodse import registry
 from cryptodse.cli import options
 from cryptodse.cli.output import results_console, say
-from cryptodse.config.document import from_set_options
 from cryptodse.config.load import Config, config_of, load_config
 from cryptodse.config.top_level import TopLevel
 from cryptodse.errors import UsageError
@@ -47,7 +46,7 @@ def sweep(
     definitions: options.ConfigFile = None,
 ) -> None:
     """Simulate and synthesise the design points of a config, and write a report."""
-    known, settings = registry.built_in(), from_set_options(assignments or [])
+    known, settings = registry.built_in(), options.read_assignments(assignments)
     if config is None and not settings:
         raise UsageError("CONFIG is missing; `cryptodse init keccak` writes one")
     if config and definitions:

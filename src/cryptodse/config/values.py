@@ -2,12 +2,14 @@
 
 import os
 import re
+from dataclasses import replace
 from decimal import Decimal
 
 from cryptodse.config.document import Given, Text
 from cryptodse.errors import suggest
 from cryptodse.interfaces.params import Parameter, Setting, UserFile
 
+THOUSANDS = r"[1-9]\d{0,2}(,\d{3})+(?![\d,])"  # as the reports print them
 _NUMBER = re.compile(
     r"(0x[0-9a-f]{1,16}|[-+]?\d[\d_]{0,30}(?:\.\d+)?(?:e[-+]?\d{1,2})?)\s*([a-z]*)"
 )
@@ -26,11 +28,15 @@ def axis(parameter: Parameter, given: Given) -> list[Setting]:
         return [tuple(str(choice) for choice in parameter.choices if choice in members)]
     if parameter.kind == "file" and given.whole and os.path.isfile(given.whole):  # noqa: PTH113
         return [_file(parameter, given, Text(given.whole, given.place))]
+    if parameter.kind not in ("choice", "file"):
+        given = _with_thousands_joined(given)
     read = {"choice": _choice, "file": _file}.get(parameter.kind, _quantity)
     return list(dict.fromkeys(read(parameter, given, text) for text in given.values))
 
 
 def single(parameter: Parameter, given: Given) -> Setting:
+    if given.whole and re.fullmatch(THOUSANDS, given.whole):  # it cannot be a list
+        given = replace(given, values=(Text(given.whole, given.place),))
     values = axis(parameter, given)
     if len(values) > 1:
         raise given.error("takes one value here, not a list")
@@ -67,6 +73,21 @@ def _spelling(name: str) -> str:
     return {"yes": "true", "on": "true", "no": "false", "off": "false"}.get(name, name)
 
 
+def _with_thousands_joined(given: Given) -> Given:
+    """In a list or an option, the commas of 4,096 have split it. The zero gives that away."""
+    first, *others = given.values
+    split = [value for value in others if re.match(r"0\d\d(?![\d.])", value.text)]
+    if not split or first.text.startswith("0"):
+        return given
+    joined = ",".join(value.text for value in given.values)
+    if not re.fullmatch(rf"{THOUSANDS} *\w*", joined):
+        raise given.error(
+            f"'{split[0].text}' looks like the end of a number; in a list, write 4096, not 4,096",
+            split[0],
+        )
+    return replace(given, values=(Text(joined, first.place),))
+
+
 def _quantity(parameter: Parameter, given: Given, value: Text) -> Setting:
     is_size = parameter.kind == "size"
     number = _number(value.text, _UNITS if is_size else {"": 1})
@@ -83,7 +104,7 @@ def _quantity(parameter: Parameter, given: Given, value: Text) -> Setting:
 
 
 def _number(text: str, units: dict[str, int]) -> Decimal | None:
-    if re.match(r"[1-9]\d{0,2}(,\d{3})+(?![\d,])", text):  # thousands, as the reports print them
+    if re.match(THOUSANDS, text):
         text = text.replace(",", "")
     match = _NUMBER.fullmatch(text.lower())
     if not match or match[2] not in units:
