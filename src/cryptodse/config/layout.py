@@ -59,14 +59,14 @@ class Layout:
         """The params that name it."""
         kind = "algorithm" if isinstance(self.workload, Algorithm) else "program"
         names = {f"workload.{kind}": self.workload.name}
-        if isinstance(self.workload, Application) and self.workload.is_own_build:
-            names[BUILD.key] = OWN_BUILD
         if not self.slots:
             names["coupling"] = Software.name
         for slot in self.slots:
             names[slot.key_of("coupling")] = slot.coupling.name
             if slot.primitive.own_name:
                 names[slot.key_of(CORE_NAME)] = slot.primitive.own_name
+        if isinstance(self.workload, Application) and self.workload.is_own_build:
+            names[BUILD.key] = OWN_BUILD
         return names
 
     @cached_property

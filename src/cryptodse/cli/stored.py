@@ -1,0 +1,79 @@
+"""A point of saved results, as `--from` and `--point` name it."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from cryptodse.config.document import Section, from_option
+from cryptodse.config.layout import CORE_NAME
+from cryptodse.couplings.software import Software
+from cryptodse.errors import UsageError, suggest
+from cryptodse.own.program import BUILD, OPTIMISATION, SEEDS
+from cryptodse.results.model import PointResult, Results, load_results, results_path
+
+_PROGRAM = "workload.program"
+_LIBERTY = "synthesis.liberty"
+
+
+@dataclass(frozen=True)
+class StoredPoint:
+    point: PointResult
+    results: Results
+    path: Path
+
+    @staticmethod
+    def read(place: Path, point_id: str) -> "StoredPoint":
+        results = load_results(place)
+        points = {point.id: point for point in results.points}
+        if point_id not in points:
+            raise UsageError(f"{place} has no point {point_id}. {suggest(point_id, points)[:400]}")
+        return StoredPoint(points[point_id], results, results_path(place))
+
+    @property
+    def is_of_a_program(self) -> bool:
+        return _PROGRAM in self.point.params
+
+    @property
+    def has_own_core(self) -> bool:
+        return any(key.endswith(CORE_NAME) for key in self.point.params)
+
+    @property
+    def config(self) -> Path:
+        """The one that defines its program or cores."""
+        return self._find(self.results.config or "", "name it with --config")
+
+    def settings(self, overridden: Section) -> Section:
+        params = {k: v for k, v in self.point.params.items() if k not in (_PROGRAM, *overridden)}
+        if _LIBERTY in params:
+            params[_LIBERTY] = str(
+                self._find(str(params[_LIBERTY]), f"name it with --set {_LIBERTY}=")
+            )
+        texts = {k: ",".join(v) if isinstance(v, list) else str(v) for k, v in params.items()}
+        return {key: from_option(key, text, str(self.path)) for key, text in texts.items()}
+
+    def _find(self, typed: str, remedy: str) -> Path:
+        """Results that record no places have only the path as it was typed, in some folder above."""
+        home = self.path.resolve().parent
+        candidates = [home / place for place in self.results.files.get(typed, ())]
+        candidates += [Path(typed), *(folder / typed for folder in (home, *home.parents))]
+        for path in candidates:
+            if os.path.isfile(path):  # noqa: PTH113  # this one never raises
+                return Path(os.path.relpath(path))
+        raise UsageError(f"{self.path} was measured with {typed}, which is not there now: {remedy}")
+
+
+def for_an_algorithm(settings: Section, family: str) -> Section:
+    """A program's design with one algorithm as its workload, so without what only programs have."""
+    in_software = tuple(
+        key.removesuffix("coupling")
+        for key, given in settings.items()
+        if key.startswith("engines.")
+        and key.endswith(".coupling")
+        and given.whole == Software.name
+        and key != f"engines.{family}.coupling"
+    )
+    return {
+        key: given
+        for key, given in settings.items()
+        if key not in (SEEDS.key, OPTIMISATION.key, BUILD.key) and not key.startswith(in_software)
+    }
