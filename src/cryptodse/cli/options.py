@@ -14,7 +14,7 @@ from cryptodse.config.keys import algorithm_key, core_name_key
 from cryptodse.config.layout import CORE_NAME
 from cryptodse.config.top_level import TopLevel
 from cryptodse.config.values import THOUSANDS, single
-from cryptodse.errors import UsageError, suggest
+from cryptodse.errors import UsageError
 from cryptodse.interfaces import algorithm as algorithms
 from cryptodse.interfaces.design import Primitive
 from cryptodse.registry import Registry
@@ -22,8 +22,10 @@ from cryptodse.report import ownership
 from cryptodse.toolchain.folders import make_writable
 
 if TYPE_CHECKING:
+    from cryptodse.cli.stored import StoredPoint
     from cryptodse.results.model import PointResult
 
+_ALGORITHM = "workload.algorithm"
 _LARGE = ("bytes", "_cycles", "messages")  # the ends of the keys whose values pass a thousand
 
 Algorithm = Annotated[str | None, typer.Argument(metavar="ALGORITHM", help="See `cryptodse list`.")]
@@ -58,8 +60,9 @@ class Selection:
 
     @property
     def algorithm(self) -> algorithms.Algorithm:
-        if self.known.program:
-            raise UsageError("this command is for an algorithm; `cryptodse sweep` runs a program")
+        if program := self.known.program:
+            uses = ", ".join(program.uses) or "none"
+            raise UsageError(f"ALGORITHM is missing; of the choices, this program uses {uses}")
         name = single(algorithm_key(self.known), self.settings["workload.algorithm"])
         return self.known.algorithms[str(name)][1]
 
@@ -99,24 +102,36 @@ def select(
     point_id: str | None,
     config: Path | None,
 ) -> Selection:
-    stored, stored_config = _stored_point(results, point_id)
-    settings = _settings_of(stored, results)
-    known = registry.built_in()
-    if config := config or stored_config:
-        known = TopLevel(config, known).registry
-        if algorithm or (stored and "workload.program" not in stored.params):
-            known = Registry(known.primitives, known.own)
-    if algorithm is not None:
-        settings["workload.algorithm"] = from_option("workload.algorithm", algorithm, "ALGORITHM")
+    stored, given = _stored_point(results, point_id), read_assignments(assignments)
     if coupling is not None:
-        settings["coupling"] = from_option("coupling", coupling, "--coupling")
-    settings |= read_assignments(assignments)
-    if "workload.algorithm" not in settings and not known.program:
+        given = {"coupling": from_option("coupling", coupling, "--coupling")} | given
+    if algorithm is not None:
+        given = {_ALGORITHM: from_option(_ALGORITHM, algorithm, "ALGORITHM")} | given
+    known = _definitions(config, stored, names_an_algorithm=_ALGORITHM in given)
+    settings = stored.settings(given) if stored else {}
+    if stored and stored.is_of_a_program and _ALGORITHM in given:
+        from cryptodse.cli.stored import for_an_algorithm
+
+        family, _ = known.algorithms[str(single(algorithm_key(known), given[_ALGORITHM]))]
+        settings = for_an_algorithm(settings, family.name)
+    settings |= given
+    if _ALGORITHM not in settings and not known.program:
         raise UsageError("ALGORITHM is missing; `cryptodse list` shows the choices")
-    selection = Selection(settings, known, stored)
+    selection = Selection(settings, known, stored.point if stored else None)
     if not (stored or known.program or CORE_NAME in settings or coupling == "software"):
         _prefer_own_core(selection)
     return selection
+
+
+def _definitions(
+    config: Path | None, stored: "StoredPoint | None", *, names_an_algorithm: bool
+) -> Registry:
+    """The config's cores, and its program unless the workload is an algorithm."""
+    runs_a_program = not names_an_algorithm and (stored is None or stored.is_of_a_program)
+    if stored and not config and (runs_a_program or stored.has_own_core):
+        config = stored.config
+    known = TopLevel(config, registry.built_in()).registry if config else registry.built_in()
+    return known if runs_a_program else Registry(known.primitives, known.own)
 
 
 def _prefer_own_core(selection: Selection) -> None:
@@ -131,28 +146,14 @@ def _prefer_own_core(selection: Selection) -> None:
         selection.settings[CORE_NAME] = from_option(CORE_NAME, str(able[0]), "--config")
 
 
-def _stored_point(
-    results: Path | None, point_id: str | None
-) -> "tuple[PointResult | None, Path | None]":
-    """The point, and the config that defines the user's parts in it."""
+def _stored_point(results: Path | None, point_id: str | None) -> "StoredPoint | None":
     if results is None and point_id is None:
-        return None, None
+        return None
     if results is None or point_id is None:
         raise UsageError("--from DIR and --point ID go together")
-    from cryptodse.results.model import load_results
+    from cryptodse.cli.stored import StoredPoint  # the results' model is slow to import
 
-    stored = load_results(results)
-    points = {point.id: point for point in stored.points}
-    if point_id not in points:
-        raise UsageError(f"{results} has no point {point_id}. {suggest(point_id, points)[:400]}")
-    is_own = any(key.endswith((CORE_NAME, "workload.program")) for key in points[point_id].params)
-    return points[point_id], Path(stored.config) if is_own and stored.config else None
-
-
-def _settings_of(point: "PointResult | None", results: Path | None) -> Section:
-    params = {k: v for k, v in point.params.items() if k != "workload.program"} if point else {}
-    texts = {k: ",".join(v) if isinstance(v, list) else str(v) for k, v in params.items()}
-    return {key: from_option(key, text, str(results)) for key, text in texts.items()}
+    return StoredPoint.read(results, point_id)
 
 
 def check_waves(waves: Path, input_file: Path | None) -> None:

@@ -40,6 +40,7 @@ class Config:
     paper: Paper | None = None
     has_yardstick: bool = False
     path: str | None = None  # of the file that defines its own cores or program
+    home: Path = field(default_factory=Path.cwd)  # where that path, and any other, starts
 
     @cached_property
     def points(self) -> list[Point]:

@@ -11,6 +11,7 @@ from cryptodse.explore.measure import routing_of, stages_of
 from cryptodse.explore.preflight import check_own_rtl
 from cryptodse.explore.yardstick import find_openssl, yardsticks
 from cryptodse.firmware.clang import FLAGS
+from cryptodse.interfaces.text_file import printable
 from cryptodse.results.groups import group_points
 from cryptodse.results.model import PointResult, Published, Results, Searched, Yardstick
 from cryptodse.results.pareto import pareto_front
@@ -64,6 +65,8 @@ class Sweep:
             add_speedup(result, [found.get(p) for p in config.baselines[point.conditions]])
         add_break_even(found)
         searched = {**asdict(config.search), "space": len(config.listed)}
+        defining = config.path if any(point.origins for point in found) else None
+        files = {defining, *(point.params.get("synthesis.liberty") for point in found)}
         return Results(
             name=config.name,
             tools=self._tools,
@@ -74,7 +77,8 @@ class Sweep:
             left_out=config.left_out,
             published=Published.model_validate(asdict(config.paper)) if config.paper else None,
             yardsticks=self._yardsticks,
-            config=config.path if any(point.origins for point in found) else None,
+            config=defining,
+            files={str(name): [printable(str(config.home / name))] for name in files if name},
             complete=self._complete,
             points=list(found.values()),
         )

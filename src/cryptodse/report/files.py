@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from cryptodse.errors import UsageError
+from cryptodse.interfaces.text_file import printable
 from cryptodse.report import ownership
 from cryptodse.report.csv_table import to_csv
 from cryptodse.report.page import to_html
@@ -45,9 +46,26 @@ def write_results(folder: Path, results: Results, log_of: Callable[[str], str]) 
     for point in results.points:
         if point.log:
             write_file(folder / point.log, log_of(point.id))
-    write_file(folder / FILE_NAME, results.to_json())
+    write_file(folder / FILE_NAME, _with_relative_places(results, folder).to_json())
     write_views(folder, results)
     return folder
+
+
+def _with_relative_places(results: Results, folder: Path) -> Results:
+    """The user's files can then be found whether the results move with them or without."""
+    files = {
+        name: [
+            printable(os.path.relpath(_in_real_folder(places[-1]), folder.resolve())),
+            places[-1],
+        ]
+        for name, places in results.files.items()
+    }
+    return results.model_copy(update={"files": files})
+
+
+def _in_real_folder(place: str) -> Path:
+    """A config that is a link still finds its sources beside the link."""
+    return Path(place).parent.resolve() / Path(place).name
 
 
 def write_views(folder: Path, results: Results) -> None:

@@ -160,6 +160,7 @@ class Results(_Model):
     published: Published | None = None
     yardsticks: list[Yardstick] = Field(default_factory=list)
     config: str | None = None
+    files: dict[str, list[str]] = Field(default_factory=dict)
     complete: bool = True
     points: list[PointResult]
 
