@@ -128,6 +128,46 @@ def test_each_field_tool_and_library_moves_the_key(stage, cache, monkeypatch):
     assert keys.key_of(stage, tools) != before
 
 
+REGISTER_CORE = """\
+cores:
+  mine: {kind: registers, sources: mine.v, top: mine, read_latency: 0, driver: mine.c,
+         algorithm: toy, reference: "toy.py:digest", digest_bytes: 1}
+workload: {algorithm: toy, bytes: [16, 1 MiB]}
+designs: [{coupling: mmio}]
+"""
+REFERENCE = {
+    "toy.py": """\
+import importlib, pathlib
+from tables.first import A
+def digest(message):
+    import late
+    data = (pathlib.Path(__file__).parent / "table.txt").read_text()
+    return bytes([A + late.B + importlib.import_module("by" + "name").C + int(data) + 1])
+""",
+    "tables/first.py": "A = 1",
+    "late.py": "B = 1",
+    "byname.py": "C = 1",
+    "table.txt": "1",
+}
+
+
+@pytest.mark.parametrize("edited", REFERENCE)
+def test_whatever_a_reference_reads_moves_the_key(cache, tmp_path, edited):
+    def keys_now():
+        points = load_config(tmp_path / "c.yaml", registry.built_in()).points
+        runs = [stages_of(each, Limits())["run"] for each in points]
+        return [keys.key_of(run, cache.tools) for run in runs], runs[0].derived()
+
+    for name, text in (REFERENCE | {"c.yaml": REGISTER_CORE, "mine.v": "", "mine.c": ""}).items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(text)
+    before, answer = keys_now()
+    assert keys_now() == (before, bytes([5])) == (before, answer)
+    (tmp_path / edited).write_text(REFERENCE[edited].replace("1", "2"))
+    after, answer = keys_now()
+    assert (set(before) & set(after), answer) == (set(), bytes([6]))
+
+
 def test_designs_with_the_same_verilog_share_their_model(cache):
     one, other = (point(name, "software").design for name in ("sha-256", "sha3-256"))
     assert cache.get(BuildSystem(one)) == cache.get(BuildSystem(other))

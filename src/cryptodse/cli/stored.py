@@ -52,7 +52,7 @@ class StoredPoint:
         return {key: from_option(key, text, str(self.path)) for key, text in texts.items()}
 
     def _find(self, typed: str, remedy: str) -> Path:
-        """Results that record no places have only the path as it was typed, in some folder above."""
+        """Older results have only the path as it was typed, which starts in some folder above."""
         home = self.path.resolve().parent
         candidates = [home / place for place in self.results.files.get(typed, ())]
         candidates += [Path(typed), *(folder / typed for folder in (home, *home.parents))]

@@ -33,6 +33,7 @@ from cryptodse.synth.yosys import (
 from cryptodse.toolchain.tools import Toolchain
 
 _TYPICAL_CYCLES_PER_SECOND = 200_000
+_LONGEST_ANSWER = 64  # times the shortest run that extrapolation makes
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,18 @@ class Measure(Stage):
     def needs(self) -> Sequence[Stage]:
         symbols = self.surroundings.os.symbols(self.algorithm, self.workload)
         return BuildSystem(self.design.hardware), Compile(self.design, symbols)
+
+    def derived(self) -> object:
+        """A user's reference may read any file or module, so it is asked for its answer again."""
+        if not any(engine.primitive.own_name for engine in self.design.engines):
+            return None
+        growth, workload = self._growth, self.workload
+        if growth:  # the whole of it may never be simulated
+            workload = growth.at(min(growth.periods, _LONGEST_ANSWER * growth.first))
+        try:
+            return self.algorithm.reference(self._trial(workload).request)
+        except StageError:  # as the run will report
+            return None
 
     def run(self, tools: Toolchain, inputs: Sequence[Artifact], folder: Path) -> Facts:
         def simulate(workloads: Sequence[Params]) -> list[Facts]:

@@ -6,9 +6,9 @@ import sys
 import threading
 import traceback
 from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
-from functools import cache
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, fields
+from functools import cached_property
 from importlib import metadata
 from pathlib import Path
 from types import ModuleType
@@ -18,16 +18,21 @@ from cryptodse.errors import CryptodseError, StageError, UsageError, suggest
 from cryptodse.interfaces.params import UserFile
 
 PLUG_IN_GROUP = "cryptodse.cores"
-_importing = threading.Lock()
+_importing = threading.RLock()
 
 
 @dataclass(frozen=True)
 class PythonCode:
-    """A file comes after those beside it that it imports. A plug-in's files only key the cache."""
+    """It is loaded afresh for each config that is read, and may read whatever it likes.
+
+    `files` name the point, and travel to workers: each comes after those beside it that it imports
+    outright. No cached result rests on that list, since whatever uses the code runs it again.
+    """
 
     files: tuple[UserFile, ...]
     name: str
     module: str | None = None  # of a plug-in
+    folder: Path | None = None  # of a file, where its other imports are looked for
 
     @staticmethod
     def in_file(path: Path, name: str) -> "PythonCode":
@@ -42,7 +47,9 @@ class PythonCode:
             files[each] = file
 
         visit(path)
-        return PythonCode(tuple(file for file in files.values() if file), name)
+        return PythonCode(
+            tuple(file for file in files.values() if file), name, folder=path.parent.absolute()
+        )
 
     @staticmethod
     def in_plug_in(name: str) -> "PythonCode":
@@ -59,8 +66,26 @@ class PythonCode:
         return PythonCode(tuple(files), entry.attr, entry.module)
 
     def load(self) -> Any:
+        return self._function
+
+    @cached_property
+    def _function(self) -> Any:
         with self.explained():
-            return _load(self)
+            module = importlib.import_module(self.module) if self.module else _execute(self)
+        if not callable(found := getattr(module, self.name, None)):
+            names = [name for name, value in vars(module).items() if callable(value)]
+            raise StageError(
+                f"{self}: there is no such function or class. {suggest(self.name, names)}"
+            )
+        return found
+
+    @cached_property
+    def _modules(self) -> dict[str, ModuleType]:
+        return {}
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Another process loads it for itself."""
+        return {each.name: getattr(self, each.name) for each in fields(self)}
 
     def __call__(self, *arguments: Any) -> Any:
         function = self.load()
@@ -69,9 +94,10 @@ class PythonCode:
 
     @contextmanager
     def explained(self) -> Iterator[None]:
-        """Turn whatever the user's code raises into a message with its file and line."""
+        """Run the user's code, and turn what it raises into a message with its file and line."""
         try:
-            yield
+            with _importing_from(self.folder, self._modules):
+                yield
         except CryptodseError:
             raise
         except (Exception, SystemExit) as error:
@@ -114,26 +140,49 @@ def _imports(file: UserFile) -> Iterator[str]:
             yield node.module
 
 
-@cache
-def _load(code: PythonCode) -> Any:
-    module = importlib.import_module(code.module) if code.module else _execute(code.files)
-    if not callable(found := getattr(module, code.name, None)):
-        names = [name for name, value in vars(module).items() if callable(value)]
-        raise StageError(f"{code}: there is no such function or class. {suggest(code.name, names)}")
-    return found
+@contextmanager
+def _importing_from(folder: Path | None, modules: dict[str, ModuleType]) -> Iterator[None]:
+    """Let code import from its folder. What it imports there stays its own, in `modules`.
 
-
-def _execute(files: tuple[UserFile, ...]) -> ModuleType:
-    """From the contents that were read, which are what results are cached under."""
-    modules = [ModuleType(Path(file).stem) for file in files]
+    So two cores may each have a `helper.py`, and a notebook sees an edit at its next sweep.
+    """
+    if folder is None:
+        yield
+        return
     with _importing:
-        before = {module.__name__: sys.modules.get(module.__name__) for module in modules}
+        shared = set(sys.modules)
+        sys.path.append(str(folder))
+        sys.modules.update(modules)
+        # Bytecode is trusted by its source's size and second, which a quick edit can keep.
+        wrote_bytecode, sys.dont_write_bytecode = sys.dont_write_bytecode, True
         try:
-            for module, file in zip(modules, files, strict=True):
-                module.__file__, sys.modules[module.__name__] = str(file), module
-                exec(compile(file.contents, str(file), "exec", dont_inherit=True), vars(module))
+            yield
         finally:
-            for name, earlier in before.items():
-                sys.modules.pop(name, None)
-                sys.modules.update({name: earlier} if earlier else {})
+            sys.dont_write_bytecode = wrote_bytecode
+            with suppress(ValueError):
+                sys.path.remove(str(folder))
+            for name in [name for name in set(sys.modules) - shared if _came_from(folder, name)]:
+                modules[name] = sys.modules.pop(name)
+
+
+def _came_from(folder: Path, name: str) -> bool:
+    """A virtual environment within the folder does not count."""
+    top = sys.modules.get(name.partition(".")[0])
+    places = [*getattr(top, "__path__", ()), getattr(top, "__file__", None) or ""]
+    return any(Path(place).parent == folder for place in places)
+
+
+def _execute(code: PythonCode) -> ModuleType:
+    """From the contents that were read, since a worker has no others."""
+    files, modules = code.files, [ModuleType(Path(file).stem) for file in code.files]
+    before = {module.__name__: sys.modules.get(module.__name__) for module in modules}
+    try:
+        for module, file in zip(modules, files, strict=True):
+            module.__file__ = str((code.folder or Path()) / Path(file).name)
+            sys.modules[module.__name__] = module
+            exec(compile(file.contents, str(file), "exec", dont_inherit=True), vars(module))
+    finally:
+        for name, earlier in before.items():
+            sys.modules.pop(name, None)
+            sys.modules.update({name: earlier} if earlier else {})
     return modules[-1]
