@@ -1,3 +1,4 @@
+import asyncio
 import threading
 import time
 
@@ -62,6 +63,19 @@ def test_a_failed_fetch_says_what_to_do(no_tools, monkeypatch):
     monkeypatch.setattr(fetch, "_solve_and_install", offline)
     with pytest.raises(UsageError, match=r"cannot fetch the tools into .*: no route"):
         fetch.fetch()
+
+
+def test_the_tools_are_fetched_inside_a_running_event_loop(no_tools, monkeypatch):
+    async def install():
+        await asyncio.sleep(0)
+        fetch.prefix().mkdir()
+
+    async def as_in_a_notebook():
+        fetch.fetch()
+
+    monkeypatch.setattr(fetch, "_solve_and_install", install)
+    asyncio.run(as_in_a_notebook())
+    assert fetch.is_fetched()
 
 
 def test_own_tools_need_no_fetch_and_are_recorded(cache, no_tools, monkeypatch, tmp_path):

@@ -1,5 +1,6 @@
 """Run stages on Dask's workers. They share no disk with the driver, so artifacts travel."""
 
+import asyncio
 import contextlib
 import platform
 import threading
@@ -64,7 +65,8 @@ class ClusterRunner(Runner):
 
     def check_workers(self) -> None:
         """Each piece of work checks again, for workers that join later."""
-        for address, problem in self._client.run(_check, self._identity, on_error="return").items():
+        problems = self._client.run(_check_patiently, self._identity, on_error="return")
+        for address, problem in problems.items():
             if problem:
                 raise UsageError(f"worker {address}: {problem}")
 
@@ -171,6 +173,11 @@ def _carry_out(order: _Order) -> list[_Parcel | _Failure]:
 
 def _abandon(token: str) -> None:
     kill_tools_of(set(_working_for[token]))
+
+
+async def _check_patiently(wanted: dict[str, str]) -> str | None:
+    """Fetching the tools takes minutes, in which the worker's event loop must go on answering."""
+    return await asyncio.to_thread(_check, wanted)
 
 
 def _check(wanted: dict[str, str]) -> str | None:

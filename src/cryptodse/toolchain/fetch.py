@@ -4,7 +4,10 @@ import asyncio
 import hashlib
 import shutil
 import sys
+import threading
+from collections.abc import Coroutine
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock, Timeout
 
@@ -47,13 +50,28 @@ def fetch() -> None:
 def _install() -> None:
     _say(f"Looking up {', '.join(PINNED)} on conda-forge (first use only).")
     try:
-        asyncio.run(_solve_and_install())
+        _run_apart(_solve_and_install())
     except Exception as error:  # rattler's errors share no base class
         raise UsageError(
             f"cannot fetch the tools into {tools_folder()}: {error}\n"
             "Check the network and the free disk space, then run the command again. "
             "`cryptodse doctor` shows how to use your own tools instead."
         ) from None
+
+
+def _run_apart(work: Coroutine[Any, Any, None]) -> None:
+    """On a thread of its own, since in Jupyter and on a Dask worker this one has an event loop."""
+    loop = asyncio.new_event_loop()
+    thread = threading.Thread(target=loop.run_forever, daemon=True)
+    thread.start()
+    outcome = asyncio.run_coroutine_threadsafe(work, loop)
+    try:
+        outcome.result()
+    finally:
+        outcome.cancel()  # after an interrupt
+        loop.call_soon_threadsafe(loop.call_soon, loop.stop)
+        thread.join()
+        loop.close()
 
 
 async def _solve_and_install() -> None:
