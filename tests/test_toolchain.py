@@ -1,4 +1,6 @@
 import asyncio
+import json
+import tarfile
 import threading
 import time
 
@@ -76,6 +78,24 @@ def test_the_tools_are_fetched_inside_a_running_event_loop(no_tools, monkeypatch
     monkeypatch.setattr(fetch, "_solve_and_install", install)
     asyncio.run(as_in_a_notebook())
     assert fetch.is_fetched()
+
+
+def test_the_tools_come_from_a_sites_mirror(no_tools, monkeypatch, tmp_path):
+    index = {"name": "tool", "version": "1", "build": "0", "build_number": 0, "subdir": "noarch"}
+    files = {"info/index.json": json.dumps(index), "info/files": "bin/tool", "bin/tool": "mirrored"}
+    (noarch := tmp_path / "our mirror" / "noarch").mkdir(parents=True)
+    with tarfile.open(noarch / "tool-1-0.tar.bz2", "w:bz2") as package:
+        for name, text in files.items():
+            (tmp_path / "member").write_text(text)
+            package.add(tmp_path / "member", name)
+    (noarch / "repodata.json").write_text(json.dumps({"packages": {"tool-1-0.tar.bz2": index}}))
+    monkeypatch.setattr(fetch, "PINNED", ("tool=1",))
+    monkeypatch.setenv("CRYPTODSE_CONDA_MIRROR", str(noarch / "typo"))
+    with pytest.raises(UsageError, match="typo is neither a URL nor a folder"):
+        fetch.fetch()
+    monkeypatch.setenv("CRYPTODSE_CONDA_MIRROR", str(noarch.parent))
+    fetch.fetch()
+    assert (fetch.prefix() / "bin" / "tool").read_text() == "mirrored"
 
 
 def test_own_tools_need_no_fetch_and_are_recorded(cache, no_tools, monkeypatch, tmp_path):

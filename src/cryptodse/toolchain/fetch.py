@@ -2,6 +2,8 @@
 
 import asyncio
 import hashlib
+import os
+import re
 import shutil
 import sys
 import threading
@@ -16,12 +18,23 @@ from cryptodse.toolchain.folders import make_writable, tools_folder
 
 # Cycle and LUT counts move with these versions, so the reference figures move when they do.
 PINNED = ("verilator=5.052", "yosys=0.69", "clang-22=22.1.5", "lld=22.1")
+MIRROR_VARIABLE = "CRYPTODSE_CONDA_MIRROR"
 _COMPLETE = ".complete"
 
 
 def prefix() -> Path:
     """Named after the pins, so that installs with different pins live side by side."""
     return tools_folder() / f"env-{hashlib.sha256(' '.join(PINNED).encode()).hexdigest()[:8]}"
+
+
+def channel() -> str:
+    """conda-forge, or a site's mirror of it: a URL or a folder."""
+    mirror = os.environ.get(MIRROR_VARIABLE, "").strip()
+    if mirror and "://" not in mirror:
+        if not Path(mirror).expanduser().is_dir():
+            raise UsageError(f"{MIRROR_VARIABLE}={mirror} is neither a URL nor a folder")
+        return Path(mirror).expanduser().resolve().as_uri()
+    return mirror or "conda-forge"
 
 
 def is_fetched() -> bool:
@@ -48,13 +61,14 @@ def fetch() -> None:
 
 
 def _install() -> None:
-    _say(f"Looking up {', '.join(PINNED)} on conda-forge (first use only).")
+    _say(f"Looking up {', '.join(PINNED)} on {_shown(channel())} (first use only).")
     try:
         _run_apart(_solve_and_install())
     except Exception as error:  # rattler's errors share no base class
         raise UsageError(
-            f"cannot fetch the tools into {tools_folder()}: {error}\n"
+            f"cannot fetch the tools into {tools_folder()}: {_shown(str(error))}\n"
             "Check the network and the free disk space, then run the command again. "
+            f"{MIRROR_VARIABLE} names a mirror of conda-forge, and "
             "`cryptodse doctor` shows how to use your own tools instead."
         ) from None
 
@@ -81,7 +95,7 @@ async def _solve_and_install() -> None:
 
     downloads = tools_folder() / "downloads"
     records = await rattler.solve(
-        ["conda-forge"],
+        [channel()],
         PINNED,
         gateway=rattler.Gateway(cache_dir=downloads / "index"),
         virtual_packages=rattler.VirtualPackage.detect(),
@@ -112,6 +126,11 @@ async def _solve_and_install() -> None:
         )
     # The prefix holds its own links to every file.
     shutil.rmtree(downloads, ignore_errors=True)
+
+
+def _shown(text: str) -> str:
+    """Without the password that a mirror's URL may hold."""
+    return re.sub(r"(?<=://)[^/@\s]+@", "", text)
 
 
 def _say(message: str) -> None:
