@@ -1,5 +1,9 @@
 import asyncio
+import errno
+import fcntl
 import json
+import os
+import re
 import tarfile
 import threading
 import time
@@ -7,6 +11,7 @@ import time
 import pytest
 
 from cryptodse.errors import StageError, UsageError
+from cryptodse.resources import CONFIGS
 from cryptodse.soc.cpu import fix_write_back
 from cryptodse.toolchain import fetch, tools
 
@@ -96,6 +101,20 @@ def test_the_tools_come_from_a_sites_mirror(no_tools, monkeypatch, tmp_path):
     monkeypatch.setenv("CRYPTODSE_CONDA_MIRROR", str(noarch.parent))
     fetch.fetch()
     assert (fetch.prefix() / "bin" / "tool").read_text() == "mirrored"
+
+
+@pytest.mark.parametrize("number", [errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP])
+def test_a_file_system_without_locks_is_named(cache, cli, monkeypatch, tmp_path, number):
+    def flock(*_):
+        raise OSError(number, os.strerror(number))
+
+    monkeypatch.setattr(fcntl, "flock", flock)
+    sweep = "sweep", CONFIGS / "sha2.yaml"
+    for command in (sweep, ("cache", "prune"), ("doctor",)):
+        finished = cli(*command)
+        assert re.search("cannot lock files .* with CRYPTODSE_CACHE", finished.out + finished.err)
+    monkeypatch.setenv("CRYPTODSE_TOOLS", str(tmp_path))
+    assert re.search("cannot lock files .* with CRYPTODSE_TOOLS", cli(*sweep).err)
 
 
 def test_own_tools_need_no_fetch_and_are_recorded(cache, no_tools, monkeypatch, tmp_path):

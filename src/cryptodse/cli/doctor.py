@@ -10,7 +10,7 @@ import typer
 
 from cryptodse.errors import UsageError
 from cryptodse.toolchain import fetch, tools
-from cryptodse.toolchain.folders import cache_folder, make_writable, tools_folder
+from cryptodse.toolchain.folders import cache_folder, make_lockable, tools_folder
 from cryptodse.toolchain.nextpnr import nextpnr_version
 
 
@@ -23,7 +23,7 @@ def doctor() -> None:
         **{name: partial(metadata.version, name) for name in tools.LIBRARIES},
         "nextpnr": _nextpnr,
         "tool folder": _tool_folder,
-        "cache": lambda: make_writable(cache_folder(), "CRYPTODSE_CACHE"),
+        "cache": lambda: make_lockable(cache_folder(), "CRYPTODSE_CACHE"),
     }
     healthy = True
     for name, check in checks.items():
@@ -55,4 +55,4 @@ def _nextpnr() -> str:
 def _tool_folder() -> object:
     if tools.is_installed():
         return tools_folder()
-    return make_writable(tools_folder(), "CRYPTODSE_TOOLS")
+    return make_lockable(tools_folder(), "CRYPTODSE_TOOLS")

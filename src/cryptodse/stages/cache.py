@@ -26,7 +26,7 @@ from cryptodse.stages.stage import (
     Work,
     digest,
 )
-from cryptodse.toolchain.folders import cache_folder, make_writable
+from cryptodse.toolchain.folders import cache_folder, make_lockable
 from cryptodse.toolchain.process import LOG_NAME, patiently
 from cryptodse.toolchain.tools import Toolchain
 
@@ -40,7 +40,7 @@ class Cache:
     def __init__(self, tools: Toolchain) -> None:
         self.tools = tools
         self._read_now: dict[Path, Artifact] = {}  # the results of stages that read users' files
-        self.root = make_writable(cache_folder(), "CRYPTODSE_CACHE")
+        self.root = make_lockable(cache_folder(), "CRYPTODSE_CACHE")
         in_use = os.open(self.root / IN_USE_NAME, os.O_RDONLY | os.O_CREAT, 0o666)
         weakref.finalize(self, os.close, in_use)
         fcntl.flock(in_use, fcntl.LOCK_SH)

@@ -11,6 +11,7 @@ from pathlib import Path
 from cryptodse.errors import UsageError
 from cryptodse.stages.cache import IN_USE_NAME
 from cryptodse.stages.stage import RECORD_NAME
+from cryptodse.toolchain.folders import make_lockable
 
 # Whatever else lies in the folder is somebody else's.
 _OURS = re.compile(r"[a-z-]+/[0-9a-f]{32}(\.work|\.lock)?|batch\w+\.work")
@@ -47,7 +48,7 @@ def prune(root: Path, *, used_before: float, most_bytes: float) -> list[Item]:
     if not root.is_dir():
         return []
     try:
-        with _alone(root):
+        with _alone(make_lockable(root, "CRYPTODSE_CACHE")):
             items = survey(root)
             doomed = list(_doomed(items, used_before, most_bytes))
             for item in doomed:

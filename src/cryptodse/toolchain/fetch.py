@@ -14,7 +14,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from cryptodse.errors import UsageError
-from cryptodse.toolchain.folders import make_writable, tools_folder
+from cryptodse.toolchain.folders import make_lockable, tools_folder
 
 # Cycle and LUT counts move with these versions, so the reference figures move when they do.
 PINNED = ("verilator=5.052", "yosys=0.69", "clang-22=22.1.5", "lld=22.1")
@@ -45,7 +45,7 @@ def fetch() -> None:
     """Install the tools unless they are there. Only a finished install counts as one."""
     if is_fetched():
         return
-    lock = FileLock(make_writable(tools_folder(), "CRYPTODSE_TOOLS") / "fetch.lock")
+    lock = FileLock(make_lockable(tools_folder(), "CRYPTODSE_TOOLS") / "fetch.lock")
     try:
         lock.acquire(timeout=0)
     except Timeout:

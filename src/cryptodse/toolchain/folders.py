@@ -1,5 +1,6 @@
 """Where cryptodse keeps its tools and its cache."""
 
+import fcntl
 import os
 import tempfile
 from pathlib import Path
@@ -26,6 +27,19 @@ def make_writable(folder: Path, chosen_with: str) -> Path:
         raise UsageError(
             f"cannot write to {folder}: {error.strerror}. Choose another folder with {chosen_with}."
         ) from None
+    return folder
+
+
+def make_lockable(folder: Path, chosen_with: str) -> Path:
+    """As `make_writable`, for a folder that processes share. Some network file systems cannot."""
+    with tempfile.TemporaryFile(dir=make_writable(folder, chosen_with)) as file:
+        try:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except OSError as error:
+            raise UsageError(
+                f"the file system of {folder} cannot lock files (flock: {error.strerror}). Choose "
+                f"a folder on a local disk with {chosen_with}, or have it mounted with locking."
+            ) from None
     return folder
 
 
