@@ -1,5 +1,7 @@
 """`nox` runs every check. The sessions use the environment that nox itself is installed in."""
 
+import os
+import shutil
 import sys
 
 import nox
@@ -8,6 +10,24 @@ nox.options.default_venv_backend = "none"
 nox.options.sessions = ["lint", "tests"]
 
 LINT_IMPORTS = "from importlinter.cli import lint_imports_command as main; main()"
+# What the tests need from the system: each Debian package, with a program or a file that it brings.
+SYSTEM_PACKAGES = {
+    "chromium": "chromium",
+    "qflow-tech-osu018": "/usr/share/qflow/tech/osu018/osu018_stdcells.lib",
+}
+
+
+def install_system_packages(session: nox.Session) -> None:
+    missing = [name for name, sign in SYSTEM_PACKAGES.items() if not shutil.which(sign, os.R_OK)]
+    if not missing:
+        return
+    if not shutil.which("apt-get"):
+        session.error(f"install what these Debian packages hold: {', '.join(missing)}")
+    apt = ["env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]
+    if os.geteuid() != 0:
+        apt.insert(0, "sudo")
+    session.run(*apt, "update", external=True)
+    session.run(*apt, "install", "--no-install-recommends", *missing, external=True, silent=True)
 
 
 def python(session: nox.Session, *arguments: str) -> None:
@@ -26,6 +46,7 @@ def lint(session: nox.Session) -> None:
 @nox.session
 def tests(session: nox.Session) -> None:
     """The tests and benches. Arguments after `--` go to pytest."""
+    install_system_packages(session)
     python(session, "-m", "pytest", "-n", "auto", "--dist", "worksteal", *session.posargs)
 
 
@@ -50,4 +71,5 @@ def bench(session: nox.Session) -> None:
 @nox.session
 def full(session: nox.Session) -> None:
     """The long tests: every NIST vector, the netlists, and the largest payloads."""
+    install_system_packages(session)
     python(session, "-m", "pytest", "-n", "auto", "-m", "full", *session.posargs)

@@ -17,7 +17,7 @@ ROWS = "#points tr[data-id]"
 @pytest.fixture(scope="module")
 def browser():
     chromium = shutil.which("chromium")
-    assert chromium, "the tests need Chromium: apt install chromium"
+    assert chromium, "the tests need Chromium, which `nox` installs"
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium)
 

@@ -15,7 +15,7 @@ from cryptodse.synth.yosys import Synthesise, SynthesiseSubsystem, Technology
 from tb.designs import point
 from tests.processes import points_in
 
-OSU018 = Path("/usr/share/qflow/tech/osu018/osu018_stdcells.lib")  # apt install qflow-tech-osu018
+OSU018 = Path("/usr/share/qflow/tech/osu018/osu018_stdcells.lib")  # which `nox` installs
 ODD_NAME = 'my "lib"; shell touch x, é.lib'
 ROTATE = point("sha3-256", "tight").design
 ROUTED = """\
