@@ -192,6 +192,21 @@ def test_objects_and_archives_are_linked_and_their_cycles_count(measure, prebuil
     )
 
 
+def test_an_object_that_shares_its_prologues(measure, prebuild):
+    """Each function keeps values in saved registers across a call of the next smaller one."""
+    source, counts = "volatile int one = 1; int keeps0(void) { return 0; }", range(1, 13)
+    for count in counts:
+        loads = ", ".join(f"v{n} = one << {n}" for n in range(count))
+        total = " + ".join(f"(v{n} ^ inner) - inner" for n in range(count))
+        source += f"""__attribute__((noinline)) int keeps{count}(void) {{
+            int {loads}, inner = keeps{count - 1}() << 12; return {total} + (inner >> 12); }}"""
+    assert b"__riscv_save_12" in prebuild("small.o", source, "-msave-restore")
+    point = measure(
+        'int keeps12(void); int main(void) { printf("%d", keeps12()); }', "main.c, small.o"
+    )
+    assert point["printed"] == str(sum(2**count - 1 for count in counts))
+
+
 def test_a_program_may_bring_its_own_parts_of_the_library(measure):
     point = measure("""
 void _exit(int status) { for (;;) __asm__ volatile(""); }

@@ -98,7 +98,7 @@ def _sources_of(part: str) -> list[Path]:
         ours = [_SYSTEM / name for name in ("report.c", "console.c", "lifetime.c", "random.c")]
         return [*ours, *(stdio / name for name in _UNTIMED_STDIO)]
     if part == "system":
-        return sorted(_SYSTEM.glob("no_*.c"))
+        return [_SYSTEM / "no_system.c", _SYSTEM / "save_restore.S"]
     if part == "stdio":
         return [path for path in _listed_in(stdio) if path.name not in _UNTIMED_STDIO]
     if part == "libc":
