@@ -58,3 +58,26 @@ def test_folders_and_patterns_stand_for_their_files(sources_of, keys, found):
 def test_a_name_that_matches_nothing_is_an_error(sources_of, keys, message):
     with pytest.raises(UsageError, match=message):
         sources_of(keys)
+
+
+def test_a_points_id_is_what_the_first_release_gave(tmp_path):
+    """The ids were printed by that release. They follow the files that are included by name."""
+    files = {
+        "main.c": '#include "a.h"\n  # include <deep/b.h>\n#include NAME\n#include "fips202.h"\n',
+        "a.h": '\ufeff#include "c.h"\r\n#include "a.h"\r\n',
+        "inc/deep/b.h": '#include "../c.h"\nint cdse_sha_256;',
+        "inc/c.h": "/* cdse_aes_128_gcm */",
+        "top.sv": '`include "c.h"\ninitial $readmemh ("table.hex", rom);',
+        "table.hex": "00",
+        "c.yaml": """\
+cores: {mine: {kind: stream, sources: top.sv, includes: inc, top: top, latency: 1, algorithm: sha-256}}
+workload: {program: {sources: [main.c], includes: [inc], defines: {NAME: x}, expected: "00"}}
+designs: [{engines: {sha2: {coupling: mmio, core: {name: mine}}}}]""",
+    }
+    for name, text in files.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text, encoding="utf-8")
+    assert [point.id for point in load_config(tmp_path / "c.yaml").points] == [
+        "5b7707d4d57b",
+        "3f85a5846b5b",
+    ]
