@@ -152,7 +152,7 @@ def test_a_baseline_over_its_budget_is_blamed_and_the_key_named(sweep):
 def test_the_report_says_what_was_checked(sweep, expected, of_software, of_dma):
     body = "int main(void) { uint8_t seed = cdse_seed(); cdse_output(&seed, 1); }"
     settings = [f"--set=workload.program.expected={expected}"] if expected else []
-    sweep(body, "--set=workload.seeds=2", *settings)
+    sweep(body, "--set=workload.seeds=2", "--set=system.wait_states=1", *settings)
     software, dma = map(verification, load_results("r").points)
     assert software.startswith(of_software)
     assert (dma[:7], dma.endswith(of_dma)) == ("Passed:", True)

@@ -171,14 +171,20 @@ def _spread(by_seed: Sequence[dict[str, list[int]]]) -> dict[str, dict[str, int]
 
 
 def measure_program(point: Point, limits: Limits) -> MeasureProgram:
+    """It is checked against the user's own build if there is one, or else our tuned software."""
     assert point.program
-    params = point.params
-    own = MeasureProgram(
-        point.design, point.program, params[SEEDS.key], params[OPTIMISATION.key], limits
-    )
-    plain = point.program.own_build or point.program
+    params, plain = point.params, point.program.own_build or point.program
     tuned = (Engine(family, Software(), Params({"firmware": "tuned"})) for family in plain.families)
-    software = replace(own, design=Design(tuple(tuned)), program=plain)
-    own = replace(own, wait_states=params["system.wait_states"], bus_load=params["system.bus_load"])
-    has_software = all(family.coupled(Software()) for family in plain.families)
-    return replace(own, software=software) if has_software and own != software else own
+    software = MeasureProgram(
+        Design(tuple(tuned), point.design.isa),
+        plain,
+        params[SEEDS.key],
+        params[OPTIMISATION.key],
+        limits,
+    )
+    own = replace(software, design=point.design, program=point.program)
+    if own != software and all(family.coupled(Software()) for family in plain.families):
+        own = replace(own, software=software)
+    return replace(
+        own, wait_states=params["system.wait_states"], bus_load=params["system.bus_load"]
+    )
