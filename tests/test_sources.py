@@ -15,13 +15,14 @@ def sources_of(tmp_path):
     home = tmp_path / "my [project]"
     for name in FILES:
         (home / name).parent.mkdir(parents=True, exist_ok=True)
-        (home / name).write_text("int cdse_sha_256;")
+        (home / name).write_text("// as an old Mac saves it\rint cdse_sha_256;")
     (home / "empty").mkdir()
 
     def sources_of(keys):
         config = f"workload: {{program: {{{keys}}}}}\ndesigns: [{{coupling: software}}]"
         (home / "c.yaml").write_text(config)
         (point,) = load_config(home / "c.yaml").points
+        assert point.program.uses == ("sha-256",)
         return [str(Path(path).relative_to(home)) for path in point.program.tree.sources]
 
     return sources_of

@@ -12,7 +12,7 @@ from cryptodse.interfaces.c_source import c_name
 from cryptodse.own.glue import Glue, Sign
 from cryptodse.own.source_tree import LINKED_SUFFIXES, SourceTree
 
-_COMMENT = re.compile(r"/\*.*?\*/|//[^\n]*", re.DOTALL)
+_COMMENT = re.compile(r"/\*.*?\*/|//[^\r\n]*", re.DOTALL)
 
 
 class ProgramText:
