@@ -1,8 +1,10 @@
 """The C that a design runs."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
-from cryptodse.interfaces.design import Design, Sources
+from cryptodse.firmware.families import family_headers
+from cryptodse.interfaces.design import Design, Engine, Sources
 from cryptodse.resources import read_files
 
 FOLDER = Path(__file__).parent / "c"
@@ -16,7 +18,7 @@ def isa_of(design: Design) -> str:
 
 def api_sources(design: Design) -> Sources:
     """The API, and each engine's driver in a folder of its own, with its public headers on top."""
-    files = _api()
+    files = _api(design.engines)
     for slot, engine in enumerate(design.engines):
         own = engine.coupling.firmware(engine, slot, design.isa)
         for name, text in own.items():
@@ -32,8 +34,9 @@ def host_sources(design: Design) -> Sources:
 def guest_sources(design: Design) -> Sources:
     if not (guest := design.guest):
         return {}
-    return read_files(FOLDER, *_HARNESS[1:]) | _api() | guest.coupling.guest_firmware(guest)
+    return read_files(FOLDER, *_HARNESS[1:]) | _api([guest]) | guest.coupling.guest_firmware(guest)
 
 
-def _api() -> Sources:
-    return read_files(FOLDER, *sorted({path.name for path in FOLDER.iterdir()} - set(_HARNESS)))
+def _api(engines: Sequence[Engine]) -> Sources:
+    names = sorted({path.name for path in FOLDER.iterdir()} - set(_HARNESS))
+    return read_files(FOLDER, *names) | family_headers(engines)

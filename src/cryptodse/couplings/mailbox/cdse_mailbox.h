@@ -19,6 +19,9 @@ enum {
     CDSE_REQUEST_IN_PLACE, /* on `out` */
 };
 
+/* How many the mailbox's CPU keeps. */
+enum { CDSE_MAILBOX_CONTEXTS = 16, CDSE_MAILBOX_KEYS = 8 };
+
 /* It lies in shared RAM, on a word boundary. A request reads only the fields that it needs. */
 typedef struct {
     uint32_t request;

@@ -39,7 +39,7 @@ class Mailbox(Coupling):
         driver = engine.primitive.driver(engine.params)
         return {
             **{name: text for name, text in driver.items() if name.startswith("cdse_")},
-            **read_files(_C, "cdse_mailbox.h", "forward.c"),
+            **read_files(_C, "cdse_mailbox.h", "forward.c", "names.h"),
             "registers.h": _registers(slot),
             "forwarded.h": header("".join(each.definition for each in _served(engine).values())),
         }

@@ -1,8 +1,10 @@
 /* The API on the host: every call becomes a request. A context or a key handle holds nothing;
  * its address is the name of what the other CPU keeps. */
 #include "cdse_mailbox.h"
+#include "family.h"
 #include "hash_methods.h"
 #include "keyed_methods.h"
+#include "names.h"
 #include "registers.h"
 
 /* The interrupt wakes the CPU but is never taken, so it needs no handler. Others are served
@@ -30,6 +32,9 @@ int cdse_mailbox_call(const cdse_descriptor *descriptor)
 
 #define ASK(...) cdse_mailbox_call(&(cdse_descriptor){__VA_ARGS__})
 
+/* Kept only if there are several families, whose every init and load then asks about a name. */
+static const void *context_names[CDSE_MAILBOX_CONTEXTS], *key_names[CDSE_MAILBOX_KEYS];
+
 static int hash(const cdse_hash_algorithm *algorithm, const uint8_t *in, size_t in_bytes,
                 uint8_t *out, size_t out_bytes)
 {
@@ -39,7 +44,9 @@ static int hash(const cdse_hash_algorithm *algorithm, const uint8_t *in, size_t 
 /* If there is no room for the context, the next call on it fails. */
 static void init(cdse_hash_context *context)
 {
-    ASK(CDSE_REQUEST_INIT, context->algorithm->variant, .name = context);
+    int status = ASK(CDSE_REQUEST_INIT, context->algorithm->variant, .name = context);
+    if (SEVERAL_FAMILIES && status == CDSE_OK)
+        (void)ADD_NAME(context_names, context);
 }
 
 static int update(cdse_hash_context *context, const uint8_t *in, size_t bytes)
@@ -54,20 +61,43 @@ static int squeeze(cdse_hash_context *context, uint8_t *out, size_t bytes)
 
 static int cloned(cdse_hash_context *copy, const cdse_hash_context *original)
 {
-    return ASK(CDSE_REQUEST_CLONE, .name = copy, original);
+    int status = ASK(CDSE_REQUEST_CLONE, .name = copy, original);
+    if (SEVERAL_FAMILIES && status == CDSE_OK)
+        (void)ADD_NAME(context_names, copy);
+    return status;
 }
 
-static void release(cdse_hash_context *context) { ASK(CDSE_REQUEST_RELEASE, .name = context); }
+static void release(cdse_hash_context *context)
+{
+    if (!SEVERAL_FAMILIES || REMOVE_NAME(context_names, context))
+        ASK(CDSE_REQUEST_RELEASE, .name = context);
+}
+
+void FAMILY(forget_context)(cdse_hash_context *context) { release(context); }
 
 static const struct cdse_hash_methods methods = {hash, init, update, squeeze, cloned, release};
 
 static int forward_load(cdse_key *key, const uint8_t *secret, size_t bytes)
 {
-    return ASK(CDSE_REQUEST_KEY_LOAD, key->algorithm->variant, key, secret, bytes,
-               .out_bytes = key->tag_bytes);
+    int status = ASK(CDSE_REQUEST_KEY_LOAD, key->algorithm->variant, key, secret, bytes,
+                     .out_bytes = key->tag_bytes);
+    if (SEVERAL_FAMILIES && status != CDSE_ERROR_REQUEST)
+        (void)ADD_NAME(key_names, key);
+    return status;
 }
 
-static int forward_wipe(const cdse_key *key) { return ASK(CDSE_REQUEST_KEY_WIPE, .name = key); }
+static int forward_wipe(const cdse_key *key)
+{
+    if (SEVERAL_FAMILIES)
+        REMOVE_NAME(key_names, key);
+    return ASK(CDSE_REQUEST_KEY_WIPE, .name = key);
+}
+
+void FAMILY(forget_key)(const cdse_key *key, const cdse_keyed_algorithm *next)
+{
+    if (next->wipe != forward_wipe && HAS_NAME(key_names, key))
+        forward_wipe(key);
+}
 
 #define CIPHER(function, request)                                                                  \
     static int function(cdse_key *key, const uint8_t *iv, const uint8_t *in, size_t bytes,         \

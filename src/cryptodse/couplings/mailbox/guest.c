@@ -12,8 +12,8 @@ typedef struct {
 } service;
 #include "services.h"
 
-#define CONTEXTS 16
-#define KEYS 8
+#define CONTEXTS CDSE_MAILBOX_CONTEXTS
+#define KEYS CDSE_MAILBOX_KEYS
 #define REQUIRE(condition)                                                                         \
     if (!(condition))                                                                              \
     return CDSE_ERROR_REQUEST

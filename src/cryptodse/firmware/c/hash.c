@@ -1,4 +1,5 @@
 /* The rules of the hash API, checked once for every implementation. */
+#include "families.h"
 #include "hash_methods.h"
 
 static inline int allows_output(const cdse_hash_algorithm *algorithm, size_t bytes)
@@ -11,6 +12,21 @@ static inline void forget(const cdse_hash_algorithm *algorithm, cdse_hash_contex
     if (algorithm->methods->release)
         algorithm->methods->release(context);
     context->phase = PHASE_CLOSED;
+}
+
+/* A context that is about to be overwritten may be live in another family's engine, which would
+ * later save its state over the new message. It may also be uninitialised, so it cannot tell us
+ * which engine that is, and each is asked. */
+#define DECLARE(family) __attribute__((weak)) void cdse_##family##_forget_context(cdse_hash_context *);
+EACH_ENGINE(DECLARE)
+
+static inline void forget_everywhere(const cdse_hash_algorithm *next, cdse_hash_context *context)
+{
+#define FORGET(family)                                                                             \
+    if (cdse_##family##_forget_context)                                                            \
+        cdse_##family##_forget_context(context);
+    EACH_ENGINE(FORGET)
+    forget(next, context);
 }
 
 static int closed_on_error(cdse_hash_context *context, int status)
@@ -30,7 +46,7 @@ int cdse_hash(const cdse_hash_algorithm *algorithm, const void *in, size_t in_by
 
 int cdse_hash_init(cdse_hash_context *context, const cdse_hash_algorithm *algorithm)
 {
-    forget(algorithm, context);
+    forget_everywhere(algorithm, context);
     context->algorithm = algorithm;
     context->phase = PHASE_ABSORBING;
     algorithm->methods->init(context);
@@ -77,7 +93,7 @@ int cdse_hash_clone(cdse_hash_context *copy, const cdse_hash_context *original)
     if (copy == original)
         return CDSE_OK;
     const struct cdse_hash_methods *methods = original->algorithm->methods;
-    forget(original->algorithm, copy);
+    forget_everywhere(original->algorithm, copy);
     *copy = *original;
     return methods->cloned ? closed_on_error(copy, methods->cloned(copy, original)) : CDSE_OK;
 }

@@ -10,7 +10,8 @@ struct cdse_hash_methods {
     void (*init)(cdse_hash_context *);
     int (*update)(cdse_hash_context *, const uint8_t *, size_t);
     int (*squeeze)(cdse_hash_context *, uint8_t *, size_t); /* pads, if still absorbing */
-    /* Optional, for state that lives outside the context. */
+    /* Optional, for state that lives outside the context. An implementation with `release` also
+     * exports it as FAMILY(forget_context). */
     int (*cloned)(cdse_hash_context *copy, const cdse_hash_context *original);
     void (*release)(cdse_hash_context *); /* must not read the context */
 };

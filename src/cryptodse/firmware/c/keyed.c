@@ -1,4 +1,5 @@
 /* The rules of the keyed API, checked once for every implementation. */
+#include "families.h"
 #include "keyed_methods.h"
 #include "words.h"
 
@@ -20,6 +21,22 @@ static inline int allows_aead(const cdse_keyed_algorithm *algorithm, size_t iv_b
     return (aad_bytes | bytes) <= CDSE_MAX_BYTES;
 }
 
+/* A handle that is loaded for the algorithm `next` may have a key in another family's engine, which
+ * no later wipe would reach. So each engine erases what it has of the handle, unless `next` is its
+ * own. The handle may be uninitialised. */
+#define DECLARE(family)                                                                            \
+    __attribute__((weak)) void cdse_##family##_forget_key(const cdse_key *,                        \
+                                                          const cdse_keyed_algorithm *next);
+EACH_ENGINE(DECLARE)
+
+static inline void forget_elsewhere(const cdse_key *key, const cdse_keyed_algorithm *next)
+{
+#define FORGET(family)                                                                             \
+    if (cdse_##family##_forget_key)                                                                \
+        cdse_##family##_forget_key(key, next);
+    EACH_ENGINE(FORGET)
+}
+
 int cdse_key_load(cdse_key *key, const cdse_keyed_algorithm *algorithm, const void *secret,
                   size_t secret_bytes, size_t tag_bytes)
 {
@@ -27,6 +44,7 @@ int cdse_key_load(cdse_key *key, const cdse_keyed_algorithm *algorithm, const vo
                                     : secret_bytes <= CDSE_MAX_BYTES;
     if (!fits || tag_bytes > 16 || !(algorithm->tag_sizes >> tag_bytes & 1))
         return CDSE_ERROR_LENGTH;
+    forget_elsewhere(key, algorithm);
     key->algorithm = algorithm;
     key->tag_bytes = tag_bytes;
     return algorithm->load(key, secret, secret_bytes);

@@ -10,7 +10,9 @@ typedef int aead_method(cdse_key *, const uint8_t *iv, size_t iv_bytes, const ui
 
 struct cdse_keyed_algorithm {
     int (*load)(cdse_key *, const uint8_t *secret, size_t bytes);
-    int (*wipe)(const cdse_key *); /* optional: erase what lives outside the handle */
+    /* Optional: erase what lives outside the handle. An implementation with `wipe` also exports
+     * FAMILY(forget_key), which keyed.c describes. */
+    int (*wipe)(const cdse_key *);
     /* Those that do not apply are NULL. */
     cipher_method *encrypt, *decrypt;
     aead_method *seal, *open;

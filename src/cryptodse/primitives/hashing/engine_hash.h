@@ -6,6 +6,7 @@
  * GRANULE(algorithm), MAX_GRANULE, and core_was_reset() to forget what else the core held. */
 #pragma once
 #include "engine.h"
+#include "family.h"
 #include "hash_methods.h"
 #include "words.h"
 
@@ -101,6 +102,8 @@ static void release(cdse_hash_context *context)
     if (resident == context)
         resident = NULL;
 }
+
+void FAMILY(forget_context)(cdse_hash_context *context) { release(context); }
 
 static void init(cdse_hash_context *context)
 {

@@ -2,6 +2,7 @@
  * its handle keeps a copy, and sends it again only after another key has had the core. */
 #pragma once
 #include "engine.h"
+#include "family.h"
 #include "keyed_methods.h"
 
 typedef struct {
@@ -11,7 +12,9 @@ typedef struct {
 
 static const cdse_key *resident_key;
 
-static int send_key(const cdse_key *key, const engine_key *copy); /* the includer's */
+/* The includer's. */
+static int send_key(const cdse_key *key, const engine_key *copy);
+static int wipe(const cdse_key *key);
 
 static inline int make_resident(const cdse_key *key)
 {
@@ -35,4 +38,10 @@ static inline int keep_key(cdse_key *key, const uint8_t *secret, size_t bytes)
     __builtin_memcpy(copy->secret, secret, bytes);
     copy->bytes = bytes;
     return make_resident(key);
+}
+
+void FAMILY(forget_key)(const cdse_key *key, const cdse_keyed_algorithm *next)
+{
+    if (resident_key == key && next->wipe != wipe)
+        wipe(key); /* if it fails, the reset has erased the key */
 }

@@ -72,7 +72,7 @@ class Sha2(Primitive):
         }
         return {
             "sizes.h": header(defines(sizes)),
-            **_algorithms(contents, wipe="hmac_wipe"),
+            **_algorithms(contents, wipe="wipe"),
             **read_files(_C, "driver.c"),
             **read_files(hashing.SHARED_C, "engine_hash.h"),
             **read_files(keyed.SHARED_C, "engine_key.h"),

@@ -44,7 +44,7 @@ static int hmac(cdse_key *key, const uint8_t *in, size_t bytes, uint8_t *tag)
     return run_alone(FIRST_MAC_CODE + plain->variant, 1, in, bytes, tag, plain->digest_bytes);
 }
 
-static int hmac_wipe(const cdse_key *key)
+static int wipe(const cdse_key *key)
 {
     resident_key = NULL;
     return run_alone(OP_WIPE.code, 0, NULL, 0, NULL, 0);
