@@ -73,8 +73,6 @@ static void release(cdse_hash_context *context)
         ASK(CDSE_REQUEST_RELEASE, .name = context);
 }
 
-void FAMILY(forget_context)(cdse_hash_context *context) { release(context); }
-
 static const struct cdse_hash_methods methods = {hash, init, update, squeeze, cloned, release};
 
 static int forward_load(cdse_key *key, const uint8_t *secret, size_t bytes)
@@ -93,11 +91,15 @@ static int forward_wipe(const cdse_key *key)
     return ASK(CDSE_REQUEST_KEY_WIPE, .name = key);
 }
 
+#if SEVERAL_FAMILIES
+void FAMILY(forget_context)(cdse_hash_context *context) { release(context); }
+
 void FAMILY(forget_key)(const cdse_key *key, const cdse_keyed_algorithm *next)
 {
     if (next->wipe != forward_wipe && HAS_NAME(key_names, key))
         forward_wipe(key);
 }
+#endif
 
 #define CIPHER(function, request)                                                                  \
     static int function(cdse_key *key, const uint8_t *iv, const uint8_t *in, size_t bytes,         \

@@ -103,7 +103,9 @@ static void release(cdse_hash_context *context)
         resident = NULL;
 }
 
+#if SEVERAL_FAMILIES
 void FAMILY(forget_context)(cdse_hash_context *context) { release(context); }
+#endif
 
 static void init(cdse_hash_context *context)
 {

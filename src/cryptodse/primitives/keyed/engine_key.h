@@ -40,8 +40,10 @@ static inline int keep_key(cdse_key *key, const uint8_t *secret, size_t bytes)
     return make_resident(key);
 }
 
+#if SEVERAL_FAMILIES
 void FAMILY(forget_key)(const cdse_key *key, const cdse_keyed_algorithm *next)
 {
     if (resident_key == key && next->wipe != wipe)
         wipe(key); /* if it fails, the reset has erased the key */
 }
+#endif
