@@ -60,7 +60,7 @@ def test_a_stream_core_from_config_to_bundle(cli, example):
 
 @pytest.mark.parametrize(
     ("name", "cycles"),
-    [("own-block-cipher", 263), ("own-register-core", 818), ("own-instruction", 3729)],
+    [("own-block-cipher", 263), ("own-register-core", 844), ("own-instruction", 3734)],
 )
 def test_an_example_runs_beside_our_software(cli, example, name, cycles):
     config = example(name)

@@ -36,6 +36,22 @@ static void compress(uint32_t *chain, const uint8_t *block)
     UNROLLED for (int n = 0; n < 8; n++) chain[n] += v[n];
 }
 
+/* Pads a message of `length` bytes, which ends with the part of a block at `rest`. */
+INLINE void finish(uint32_t *chain, const uint8_t *rest, uint64_t length, uint8_t *digest)
+{
+    uint8_t tail[128] = {0};
+    size_t held = length % 64, end = held < 56 ? 64 : 128;
+    memcpy(tail, rest, held);
+    tail[held] = 0x80;
+    if (length >> 29)
+        store_big(tail + end - 8, length >> 29);
+    store_big(tail + end - 4, length << 3);
+    for (size_t at = 0; at < end; at += 64)
+        compress(chain, tail + at);
+    for (int n = 0; n < 8; n++)
+        store_big(digest + 4 * n, chain[n]);
+}
+
 int cdse_driver_hash(const cdse_hash_algorithm *algorithm, const uint8_t *in, size_t in_bytes,
                      uint8_t *out, size_t out_bytes)
 {
@@ -43,15 +59,46 @@ int cdse_driver_hash(const cdse_hash_algorithm *algorithm, const uint8_t *in, si
     memcpy(chain, initial, sizeof chain);
     for (size_t left = in_bytes; left >= 64; left -= 64, in += 64)
         compress(chain, in);
+    finish(chain, in, in_bytes, out);
+    return CDSE_OK;
+}
 
-    uint8_t tail[128] = {0};
-    size_t rest = in_bytes % 64, end = rest < 56 ? 64 : 128;
-    memcpy(tail, in, rest);
-    tail[rest] = 0x80;
-    store_big(tail + end - 4, 8 * in_bytes);
-    for (size_t at = 0; at < end; at += 64)
-        compress(chain, tail + at);
-    for (int n = 0; n < 8; n++)
-        store_big(out + 4 * n, chain[n]);
+/* The rest is optional: a message in parts. All of it is in the context, so any number may be live. */
+typedef struct {
+    uint64_t length;
+    uint32_t chain[8];
+    uint8_t block[64];
+} __attribute__((may_alias)) message;
+
+void cdse_driver_init(cdse_hash_context *context)
+{
+    message *self = (message *)context->state;
+    self->length = 0;
+    memcpy(self->chain, initial, sizeof initial);
+}
+
+int cdse_driver_update(cdse_hash_context *context, const uint8_t *in, size_t bytes)
+{
+    message *self = (message *)context->state;
+    while (bytes) {
+        size_t held = self->length % 64, count = smaller(64 - held, bytes);
+        const uint8_t *block = in;
+        if (count < 64) {
+            memcpy(self->block + held, in, count);
+            block = self->block;
+        }
+        if (held + count == 64)
+            compress(self->chain, block);
+        self->length += count;
+        in += count;
+        bytes -= count;
+    }
+    return CDSE_OK;
+}
+
+int cdse_driver_final(cdse_hash_context *context, uint8_t *out, size_t bytes)
+{
+    message *self = (message *)context->state;
+    finish(self->chain, self->block, self->length, out);
     return CDSE_OK;
 }

@@ -105,6 +105,10 @@ class Algorithm(ABC):
     def exercises(self, rng: random.Random, params: Params) -> list[Exercise]:
         """Programs that try the awkward lengths, alignments and call orders on an engine."""
 
+    def exercises_without_decryption(self, rng: random.Random, params: Params) -> list[Exercise]:
+        """The same, for a driver that only encrypts."""
+        return self.exercises(rng, params)
+
     def cases(self, records: Sequence[Record]) -> Iterable[Case]:
         """What a CAVP file asks of this algorithm."""
         return [Skipped(record, f"{self.name} has no vector format") for record in records]

@@ -84,9 +84,13 @@ class Program:
 
 @dataclass(frozen=True)
 class Exercise:
-    """A program that tests the C API, with its right output."""
+    """A program that tests the C API, with its right output.
+
+    One that `interleaves` has several messages under way at once, which a driver may refuse.
+    """
 
     name: str
     program: Program
     expected: bytes
     compared_bytes: int | None = None
+    interleaves: bool = False

@@ -1,6 +1,5 @@
 """What primitives and couplings declare, and the designs made of them."""
 
-import random
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -10,7 +9,6 @@ from typing import Any, ClassVar
 from cryptodse.errors import StageError, UsageError
 from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.interfaces.attachment import Attachment, Described, Instruction
-from cryptodse.interfaces.calls import Exercise
 from cryptodse.interfaces.core import Core, Operation
 from cryptodse.interfaces.core_model import CoreModel
 from cryptodse.interfaces.gearbox import Widened
@@ -47,6 +45,11 @@ class Primitive(ABC):
         """A hash of a user's core: of its files, and of what the config says about it."""
         return None
 
+    @property
+    def hashes_in_one_shot(self) -> bool:
+        """Whether its core takes only whole messages."""
+        return False
+
     def coupled(self, coupling: "Coupling") -> "Coupling | None":
         """The coupling as it attaches this primitive, or `None` if it cannot."""
         return coupling
@@ -62,9 +65,6 @@ class Primitive(ABC):
     def imported_rtl(self, params: Params) -> Sequence[Any]:
         """Stages that each write a `core.il` with a module which its hardware instantiates."""
         return ()
-
-    def exercises(self, algorithm: Algorithm, rng: random.Random, params: Params) -> list[Exercise]:
-        return algorithm.exercises(rng, params)
 
     @abstractmethod
     def core_parameters(self, algorithm: Algorithm) -> tuple[Parameter, ...]:

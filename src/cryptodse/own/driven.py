@@ -11,7 +11,7 @@ from cryptodse.couplings.software import Tight
 from cryptodse.errors import StageError
 from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.interfaces.attachment import Attachment, Instruction
-from cryptodse.interfaces.c_source import c_name, header
+from cryptodse.interfaces.c_source import c_name, defines, header
 from cryptodse.interfaces.design import Coupling, Engine, InstructionModels, Primitive, Sources
 from cryptodse.interfaces.memory_map import FOREIGN_BYTES, REGISTERS_BASE, window_of
 from cryptodse.interfaces.params import Parameter, Params
@@ -43,7 +43,11 @@ INSTRUCTION_ROLES = [
     Role("result", "output", 32),
 ]
 _METHODS = {"cipher": ["encrypt", "decrypt"], "aead": ["seal", "open"], "mac": ["mac"]}
-_FUNCTIONS = ("hash", "load", "wipe", *(name for names in _METHODS.values() for name in names))
+_FUNCTIONS = (
+    *("hash", "init", "update", "final"),
+    *("load", "wipe", "encrypt", "decrypt", "seal", "open", "mac"),
+)
+_C_FILES = ("cdse_driver.h", "descriptors.c", "optional.h", "own_hash.h", "own_keyed.h")
 
 
 @dataclass(frozen=True)
@@ -64,11 +68,22 @@ class _Driven(OwnPrimitive):
         names = "".join(
             f"#define cdse_driver_{n} cdse_{self.family}_driver_{n}\n" for n in _FUNCTIONS
         )
+        names += f"#define cdse_claim_core cdse_{self.family}_claim_core\n"
         return {
             **self.api("".join(descriptors)),
-            **read_files(C_FOLDER, "cdse_driver.h", "descriptors.c"),
+            **read_files(C_FOLDER, *_C_FILES),
+            "held.h": self._held_header(),
             "hardware.h": header("#include <stdint.h>\n", names, hardware),
         }
+
+    def _held_header(self) -> str:
+        """Tells `descriptors.c` which kinds of algorithm the core has."""
+        settings: dict[str, int | str] = {
+            "holds_hashes": any(isinstance(each, Hash) for each in self.held)
+        }
+        if keyed := [f"&{each.symbol.name}" for each in self.held if isinstance(each, Keyed)]:
+            settings["keyed_algorithms"] = ", ".join(keyed)
+        return header(f'#include "cdse_{self.family}.h"\n', defines(settings))
 
     @property
     def user_driver(self) -> SourceTree:

@@ -1,19 +1,16 @@
 """What every kind of user's core has in common."""
 
-import random
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from cryptodse.interfaces.algorithm import Algorithm, InputError, built_in_algorithms
 from cryptodse.interfaces.c_source import header
-from cryptodse.interfaces.calls import Exercise
 from cryptodse.interfaces.design import Primitive, Sources
 from cryptodse.interfaces.params import Parameter, Params
 from cryptodse.own.algorithms import declarations
 from cryptodse.own.rtl import ReadRtl, Rtl
 from cryptodse.primitives.hashing.algorithm import Hash
-from cryptodse.resources import read_files
 
 C_FOLDER = Path(__file__).parent / "c"
 
@@ -44,10 +41,6 @@ class OwnPrimitive(Primitive):
     def origin(self) -> str:
         return self.definition
 
-    @property
-    def hashes_in_one_shot(self) -> bool:
-        return True
-
     def core_parameters(self, algorithm: Algorithm) -> tuple[Parameter, ...]:
         return (*self.parameters, built_in_algorithms(self.held, default=self.held))
 
@@ -61,15 +54,8 @@ class OwnPrimitive(Primitive):
                 if params.get(key) not in (None, 0, "batch"):
                     raise InputError(key, f"{self.own_name} needs a whole message at once")
 
-    def exercises(self, algorithm: Algorithm, rng: random.Random, params: Params) -> list[Exercise]:
-        every = algorithm.exercises(rng, params)
-        if not (self.hashes_in_one_shot and isinstance(algorithm, Hash)):
-            return every
-        return [e for e in every if all(call.function == "cdse_hash" for call in e.program.calls)]
-
     def api(self, descriptors: str) -> Sources:
         return {
             f"cdse_{self.family}.h": declarations(self.held),
             "algorithms.h": header(descriptors),
-            **read_files(C_FOLDER, "one_shot.h"),
         }

@@ -9,6 +9,7 @@ from pathlib import Path
 from cryptodse.errors import OutOfCyclesError, StageError
 from cryptodse.firmware.activity import OWNER_SHIFT, Activity
 from cryptodse.firmware.image import describe_address
+from cryptodse.firmware.refusals import refusal_at
 from cryptodse.interfaces import memory_map
 from cryptodse.interfaces.calls import Program, Status
 from cryptodse.interfaces.design import Design
@@ -214,6 +215,8 @@ def _read_job(job: Job, image: MemoryImage, firmware: Facts, folder: Path) -> Co
         what = _TRAPS.get(cause, f"mcause {cause:#x}")
         raise StageError(f"the CPU trapped: {what} at {describe_address(firmware, address)}")
     if ending == Ending.OUT_OF_CYCLES:
+        if refused := refusal_at(firmware, probes["last_pc"]):
+            raise refused
         raise OutOfCyclesError(
             f"no end within the budget of {job.cycles_allowed:,} cycles; "
             f"the CPU was at {describe_address(firmware, probes['last_pc'])}"

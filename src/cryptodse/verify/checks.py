@@ -9,12 +9,14 @@ from functools import partial
 from pathlib import Path
 
 from cryptodse.errors import StageError
+from cryptodse.interfaces.calls import Exercise
 from cryptodse.sim.system import Completed
 from cryptodse.stages.cache import Cache
 from cryptodse.stages.stage import Stage
 from cryptodse.toolchain.process import LOG_NAME
 from cryptodse.verify import code_coverage, constant_time
 from cryptodse.verify.exercising import CALM, run_exercises
+from cryptodse.verify.left_out import LeftOut
 from cryptodse.verify.subject import Finding, Subject
 from cryptodse.verify.unit_plan import UNIT_TESTS, UnitPlan, run_unit
 
@@ -108,9 +110,8 @@ def _system(cache: Cache, subject: Subject, folder: Path, watched: bool = False)
     """The C API on the real CPU, under random bus stalls and stray interrupts."""
     name = "protocols" if watched else "system"
     rng = subject.rng(name)
-    exercises = subject.engine.primitive.exercises(subject.algorithm, rng, subject.engine.params)
-    if watched:  # Python wakes every cycle, and software takes thousands for each exercise
-        exercises = exercises[:: 4 if subject.engine.coupling.has_core else len(exercises)]
+    params = subject.engine.params
+    exercises = subject.algorithm.exercises(rng, params)
     conditions = replace(
         CALM,
         wait_states=subject.wait_states,
@@ -118,13 +119,22 @@ def _system(cache: Cache, subject: Subject, folder: Path, watched: bool = False)
         interrupt_seed=1 + rng.getrandbits(31),
     )
     system = subject.system(watched=watched)
-    outcomes = run_exercises(
-        cache, system, exercises, folder, conditions=conditions, waves=subject.waves
-    )
+
+    def run(exercises: list[Exercise]) -> list[Completed | StageError]:
+        if watched:  # Python wakes every cycle, and software takes thousands for each exercise
+            exercises = exercises[:: 4 if subject.engine.coupling.has_core else len(exercises)]
+        return run_exercises(
+            cache, system, exercises, folder, conditions=conditions, waves=subject.waves
+        )
+
+    left_out = LeftOut()
+    outcomes = left_out.sift(run(exercises))
+    if left_out.decryption:  # most exercises go both ways, so their encryption is still unchecked
+        outcomes = left_out.sift(run(subject.algorithm.exercises_without_decryption(rng, params)))
     interrupts = sum(each.stray_interrupts for each in outcomes if isinstance(each, Completed))
     problems = [str(each) for each in outcomes if isinstance(each, StageError)]
-    summary = f"{len(exercises)} programs, under bus stalls and {interrupts:,} interrupts"
-    return [Finding(subject.name, name, summary, problems)]
+    summary = f"{len(outcomes)} programs, under bus stalls and {interrupts:,} interrupts"
+    return [Finding(subject.name, name, summary + left_out.note, problems)]
 
 
 _protocols = partial(_system, watched=True)

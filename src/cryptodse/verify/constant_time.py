@@ -14,6 +14,7 @@ from cryptodse.interfaces.params import Params
 from cryptodse.stages.cache import Cache
 from cryptodse.verify.dialogue import Commands, converse
 from cryptodse.verify.exercising import CALM, run_exercises
+from cryptodse.verify.left_out import LeftOut
 from cryptodse.verify.subject import Finding, Subject
 
 CHECK = "constant-time"
@@ -35,15 +36,18 @@ def _contents(rng: random.Random) -> dict[str, random.Random]:
 
 
 def check_constant_time(cache: Cache, subject: Subject, folder: Path) -> list[Finding]:
-    measure = _core_cycles if subject.bare else _system_cycles
-    cycles = measure(cache, subject, folder)
+    left_out = LeftOut()
+    if subject.bare:
+        cycles = _core_cycles(cache, subject, folder)
+    else:
+        cycles = _system_cycles(cache, subject, folder, left_out)
     problems = [
         f"{case}: cycles depend on the data: {', '.join(f'{n:,} for {k}' for k, n in seen.items())}"
         for case, seen in cycles.items()
         if len(set(seen.values())) > 1
     ]
     contents = len(next(iter(cycles.values())))
-    summary = f"{len(cycles)} cases, each with {contents} contents"
+    summary = f"{len(cycles)} cases, each with {contents} contents{left_out.note}"
     return [Finding(subject.name, CHECK, summary, problems)]
 
 
@@ -69,7 +73,9 @@ def _core_cycles(cache: Cache, subject: Subject, folder: Path) -> Mapping[str, d
     return cycles
 
 
-def _system_cycles(cache: Cache, subject: Subject, folder: Path) -> Mapping[str, dict[str, int]]:
+def _system_cycles(
+    cache: Cache, subject: Subject, folder: Path, left_out: LeftOut
+) -> Mapping[str, dict[str, int]]:
     algorithm = subject.algorithm
     exercises: dict[tuple[str, str], Exercise] = {}
     for case, workload in _workloads(subject).items():
@@ -87,6 +93,8 @@ def _system_cycles(cache: Cache, subject: Subject, folder: Path) -> Mapping[str,
     )
     cycles: dict[str, dict[str, int]] = {}
     for (case, label), outcome in zip(exercises, outcomes, strict=True):
+        if left_out.covers(outcome):
+            continue
         if isinstance(outcome, StageError):
             raise outcome
         cycles.setdefault(case, {})[label] = outcome.cycles

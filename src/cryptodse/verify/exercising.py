@@ -6,6 +6,7 @@ from pathlib import Path
 
 from cryptodse.errors import StageError
 from cryptodse.firmware.compile import Compile
+from cryptodse.firmware.refusals import SECOND_MESSAGE, RefusalError, refusal
 from cryptodse.interfaces.calls import Exercise, Program
 from cryptodse.sim.system import BENCH, BuildSystem, Completed, Job, run_jobs
 from cryptodse.stages.cache import Cache
@@ -40,11 +41,18 @@ def run_exercises(
     bench = "cryptodse.verify.benches.watched_system" if system.watched else BENCH
     outcomes = run_jobs(model, firmware, jobs, folder, waves=waves, bench=bench)
     for index, (exercise, outcome) in enumerate(zip(exercises, outcomes, strict=True)):
-        if isinstance(outcome, StageError):
+        if isinstance(outcome, RefusalError) and _may_refuse(exercise, outcome):
+            outcomes[index] = refusal(outcome.cause, f"{exercise.name}: {outcome}")
+        elif isinstance(outcome, StageError):
             outcomes[index] = StageError(f"{exercise.name}: {outcome}")
         elif problem := mismatch(outcome.output[: exercise.compared_bytes], exercise.expected):
             outcomes[index] = StageError(f"{exercise.name}: {problem}")
     return outcomes
+
+
+def _may_refuse(exercise: Exercise, error: RefusalError) -> bool:
+    """A driver that sees a second message where there is only one is at fault."""
+    return exercise.interleaves or error.cause != SECOND_MESSAGE
 
 
 def _varied(seed: int, index: int) -> int:

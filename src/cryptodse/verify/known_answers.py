@@ -18,6 +18,7 @@ from cryptodse.stages.cache import Cache
 from cryptodse.verify.checks import Check
 from cryptodse.verify.dialogue import Dialogue, converse
 from cryptodse.verify.exercising import CALM, run_exercises
+from cryptodse.verify.left_out import LeftOut
 from cryptodse.verify.mismatch import mismatch
 from cryptodse.verify.rsp import read_records
 from cryptodse.verify.subject import Finding, Subject
@@ -90,12 +91,17 @@ def _run(
     subject: Subject,
     folder: Path,
 ) -> list[Finding]:
+    left_out = LeftOut()
     if subject.bare:
         problems = _on_core(cases, cache, subject, folder)
     else:
         vectors = [case for case in cases if isinstance(case, Vector)]
-        problems = _on_system(vectors, cache, subject, folder)
-    summary = f"{len(cases) - len(problems)} passed, {len(problems)} failed, "
+        problems = _on_system(vectors, cache, subject, folder, left_out)
+    skipped = skipped + left_out.reasons
+    tried = len(cases) - left_out.reasons.total()
+    if not tried:
+        raise StageError(f"no case could be run: {_reasons(skipped)}")
+    summary = f"{tried - len(problems)} passed, {len(problems)} failed, "
     summary += f"{skipped.total()} skipped" + (f" ({_reasons(skipped)})" if skipped else "")
     return [Finding(subject.name, CHECK, summary, problems)]
 
@@ -113,7 +119,9 @@ def _on_core(
     return [f"{c.record}: {problem}" for c, problem in zip(cases, problems, strict=True) if problem]
 
 
-def _on_system(vectors: list[Vector], cache: Cache, subject: Subject, folder: Path) -> list[str]:
+def _on_system(
+    vectors: list[Vector], cache: Cache, subject: Subject, folder: Path, left_out: LeftOut
+) -> list[str]:
     exercises = [
         Exercise(
             str(vector.record),
@@ -130,5 +138,5 @@ def _on_system(vectors: list[Vector], cache: Cache, subject: Subject, folder: Pa
         outcomes = run_exercises(
             cache, subject.system(), batch, folder, conditions=conditions, waves=subject.waves
         )
-        problems += [str(outcome) for outcome in outcomes if isinstance(outcome, StageError)]
+        problems += [str(each) for each in left_out.sift(outcomes) if isinstance(each, StageError)]
     return problems

@@ -41,6 +41,7 @@ class Mailbox(Coupling):
             **{name: text for name, text in driver.items() if name.startswith("cdse_")},
             **read_files(_C, "cdse_mailbox.h", "forward.c", "names.h"),
             "registers.h": _registers(slot),
+            "core.h": header(defines({"hashes_in_one_shot": engine.primitive.hashes_in_one_shot})),
             "forwarded.h": header("".join(each.definition for each in _served(engine).values())),
         }
 

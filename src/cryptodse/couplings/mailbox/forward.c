@@ -1,6 +1,7 @@
 /* The API on the host: every call becomes a request. A context or a key handle holds nothing;
  * its address is the name of what the other CPU keeps. */
 #include "cdse_mailbox.h"
+#include "core.h"
 #include "family.h"
 #include "hash_methods.h"
 #include "keyed_methods.h"
@@ -41,6 +42,9 @@ static int hash(const cdse_hash_algorithm *algorithm, const uint8_t *in, size_t 
     return ASK(CDSE_REQUEST_HASH, algorithm->variant, .in = in, in_bytes, out, out_bytes);
 }
 
+#if HASHES_IN_ONE_SHOT
+#include "hash_one_shot.h"
+#else
 /* If there is no room for the context, the next call on it fails. */
 static void init(cdse_hash_context *context)
 {
@@ -73,7 +77,12 @@ static void release(cdse_hash_context *context)
         ASK(CDSE_REQUEST_RELEASE, .name = context);
 }
 
+#if SEVERAL_FAMILIES
+void FAMILY(forget_context)(cdse_hash_context *context) { release(context); }
+#endif
+
 static const struct cdse_hash_methods methods = {hash, init, update, squeeze, cloned, release};
+#endif
 
 static int forward_load(cdse_key *key, const uint8_t *secret, size_t bytes)
 {
@@ -92,8 +101,6 @@ static int forward_wipe(const cdse_key *key)
 }
 
 #if SEVERAL_FAMILIES
-void FAMILY(forget_context)(cdse_hash_context *context) { release(context); }
-
 void FAMILY(forget_key)(const cdse_key *key, const cdse_keyed_algorithm *next)
 {
     if (next->wipe != forward_wipe && HAS_NAME(key_names, key))

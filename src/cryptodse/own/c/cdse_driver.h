@@ -1,20 +1,33 @@
 /* What the driver of a user's core defines: the functions that its algorithms need. The API has
- * checked the lengths. Each returns CDSE_OK or an error. */
+ * checked the lengths and the order of the calls. Each int is CDSE_OK or an error. */
 #pragma once
 #include "hardware.h"
 #include "hash_methods.h"
 #include "keyed_methods.h"
 
-/* An algorithm's `variant` is its place in the core's list, from 0. */
+/* Hashes. An algorithm's `variant` is its place in the core's list, from 0. */
 int cdse_driver_hash(const cdse_hash_algorithm *algorithm, const uint8_t *in, size_t in_bytes,
                      uint8_t *out, size_t out_bytes);
 
-/* Several keys may be live, so keep what a key needs in its `state`. */
+/* Optional: a message in parts. Several contexts may be live, and a clone is a plain copy, so keep
+ * the message in `context->state`. For an XOF, cdse_driver_final gives the next bytes and may be
+ * called again; `context->phase` is PHASE_ABSORBING the first time. */
+void cdse_driver_init(cdse_hash_context *context);
+int cdse_driver_update(cdse_hash_context *context, const uint8_t *in, size_t bytes);
+int cdse_driver_final(cdse_hash_context *context, uint8_t *out, size_t bytes);
+
+/* Ours, for a core whose state cannot be saved and restored. Call it before a context's message
+ * goes to the core, and with NULL in cdse_driver_hash. It fails if another context has the core.
+ * A context keeps the core until it is finalised, released or started again. */
+int cdse_claim_core(const cdse_hash_context *context);
+
+/* Keyed algorithms. Several keys may be live, so keep what a key needs in its `state`. */
 int cdse_driver_load(cdse_key *key, const uint8_t *secret, size_t bytes);
 cipher_method cdse_driver_encrypt;
-aead_method cdse_driver_seal, cdse_driver_open;
+aead_method cdse_driver_seal;
 int cdse_driver_mac(cdse_key *key, const uint8_t *in, size_t bytes, uint8_t *tag);
 
-/* These two may be left out. */
-__attribute__((weak)) cipher_method cdse_driver_decrypt;
+/* Optional. A wipe erases what the core has of a key, and must not read the handle. */
+cipher_method cdse_driver_decrypt;
+aead_method cdse_driver_open;
 __attribute__((weak)) int cdse_driver_wipe(const cdse_key *key);

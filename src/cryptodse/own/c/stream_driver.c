@@ -8,6 +8,6 @@ static int hash(const cdse_hash_algorithm *algorithm, const uint8_t *in, size_t 
     return engine_run((engine_op){.code = algorithm->variant}, 1, in, in_bytes, out, out_bytes);
 }
 
-#include "one_shot.h"
+#include "hash_one_shot.h"
 
 #include "algorithms.h"

@@ -39,8 +39,9 @@ class Script:
         self._outputs: list[Buffer] = []
         self._expected = b""
 
-    def exercise(self, name: str) -> Exercise:
-        return Exercise(name, Program(tuple(self._calls), tuple(self._outputs)), self._expected)
+    def exercise(self, name: str, *, interleaves: bool = False) -> Exercise:
+        program = Program(tuple(self._calls), tuple(self._outputs))
+        return Exercise(name, program, self._expected, interleaves=interleaves)
 
     def call(self, name: str, *arguments: Argument, returns: Status = Status.OK) -> None:
         self._calls.append(Call(f"cdse_{name}", arguments, returns))
@@ -111,7 +112,7 @@ def interleaved(algorithms: Sequence[HashLike], rng: random.Random, steps: int =
             script.update(context, size)
     for context in live:
         script.final(context)
-    return script.exercise("interleaved contexts")
+    return script.exercise("interleaved contexts", interleaves=True)
 
 
 class Exercises:
@@ -126,7 +127,8 @@ class Exercises:
         if not algorithm.digest_bytes:
             exercises += [self._one_shot(7, size, 0) for size in lengths]
         exercises += [self._in_place(), self._clones(), self._misuse()]
-        return [*exercises, interleaved([algorithm], self._rng)]
+        exercises += [interleaved([algorithm], self._rng), self._one_context_at_a_time()]
+        return exercises + [self._interrupted(by) for by in ("one-shot", "context", "clone")]
 
     def _one_shot(self, size: int, xof_bytes: int, misalign: int) -> Exercise:
         script = Script(self._rng)
@@ -153,7 +155,36 @@ class Exercises:
         restarted = script.init(algorithm, reusing=original)
         for context in (replaced, restarted, resident, evicted):
             script.final(context)
-        return script.exercise("cloned contexts")
+        return script.exercise("cloned contexts", interleaves=True)
+
+    def _one_context_at_a_time(self) -> Exercise:
+        """Parts that end around a block's end, then each way of giving up a message."""
+        algorithm, script = self._algorithm, Script(self._rng)
+        block = algorithm.block_bytes
+        context = script.init(algorithm)
+        for size in (0, 1, block - 2, 1, block + 3, block - 3, block - 5):
+            script.update(context, size)
+        script.final(context)
+        context = script.init(algorithm)
+        script.update(context, block + 1)
+        context = script.init(algorithm, reusing=context)
+        script.update(context, block + 2)
+        script.call("hash_release", context.memory)
+        script.hash(algorithm, script.message(5))
+        script.final(script.init(algorithm))
+        return script.exercise("one context at a time")
+
+    def _interrupted(self, by: str) -> Exercise:
+        """Another message is hashed while the core has had a block of the first."""
+        algorithm, script = self._algorithm, Script(self._rng)
+        first = script.init(algorithm)
+        script.update(first, algorithm.block_bytes + 1)
+        if by == "one-shot":
+            script.hash(algorithm, script.message(3))
+        else:
+            script.final(script.clone(first) if by == "clone" else script.init(algorithm))
+        script.final(first)
+        return script.exercise(f"a message interrupted by a {by}", interleaves=True)
 
     def _misuse(self) -> Exercise:
         algorithm, script = self._algorithm, Script(self._rng)

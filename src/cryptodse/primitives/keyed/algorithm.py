@@ -136,3 +136,6 @@ class Keyed(Algorithm):
 
     def exercises(self, rng: random.Random, params: Params) -> list[Exercise]:
         return Exercises(self, rng, decrypts=self.can_decrypt(params)).all()
+
+    def exercises_without_decryption(self, rng: random.Random, params: Params) -> list[Exercise]:
+        return Exercises(self, rng, decrypts=False).all()

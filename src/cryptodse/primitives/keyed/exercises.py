@@ -36,7 +36,9 @@ class Exercises:
             requests["only associated data"] = replace(self._request(0), aad=bytes(range(21)))
         exercises = [self._both_ways(name, request) for name, request in requests.items()]
         exercises += [self._in_place(), self._two_keys(), self._misuse()]
-        return [*exercises, self._forgeries()] if rules.kind == "aead" else exercises
+        if rules.kind == "aead" and self._decrypts:
+            exercises.append(self._forgeries())
+        return exercises
 
     def _request(self, size: int) -> Request:
         rng, rules = self._rng, self._rules

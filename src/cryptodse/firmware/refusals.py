@@ -1,0 +1,52 @@
+"""Explain a simulation that stopped because a core or its driver cannot serve a call.
+
+Such firmware stops in a function whose name gives the reason: see `c/refusal.h`.
+"""
+
+from cryptodse.errors import StageError
+from cryptodse.stages.stage import Facts
+
+SECOND_MESSAGE = "refuse_second_message"
+_MISSING = "missing_"
+
+_ONE_SHOT = "a `stream` core with `commands: one-shot` hashes only whole messages, with cdse_hash"
+_REASONS = {
+    "refuse_hash_update": f"cdse_hash_update was called, but {_ONE_SHOT}",
+    "refuse_hash_output": f"cdse_hash_final or cdse_hash_squeeze was called, but {_ONE_SHOT}",
+    SECOND_MESSAGE: (
+        "the core holds one hash context's message and cannot save it, so it takes no other "
+        "message, and that context no clone, until the context is finalised or released"
+    ),
+}
+_HASH_IN_PARTS = "hashing in parts needs cdse_driver_init, cdse_driver_update and cdse_driver_final"
+_NEEDED_FOR = {
+    "cdse_driver_init": _HASH_IN_PARTS,
+    "cdse_driver_update": _HASH_IN_PARTS,
+    "cdse_driver_final": _HASH_IN_PARTS,
+    "cdse_driver_decrypt": "decryption needs it",
+    "cdse_driver_open": "cdse_open needs it",
+}
+
+
+class RefusalError(StageError):
+    """`cause` is the driver's missing function, or else the name of the function that refused."""
+
+    cause: str = ""
+
+
+def refusal_at(firmware: Facts, address: int) -> RefusalError | None:
+    for start, size, name in firmware["functions"]:
+        if not start <= address < start + size:
+            continue
+        cause = name.removeprefix(_MISSING)
+        if cause in _REASONS:
+            return refusal(cause, _REASONS[cause])
+        if cause in _NEEDED_FOR:
+            return refusal(cause, f"the driver does not define {cause}: {_NEEDED_FOR[cause]}")
+    return None
+
+
+def refusal(cause: str, message: str) -> RefusalError:
+    error = RefusalError(message)
+    error.cause = cause
+    return error
