@@ -31,13 +31,17 @@ def point(algorithm, coupling, *settings, primitive=None):
     return load_points({k: from_option(k, v, "test") for k, v in pairs.items()}, registry)[0][0]
 
 
-def three_engines(keccak="mmio", sha2="mailbox", aes="dma"):
+def three_engines(keccak="mmio", sha2="dma", aes="mailbox"):
     """A design in which a context or a key handle can move from one family to another."""
     modes = ",".join(f"aes-128-{mode}" for mode in ("ecb", "cbc", "ctr", "gcm", "ccm"))
-    settings = [f"engines.keccak.coupling={keccak}", f"engines.aes.coupling={aes}"]
-    if sha2 != "software":
-        settings.append("engines.sha2.core.algorithms=sha-256,hmac-sha-256")
-    return point("sha-256", sha2, *settings, f"engines.aes.core.algorithms={modes}")
+    return point(
+        "sha-256",
+        sha2,
+        f"engines.keccak.coupling={keccak}",
+        f"engines.aes.coupling={aes}",
+        "engines.sha2.core.algorithms=sha-256,hmac-sha-256",
+        f"engines.aes.core.algorithms={modes}",
+    )
 
 
 def subject(algorithm, coupling, *settings, primitive=None, **options):

@@ -11,20 +11,30 @@ import pytest
 from Crypto.Cipher import AES
 
 from cryptodse.interfaces.calls import Buffer, Call, Exercise, Program, Symbol
+from cryptodse.interfaces.design import Design
 from cryptodse.primitives.aes.primitive import AesPrimitive
 from cryptodse.primitives.hashing.exercises import Script
 from cryptodse.primitives.keyed.script import KEY_HANDLE_BYTES
 from cryptodse.registry import built_in
-from tb.designs import three_engines
-from tb.runs import errors, full
+from tb.designs import ALL_AES, point, three_engines
+from tb.runs import errors
 
 SHA2, SHA3 = (built_in().algorithms[name][1] for name in ("sha-256", "sha3-256"))
-DESIGNS = [("mmio", "mailbox"), full("mailbox", "mmio")]
 SECRET = bytes(range(16))
 
 
-@pytest.mark.parametrize(("keccak", "sha2"), DESIGNS)
-def test_the_old_engine_leaves_the_new_message_alone(run, keccak, sha2):
+def beside_software(engine, algorithm):
+    """Stands for a point. The software adds no hardware, so other tests build the same model."""
+    (software,) = point(algorithm, "software").design.engines
+    return SimpleNamespace(design=Design((engine, software)))
+
+
+def mailbox_beside(algorithm):
+    chosen = point("sha-256", "mailbox", "core.algorithms=sha-256,hmac-sha-256")
+    return beside_software(chosen.design.engines[0], algorithm)
+
+
+def test_the_old_engine_leaves_the_new_message_alone(run):
     exercises = []
     for (old, new), how in itertools.product([(SHA2, SHA3), (SHA3, SHA2)], ["init", "clone"]):
         script = Script(random.Random(0))
@@ -40,7 +50,7 @@ def test_the_old_engine_leaves_the_new_message_alone(run, keccak, sha2):
         script.hash(old, script.message(64))  # the old engine now saves what it thinks it holds
         script.final(context)
         exercises.append(script.exercise(f"{how} of {new.name} over {old.name}"))
-    assert errors(run(three_engines(keccak, sha2), exercises)) == []
+    assert errors(run(three_engines(), exercises)) == []
 
 
 @pytest.mark.parametrize("how", ["init", "clone"])
@@ -57,7 +67,7 @@ def test_the_mailbox_gets_its_context_back(run, how):
             script.clone(original, onto=context)
     context = script.init(SHA2)
     script.final(context)
-    assert errors(run(three_engines(), [script.exercise("")])) == []
+    assert errors(run(mailbox_beside("sha3-256"), [script.exercise("")])) == []
 
 
 def load(handle, algorithm):
@@ -72,7 +82,7 @@ def test_the_mailbox_gets_its_key_back(run):
     tag = Buffer("tag", 32)
     calls += [load(last, "hmac_sha_256"), Call("cdse_mac", (last, tag, 0, tag))]
     exercise = Exercise("", Program(tuple(calls), (tag,)), hmac.digest(SECRET, b"", hashlib.sha256))
-    assert errors(run(three_engines(), [exercise])) == []
+    assert errors(run(mailbox_beside("aes-128-ecb"), [exercise])) == []
 
 
 class AesWithABackDoor(AesPrimitive):
@@ -85,9 +95,8 @@ class AesWithABackDoor(AesPrimitive):
 
 
 def test_the_old_engine_does_not_keep_the_key(run):
-    design = three_engines().design
-    aes = replace(design.engines[2], primitive=AesWithABackDoor())
-    chosen = SimpleNamespace(design=replace(design, engines=(*design.engines[:2], aes)))
+    (aes,) = point("aes-128-ecb", "dma", ALL_AES).design.engines
+    chosen = beside_software(replace(aes, primitive=AesWithABackDoor()), "hmac-sha-256")
     handle = Buffer("key handle", KEY_HANDLE_BYTES)
     before, after = (Buffer("block", 16, bytes(16)) for _ in range(2))
     calls = (

@@ -4,6 +4,7 @@ import hashlib
 from pathlib import Path
 
 import pytest
+from Crypto.Cipher import AES
 
 from cryptodse.primitives.aes import field
 from tb.nist import NIST
@@ -153,45 +154,91 @@ int cdse_driver_encrypt(cdse_key *key, const uint8_t *iv, const uint8_t *in, siz
     return CDSE_OK;
 }
 
-static void ghash(uint8_t *y, const uint8_t *h, const uint8_t *in, size_t bytes)
+typedef struct { uint8_t h[16], y[16], counter[16], mask[16], stream[16], held; } gcm;
+
+static void end_block(gcm *self)
 {
-    for (size_t at = 0; at < bytes; at += 16) {
-        uint64_t high = 0, low = 0, a = 0, b = 0;
-        for (size_t n = 0; n < 16 && at + n < bytes; n++) y[n] ^= in[at + n];
-        for (int n = 0; n < 8; n++) a = a << 8 | h[n], b = b << 8 | h[n + 8];
-        for (int n = 0; n < 128; n++) {
-            if (y[n / 8] << n % 8 & 0x80) high ^= a, low ^= b;
-            uint64_t over = b & 1 ? 0xe1ull << 56 : 0;
-            b = b >> 1 | a << 63, a = a >> 1 ^ over;
-        }
-        for (int n = 7; n >= 0; n--, high >>= 8, low >>= 8) y[n] = high, y[n + 8] = low;
+    uint64_t high = 0, low = 0, a = 0, b = 0;
+    if (!self->held) return;
+    self->held = 0;
+    for (int n = 0; n < 8; n++) a = a << 8 | self->h[n], b = b << 8 | self->h[n + 8];
+    for (int n = 0; n < 128; n++) {
+        if (self->y[n / 8] << n % 8 & 0x80) high ^= a, low ^= b;
+        uint64_t over = b & 1 ? 0xe1ull << 56 : 0;
+        b = b >> 1 | a << 63, a = a >> 1 ^ over;
     }
+    for (int n = 7; n >= 0; n--, high >>= 8, low >>= 8) self->y[n] = high, self->y[n + 8] = low;
 }
 
-static void hash_lengths(uint8_t *y, const uint8_t *h, size_t first, size_t second)
+static void end_hash(gcm *self, size_t first, size_t second)
 {
-    uint8_t block[16] = {[6] = first >> 5, first << 3, [14] = second >> 5, second << 3};
-    ghash(y, h, block, 16);
+    end_block(self);
+    self->y[6] ^= first >> 5, self->y[7] ^= first << 3;
+    self->y[14] ^= second >> 5, self->y[15] ^= second << 3;
+    self->held = 16;
+    end_block(self);
+}
+
+int gcm_aad(cdse_cipher_context *context, const uint8_t *in, size_t bytes)
+{
+    for (gcm *self = (gcm *)context->state; bytes--;) {
+        self->y[self->held++] ^= *in++;
+        if (self->held == 16) end_block(self);
+    }
+    return CDSE_OK;
+}
+
+int gcm_init(cdse_cipher_context *context, const uint8_t *iv, size_t iv_bytes)
+{
+    gcm *self = memset(context->state, 0, sizeof *self);
+    encrypt(context->key, self->h);
+    if (iv_bytes == 12) memcpy(self->y, iv, 12), self->y[15] = 1;
+    else gcm_aad(context, iv, iv_bytes), end_hash(self, 0, iv_bytes);
+    memcpy(self->counter, self->y, 16);
+    memset(self->y, 0, 16);
+    encrypt(context->key, memcpy(self->mask, self->counter, 16));
+    return CDSE_OK;
+}
+
+int gcm_update(cdse_cipher_context *context, const uint8_t *in, size_t bytes, uint8_t *out)
+{
+    gcm *self = (gcm *)context->state;
+    if (!context->text_bytes) end_block(self);
+    for (size_t at = 0; at < bytes; at++) {
+        if (!self->held) {
+            for (int n = 15; n >= 12 && !++self->counter[n]; n--) {}
+            encrypt(context->key, memcpy(self->stream, self->counter, 16));
+        }
+        uint8_t byte = in[at];
+        out[at] = byte ^ self->stream[self->held];
+        gcm_aad(context, context->direction == CDSE_DECRYPT ? &byte : out + at, 1);
+    }
+    return CDSE_OK;
+}
+
+int gcm_tag(cdse_cipher_context *context, uint8_t *tag)
+{
+    gcm *self = (gcm *)context->state;
+    end_hash(self, context->aad_bytes, context->text_bytes);
+    for (size_t n = 0; n < context->key->tag_bytes; n++) tag[n] = self->y[n] ^ self->mask[n];
+    return CDSE_OK;
+}
+
+int gcm_seal_detached(cdse_key *key, const uint8_t *iv, size_t iv_bytes, const uint8_t *aad,
+                      size_t aad_bytes, const uint8_t *in, size_t bytes, uint8_t *out, uint8_t *tag)
+{
+    cdse_cipher_context context = {.key = key, .aad_bytes = aad_bytes};
+    gcm_init(&context, iv, iv_bytes);
+    gcm_aad(&context, aad, aad_bytes);
+    gcm_update(&context, in, bytes, out);
+    context.text_bytes = bytes;
+    return gcm_tag(&context, tag);
 }
 
 int cdse_driver_seal(cdse_key *key, const uint8_t *iv, size_t iv_bytes, const uint8_t *aad,
                      size_t aad_bytes, const uint8_t *in, size_t bytes, uint8_t *out)
 {
-    uint8_t h[16] = {0}, y[16] = {0}, counter[16] = {0}, mask[16], stream[16];
-    encrypt(key, h);
-    if (iv_bytes == 12) memcpy(counter, iv, 12), counter[15] = 1;
-    else ghash(counter, h, iv, iv_bytes), hash_lengths(counter, h, 0, iv_bytes);
-    encrypt(key, memcpy(mask, counter, 16));
-    for (size_t at = 0; at < bytes; at++) {
-        if (at % 16 == 0) {
-            for (int n = 15; n >= 12 && !++counter[n]; n--) {}
-            encrypt(key, memcpy(stream, counter, 16));
-        }
-        out[at] = in[at] ^ stream[at % 16];
-    }
-    ghash(y, h, aad, aad_bytes), ghash(y, h, out, bytes), hash_lengths(y, h, aad_bytes, bytes);
-    for (size_t n = 0; n < key->tag_bytes; n++) out[bytes + n] = y[n] ^ mask[n];
-    return CDSE_OK;
+    return gcm_seal_detached(key, iv, iv_bytes, aad, aad_bytes, in, bytes, out, out + bytes);
 }
 """
 
@@ -223,6 +270,7 @@ def test_verify_leaves_decryption_out_and_says_so(cli, encrypting, mode, check, 
     assert said in passes(cli("verify", f"aes-128-{mode}", "--config=c.yaml", check))
 
 
+@pytest.mark.full
 def test_verify_still_checks_the_encryption(cli, encrypting):
     edit(DRIVER, "at < bytes; at += 16", "at < bytes && at < 64; at += 16")
     finished = cli("verify", "aes-128-ecb", "--config=c.yaml", "--only=system")
@@ -242,3 +290,52 @@ def test_a_decrypting_workload_names_the_missing_function(cli, encrypting, mode,
     workload = f"{{algorithm: aes-128-{mode}, bytes: 16, direction: decrypt}}"
     point = own_point(cli, encrypting, "{coupling: mmio, core: {name: classic}}", workload)
     assert f"the driver does not define cdse_driver_{function}" in point["error"]
+
+
+SEALS = """\
+#include "cdse_aes.h"
+#include "cdse_program.h"
+static cdse_key key;
+static cdse_cipher_context context;
+static uint8_t zeros[16], tag[16];
+int main(void)
+{
+    cdse_key_load(&key, &cdse_aes_128_gcm, zeros, 16, 16);
+    CALLS;
+    cdse_output(tag, 16);
+    return 0;
+}
+"""
+SEALS_BY = {
+    "seal_detached": "cdse_seal_detached(&key, zeros, 12, zeros, 5, zeros, 0, zeros, tag)",
+    "aead_init": """cdse_cipher_init(&context, &key, CDSE_ENCRYPT, zeros, 12, 0, 0);
+        cdse_cipher_aad(&context, zeros, 5); cdse_cipher_final(&context, tag)""",
+}
+
+
+def with_the_optional_aead_functions():
+    edit(DRIVER, "gcm_seal_detached", "cdse_driver_seal_detached")
+    edit(DRIVER, "gcm_", "cdse_driver_aead_")
+
+
+@pytest.mark.parametrize("function", SEALS_BY)
+def test_a_program_needs_an_optional_aead_function(cli, encrypting, function):
+    Path("main.c").write_text(SEALS.replace("CALLS", SEALS_BY[function]))
+    tag = AES.new(bytes(16), AES.MODE_GCM, nonce=bytes(12)).update(bytes(5)).hexdigest()
+    workload = f"{{program: {{sources: [main.c], expected: {tag}}}}}"
+    arguments = cli, encrypting, "{coupling: mmio, core: {name: classic}}", workload
+    assert f"the driver does not define cdse_driver_{function}" in own_point(*arguments)["error"]
+    with_the_optional_aead_functions()
+    assert own_point(*arguments)["status"] == "ok"
+
+
+@pytest.mark.full
+def test_verify_tries_a_drivers_aead_in_parts(cli, encrypting):
+    with_the_optional_aead_functions()
+    said = passes(cli("verify", "aes-128-gcm", "--config=c.yaml", "--only=system"))
+    assert "in parts" not in said
+    edit(DRIVER, "if (!context->text_bytes) end_block", "end_block")
+    assert (
+        "in parts: short parts"
+        in cli("verify", "aes-128-gcm", "--config=c.yaml", "--only=system").out
+    )

@@ -93,7 +93,8 @@ class Compile(Stage):
         if design.guest:
             flags = [f"-march={GUEST_ISA}_zicsr"]
             regions = memory_map.FOR_GUEST
-            elf = _link(tools, folder / "guest.elf", guest_sources(design), regions, flags)
+            served = guest_sources(design, [name for _, _, name in facts["functions"]])
+            elf = _link(tools, folder / "guest.elf", served, regions, flags)
             theirs = read_image(elf, regions, (), owners, {})
             facts |= {size: facts[size] + theirs[size] for size in ("code_bytes", "static_bytes")}
         return facts

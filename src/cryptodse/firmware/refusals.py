@@ -13,18 +13,28 @@ _ONE_SHOT = "a `stream` core with `commands: one-shot` hashes only whole message
 _REASONS = {
     "refuse_hash_update": f"cdse_hash_update was called, but {_ONE_SHOT}",
     "refuse_hash_output": f"cdse_hash_final or cdse_hash_squeeze was called, but {_ONE_SHOT}",
+    "refuse_aead_in_parts": (
+        "cdse_cipher_init was called for an AEAD, but a `stream` core takes only whole messages"
+    ),
     SECOND_MESSAGE: (
         "the core holds one hash context's message and cannot save it, so it takes no other "
         "message, and that context no clone, until the context is finalised or released"
     ),
 }
 _HASH_IN_PARTS = "hashing in parts needs cdse_driver_init, cdse_driver_update and cdse_driver_final"
+_AEAD_IN_PARTS = "an AEAD in parts needs cdse_driver_aead_init, _aad, _update and _tag"
 _NEEDED_FOR = {
     "cdse_driver_init": _HASH_IN_PARTS,
     "cdse_driver_update": _HASH_IN_PARTS,
     "cdse_driver_final": _HASH_IN_PARTS,
     "cdse_driver_decrypt": "decryption needs it",
     "cdse_driver_open": "cdse_open needs it",
+    "cdse_driver_seal_detached": "cdse_seal_detached needs it",
+    "cdse_driver_open_detached": "cdse_open_detached needs it",
+    "cdse_driver_aead_init": _AEAD_IN_PARTS,
+    "cdse_driver_aead_aad": _AEAD_IN_PARTS,
+    "cdse_driver_aead_update": _AEAD_IN_PARTS,
+    "cdse_driver_aead_tag": _AEAD_IN_PARTS,
 }
 
 

@@ -1,6 +1,6 @@
 """The C that a design runs."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from cryptodse.firmware.families import family_headers
@@ -8,7 +8,7 @@ from cryptodse.interfaces.design import Design, Engine, Sources
 from cryptodse.resources import read_files
 
 FOLDER = Path(__file__).parent / "c"
-_HARNESS = ("start.S", "link.ld", "runtime.c")
+_HARNESS = ("start.S", "link.ld", "runtime.c", "nine_arguments.c")
 
 
 def isa_of(design: Design) -> str:
@@ -31,10 +31,15 @@ def host_sources(design: Design) -> Sources:
     return read_files(FOLDER, *_HARNESS) | api_sources(design)
 
 
-def guest_sources(design: Design) -> Sources:
+def guest_sources(design: Design, linked: Collection[str] | None = None) -> Sources:
+    """Given the functions that the host has `linked`, it leaves out what those never ask for."""
     if not (guest := design.guest):
         return {}
-    return read_files(FOLDER, *_HARNESS[1:]) | _api([guest]) | guest.coupling.guest_firmware(guest)
+    return (
+        read_files(FOLDER, *_HARNESS[1:])
+        | _api([guest])
+        | guest.coupling.guest_firmware(guest, linked)
+    )
 
 
 def _api(engines: Sequence[Engine]) -> Sources:

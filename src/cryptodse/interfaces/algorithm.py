@@ -34,6 +34,7 @@ class Forwarding:
     symbol: str
     definition: str
     size: int = 0
+    is_aead: bool = False
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """What primitives and couplings declare, and the designs made of them."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, ClassVar
@@ -49,6 +49,11 @@ class Primitive(ABC):
     def hashes_in_one_shot(self) -> bool:
         """Whether its core takes only whole messages."""
         return False
+
+    @property
+    def takes_aead_in_parts(self) -> bool:
+        """Whether its core takes an AEAD's commands in the orders that several parts need."""
+        return True
 
     def coupled(self, coupling: "Coupling") -> "Coupling | None":
         """The coupling as it attaches this primitive, or `None` if it cannot."""
@@ -136,7 +141,8 @@ class Coupling(ABC):
     def instructions(self, engine: "Engine", slot: int) -> Sequence[Instruction]:
         return ()
 
-    def guest_firmware(self, engine: "Engine") -> Sources:
+    def guest_firmware(self, engine: "Engine", linked: Collection[str] | None) -> Sources:
+        """`linked` names the host's functions, or is `None` if it may call any."""
         return {}
 
     def check(self, params: Params, algorithm: Algorithm) -> None:  # noqa: B027

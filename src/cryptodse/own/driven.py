@@ -46,6 +46,7 @@ _METHODS = {"cipher": ["encrypt", "decrypt"], "aead": ["seal", "open"], "mac": [
 _FUNCTIONS = (
     *("hash", "init", "update", "final"),
     *("load", "wipe", "encrypt", "decrypt", "seal", "open", "mac"),
+    *("seal_detached", "open_detached", "aead_init", "aead_aad", "aead_update", "aead_tag"),
 )
 _C_FILES = ("cdse_driver.h", "descriptors.c", "optional.h", "own_hash.h", "own_keyed.h")
 

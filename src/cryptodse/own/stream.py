@@ -68,6 +68,10 @@ class OwnStream(OwnPrimitive):
     def hashes_in_one_shot(self) -> bool:
         return self.like is None
 
+    @property
+    def takes_aead_in_parts(self) -> bool:
+        return False
+
     def coupled(self, coupling: Coupling) -> Coupling | None:
         return coupling if coupling.has_core else None
 

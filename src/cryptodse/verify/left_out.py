@@ -12,12 +12,16 @@ _DECRYPTION = {
     "cdse_driver_decrypt": "decryption, as the driver has no cdse_driver_decrypt",
     "cdse_driver_open": "decryption, as the driver has no cdse_driver_open",
 }
-# Any other refusal is a failure: a driver with cdse_driver_init must also have the other two.
+# Any other refusal is a failure: a driver with cdse_driver_init must also have the rest.
 _OPTIONAL = {
     **_DECRYPTION,
     "cdse_driver_init": "hashing in parts, as the driver has no cdse_driver_init",
     "refuse_hash_update": _ONE_SHOT,
     "refuse_hash_output": _ONE_SHOT,
+    "cdse_driver_seal_detached": "a detached tag, as the driver has no cdse_driver_seal_detached",
+    "cdse_driver_open_detached": "a detached tag, as the driver has no cdse_driver_open_detached",
+    "cdse_driver_aead_init": "an AEAD in parts, as the driver has no cdse_driver_aead_init",
+    "refuse_aead_in_parts": "an AEAD in parts, as the core takes only whole messages",
     SECOND_MESSAGE: "several messages at once, which the driver refuses",
 }
 

@@ -1,5 +1,6 @@
 """The `mailbox` coupling's declaration, and the firmware of its two CPUs."""
 
+from collections.abc import Collection
 from pathlib import Path
 
 from cryptodse.couplings.dma.coupling import dma_transport
@@ -15,6 +16,11 @@ from cryptodse.interfaces.params import Parameter, Params
 from cryptodse.resources import read_files
 
 _C = Path(__file__).parent
+# Groups of requests that would add much to the guest, and the host's functions that make them.
+_EXTRA_SERVICES = {
+    "aead_in_parts": ("cdse_cipher_init",),
+    "detached": ("cdse_seal_detached", "cdse_open_detached"),
+}
 
 
 class Mailbox(Coupling):
@@ -37,19 +43,25 @@ class Mailbox(Coupling):
 
     def firmware(self, engine: Engine, slot: int, isa: str) -> Sources:
         driver = engine.primitive.driver(engine.params)
+        abilities = {
+            "hashes_in_one_shot": engine.primitive.hashes_in_one_shot,
+            "holds_an_aead": any(each.is_aead for each in _served(engine).values()),
+            "takes_aead_in_parts": engine.primitive.takes_aead_in_parts,
+        }
         return {
             **{name: text for name, text in driver.items() if name.startswith("cdse_")},
-            **read_files(_C, "cdse_mailbox.h", "forward.c", "names.h"),
+            **read_files(_C, "cdse_mailbox.h", "forward.c", "forward_aead.h", "names.h"),
             "registers.h": _registers(slot),
-            "core.h": header(defines({"hashes_in_one_shot": engine.primitive.hashes_in_one_shot})),
+            "core.h": header(defines(abilities)),
             "forwarded.h": header("".join(each.definition for each in _served(engine).values())),
         }
 
-    def guest_firmware(self, engine: Engine) -> Sources:
+    def guest_firmware(self, engine: Engine, linked: Collection[str] | None) -> Sources:
         served = _served(engine)
         table = header(
             "".join(f"extern const char {each.symbol}[];\n" for each in served.values()),
             defines({f"serves_{each.kind}": 1 for each in served.values()}),
+            defines({f"serves_{name}": 1 for name in _extra_services(served.values(), linked)}),
             "static const service services[] = {",
             *(
                 f"    [{number}] = {{{each.kind.upper()}, {each.symbol}, {each.size}}},"
@@ -61,10 +73,20 @@ class Mailbox(Coupling):
         shared = defines({"begin": memory_map.RAM_BASE, "end": memory_map.RAM_END}, "SHARED_")
         return {
             **{f"{engine.primitive.name}/{name}": text for name, text in own.items()},
-            **read_files(_C, "cdse_mailbox.h", "guest.c", "guest_start.S"),
+            **read_files(_C, "cdse_mailbox.h", "guest.c", "guest_aead.h", "guest_start.S"),
             "registers.h": _registers(MAILBOX_SLOT) + shared,
             "services.h": table,
         }
+
+
+def _extra_services(served: Collection[Forwarding], linked: Collection[str] | None) -> list[str]:
+    if not any(each.is_aead for each in served):
+        return []
+    return [
+        service
+        for service, functions in _EXTRA_SERVICES.items()
+        if linked is None or any(name in linked for name in functions)
+    ]
 
 
 def _registers(slot: int) -> str:

@@ -137,3 +137,7 @@ static int forward_in_place(uint32_t algorithm, void *data)
 }
 
 #include "forwarded.h"
+
+#if HOLDS_AN_AEAD
+#include "forward_aead.h"
+#endif

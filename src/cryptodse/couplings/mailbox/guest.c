@@ -90,6 +90,8 @@ static const void *key_names[KEYS];
 static size_t mac_bytes[KEYS];
 __attribute__((section(".noinit"))) static cdse_key keys[KEYS];
 
+#include "guest_aead.h"
+
 static int serve_keyed(const cdse_descriptor *asked)
 {
     int request = asked->request;
@@ -97,6 +99,9 @@ static int serve_keyed(const cdse_descriptor *asked)
     REQUIRE(slot >= 0);
     cdse_key *key = &keys[slot];
     if (request == CDSE_REQUEST_KEY_WIPE) {
+#ifdef SERVES_AEAD_IN_PARTS
+        release_ciphers_of(key);
+#endif
         key_names[slot] = NULL;
         return cdse_key_wipe(key);
     }
@@ -147,6 +152,14 @@ static int serve(const cdse_descriptor *shared)
 #ifdef SERVES_KEYED
     case CDSE_REQUEST_KEY_LOAD ... CDSE_REQUEST_MAC:
         return serve_keyed(&asked);
+#endif
+#ifdef SERVES_AEAD_IN_PARTS
+    case CDSE_REQUEST_AEAD_INIT ... CDSE_REQUEST_AEAD_RELEASE:
+        return serve_aead_in_parts(&asked);
+#endif
+#ifdef SERVES_DETACHED
+    case CDSE_REQUEST_SEAL_DETACHED ... CDSE_REQUEST_OPEN_DETACHED:
+        return serve_detached(&asked);
 #endif
     case CDSE_REQUEST_IN_PLACE: {
         const service *named = service_of(&asked, IN_PLACE);

@@ -64,5 +64,42 @@ int cdse_seal(cdse_key *key, const void *iv, size_t iv_bytes, const void *aad, s
 int cdse_open(cdse_key *key, const void *iv, size_t iv_bytes, const void *aad, size_t aad_bytes,
               const void *in, size_t bytes, void *out);
 
+/* The same with the tag anywhere. */
+int cdse_seal_detached(cdse_key *key, const void *iv, size_t iv_bytes, const void *aad,
+                       size_t aad_bytes, const void *in, size_t bytes, void *out, void *tag);
+int cdse_open_detached(cdse_key *key, const void *iv, size_t iv_bytes, const void *aad,
+                       size_t aad_bytes, const void *in, size_t bytes, void *out, const void *tag);
+
 /* CMAC and HMAC. The tag has the algorithm's full length. */
 int cdse_mac(cdse_key *key, const void *in, size_t bytes, void *tag);
+
+/* A message of ECB, CBC, CTR, GCM or CCM in parts. */
+
+enum { CDSE_ENCRYPT, CDSE_DECRYPT };
+
+/* Opaque, and not to be copied or moved. It holds secrets until it is ended or released. */
+typedef struct {
+    cdse_key *key;
+    const cdse_keyed_algorithm *algorithm;
+    const struct cdse_aead_methods *methods;
+    uint16_t phase, direction;
+    uint32_t aad_bytes, text_bytes; /* so far */
+    uint32_t aad_limit, text_limit; /* for CCM, the totals that were announced */
+    uint64_t state[34];
+} cdse_cipher_context;
+
+/* The key must stay loaded, unchanged and in place until the message ends. Only CCM reads
+ * `aad_bytes` and `text_bytes`, the totals of all the parts. */
+int cdse_cipher_init(cdse_cipher_context *context, cdse_key *key, int direction, const void *iv,
+                     size_t iv_bytes, size_t aad_bytes, size_t text_bytes);
+/* An AEAD's associated data, before any text. */
+int cdse_cipher_aad(cdse_cipher_context *context, const void *aad, size_t bytes);
+/* ECB and CBC give whole blocks, so up to 15 bytes more or fewer than they take. The other modes
+ * give `bytes`. `out_bytes` may be NULL. */
+int cdse_cipher_update(cdse_cipher_context *context, const void *in, size_t bytes, void *out,
+                       size_t *out_bytes);
+/* Ends the message. An AEAD writes its tag, in either direction; the others ignore `tag`. */
+int cdse_cipher_final(cdse_cipher_context *context, void *tag);
+/* Ends an AEAD's message, and compares its tag. Until it succeeds, trust none of the plaintext. */
+int cdse_cipher_check(cdse_cipher_context *context, const void *tag);
+int cdse_cipher_release(cdse_cipher_context *context);

@@ -11,16 +11,6 @@ static inline int allows(const cdse_keyed_algorithm *algorithm, size_t bytes)
            !(bytes & (algorithm->multiple_bytes - 1));
 }
 
-static inline int allows_aead(const cdse_keyed_algorithm *algorithm, size_t iv_bytes,
-                              size_t aad_bytes, size_t bytes)
-{
-    if (iv_bytes < algorithm->min_iv_bytes || iv_bytes > algorithm->max_iv_bytes)
-        return 0;
-    if (algorithm->iv_limits_length && iv_bytes > 11 && bytes >> 8 * (15 - iv_bytes))
-        return 0;
-    return (aad_bytes | bytes) <= CDSE_MAX_BYTES;
-}
-
 /* A handle that is loaded for the algorithm `next` may have a key in another family's engine, which
  * no later wipe would reach. So each engine erases what it has of the handle, unless `next` is its
  * own. The handle may be uninitialised. */

@@ -25,3 +25,13 @@ struct cdse_keyed_algorithm {
     uint8_t min_bytes, multiple_bytes;
     uint8_t iv_limits_length; /* CCM: the nonce leaves only so many bytes for the length */
 };
+
+static inline int allows_aead(const cdse_keyed_algorithm *algorithm, size_t iv_bytes,
+                              size_t aad_bytes, size_t bytes)
+{
+    if (iv_bytes < algorithm->min_iv_bytes || iv_bytes > algorithm->max_iv_bytes)
+        return 0;
+    if (algorithm->iv_limits_length && iv_bytes > 11 && bytes >> 8 * (15 - iv_bytes))
+        return 0;
+    return (aad_bytes | bytes) <= CDSE_MAX_BYTES;
+}

@@ -1,9 +1,9 @@
 /* What the driver of a user's core defines: the functions that its algorithms need. The API has
  * checked the lengths and the order of the calls. Each int is CDSE_OK or an error. */
 #pragma once
+#include "aead_methods.h"
 #include "hardware.h"
 #include "hash_methods.h"
-#include "keyed_methods.h"
 
 /* Hashes. An algorithm's `variant` is its place in the core's list, from 0. */
 int cdse_driver_hash(const cdse_hash_algorithm *algorithm, const uint8_t *in, size_t in_bytes,
@@ -31,3 +31,14 @@ int cdse_driver_mac(cdse_key *key, const uint8_t *in, size_t bytes, uint8_t *tag
 cipher_method cdse_driver_decrypt;
 aead_method cdse_driver_open;
 __attribute__((weak)) int cdse_driver_wipe(const cdse_key *key);
+seal_detached_method cdse_driver_seal_detached;
+open_detached_method cdse_driver_open_detached;
+
+/* Optional: an AEAD in parts, of any length. Keep the message in `context->state`. The context has
+ * its `key`, its `direction`, the bytes so far, and CCM's totals. cdse_driver_aead_tag writes the
+ * key's `tag_bytes`, in either direction. A cipher in parts needs nothing more of a driver. */
+int cdse_driver_aead_init(cdse_cipher_context *context, const uint8_t *iv, size_t iv_bytes);
+int cdse_driver_aead_aad(cdse_cipher_context *context, const uint8_t *in, size_t bytes);
+int cdse_driver_aead_update(cdse_cipher_context *context, const uint8_t *in, size_t bytes,
+                            uint8_t *out);
+int cdse_driver_aead_tag(cdse_cipher_context *context, uint8_t *tag);

@@ -17,7 +17,7 @@ from cryptodse.primitives.aes.algorithms import ALGORITHMS, Aes
 from cryptodse.primitives.aes.cipher import AesCipher
 from cryptodse.primitives.aes.core import AesCore
 from cryptodse.primitives.aes.model import AesModel
-from cryptodse.primitives.aes.operations import CTR, Contents
+from cryptodse.primitives.aes.operations import AEAD_MODES, CTR, Contents
 from cryptodse.primitives.keyed.algorithm import SHARED_C
 from cryptodse.resources import read_files
 
@@ -35,7 +35,11 @@ ENCRYPT_ONLY = Parameter(
     choices=(False, True),
     default=False,
 )
-_MODE_FILES = ("modes.c", "keys.h", "plain_modes.h", "authenticated_modes.h", "xts.h")
+_MODE_FILES = (
+    *("modes.c", "keys.h", "plain_modes.h", "authenticated_modes.h", "xts.h"),
+    "software_parts.h",
+)
+_DRIVER_FILES = ("driver.c", "engine_parts.h", "ghash_field.h", "ghash_multiply.h", "ghash.h")
 _BLOCK_FILES = {
     "portable": "block_compact.h",
     "tuned": "block_tables.h",
@@ -134,22 +138,24 @@ def contents_of(params: Mapping[str, Any]) -> Contents:
 
 
 def core_driver(algorithms: Sequence[Aes], params: Params) -> Sources:
-    files = read_files(_C, "driver.c") | read_files(SHARED_C, "engine_key.h")
+    files = read_files(_C, *_DRIVER_FILES) | read_files(SHARED_C, "engine_key.h")
     pacing = header(defines({"window": CTR.window, "step": CTR.step}, "TEXT_"))
     return files | {"pacing.h": pacing} | _common(algorithms, params, wipe="wipe")
 
 
 def _common(algorithms: Sequence[Aes], params: Params, *, wipe: str) -> Sources:
     """The driver and the software name their functions alike, so one set of descriptors serves."""
-    descriptors = []
+    descriptors, modes = [], set()
     for algorithm in algorithms:
         if algorithm.name in params.get("core.algorithms", [algorithm.name]):
+            modes.add(algorithm.mode)
             roles = {
-                "cipher": ["encrypt", *["decrypt"] * algorithm.can_decrypt(params)],
+                "cipher": ["encrypt", "decrypt"] if algorithm.can_decrypt(params) else ["encrypt"],
                 "aead": ["seal", "open"],
                 "mac": ["mac"],
             }[algorithm.rules.kind]
             methods = {role: f"{algorithm.mode}_{role}" for role in ("load", *roles)}
             descriptors.append(algorithm.descriptor(methods | {"wipe": wipe}))
-    files = read_files(_C, "cdse_aes.h", "ccm_header.h")
-    return files | {"algorithms.h": header("".join(descriptors))}
+    files = read_files(_C, "cdse_aes.h", "ccm_header.h", "aead_parts.h")
+    held = defines({mode: mode in modes for mode in AEAD_MODES}, "HOLDS_")
+    return files | {"algorithms.h": header(held, "".join(descriptors))}

@@ -62,7 +62,8 @@ class Keyed(Algorithm):
         roles = {"cipher": ["encrypt", "decrypt"], "aead": ["seal", "open"], "mac": ["mac"]}
         methods = {role: f"forward_{role}" for role in ("load", "wipe", *roles[self.rules.kind])}
         definition = self.descriptor({**methods, "variant": number})
-        return Forwarding("keyed", self.symbol.name, definition, self.rules.mac_bytes)
+        is_aead = self.rules.kind == "aead"
+        return Forwarding("keyed", self.symbol.name, definition, self.rules.mac_bytes, is_aead)
 
     def check(self, params: Params) -> None:
         self.rules.check(self.name, params)

@@ -12,6 +12,12 @@ typedef struct {
 
 static const cdse_key *resident_key;
 
+/* Stands for a key in `resident_key` while the core also holds part of a message under it. */
+static inline const cdse_key *mark_of(const cdse_key *key)
+{
+    return (const cdse_key *)((uintptr_t)key + 1);
+}
+
 /* The includer's. */
 static int send_key(const cdse_key *key, const engine_key *copy);
 static int wipe(const cdse_key *key);
@@ -43,7 +49,7 @@ static inline int keep_key(cdse_key *key, const uint8_t *secret, size_t bytes)
 #if SEVERAL_FAMILIES
 void FAMILY(forget_key)(const cdse_key *key, const cdse_keyed_algorithm *next)
 {
-    if (resident_key == key && next->wipe != wipe)
+    if ((resident_key == key || resident_key == mark_of(key)) && next->wipe != wipe)
         wipe(key); /* if it fails, the reset has erased the key */
 }
 #endif

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from cryptodse.interfaces.calls import Exercise, Status
 from cryptodse.interfaces.params import Params
 from cryptodse.interfaces.request import Request
+from cryptodse.primitives.keyed.parts import PartsExercises
 from cryptodse.primitives.keyed.script import KEY_HANDLE_BYTES, Script
 
 if TYPE_CHECKING:
@@ -38,7 +39,8 @@ class Exercises:
         exercises += [self._in_place(), self._two_keys(), self._misuse()]
         if rules.kind == "aead" and self._decrypts:
             exercises.append(self._forgeries())
-        return exercises
+        parts = PartsExercises(algorithm, self._rng, self._request, decrypts=self._decrypts)
+        return exercises + parts.all()
 
     def _request(self, size: int) -> Request:
         rng, rules = self._rng, self._rules

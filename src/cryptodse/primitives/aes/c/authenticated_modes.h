@@ -66,10 +66,9 @@ static void finish_ghash(cdse_key *key, uint32_t y[4], size_t aad_bytes, size_t 
     EACH_WORD(n) y[n] = swap_bytes(y[n]);
 }
 
-static int gcm(cdse_key *key, const uint8_t *iv, size_t iv_bytes, const uint8_t *aad,
-               size_t aad_bytes, const uint8_t *in, size_t bytes, uint8_t *out, int opens)
+/* `first` starts as zeros. */
+INLINE void first_gcm_counter(cdse_key *key, uint32_t first[4], const uint8_t *iv, size_t iv_bytes)
 {
-    uint32_t first[4] = {0}, y[4] = {0};
     if (iv_bytes == 12) {
         __builtin_memcpy(first, iv, 12);
         first[3] = 1u << 24;
@@ -77,6 +76,14 @@ static int gcm(cdse_key *key, const uint8_t *iv, size_t iv_bytes, const uint8_t 
         ghash(key, first, iv, iv_bytes);
         finish_ghash(key, first, 0, iv_bytes);
     }
+}
+
+/* `first` and `y` start as zeros, and end as what settle_tag needs. */
+INLINE void gcm_until_tag(cdse_key *key, uint32_t first[4], uint32_t y[4], const uint8_t *iv,
+                          size_t iv_bytes, const uint8_t *aad, size_t aad_bytes, const uint8_t *in,
+                          size_t bytes, uint8_t *out, int opens)
+{
+    first_gcm_counter(key, first, iv, iv_bytes);
     ghash(key, y, aad, aad_bytes);
     if (opens)
         ghash(key, y, in, bytes);
@@ -84,6 +91,13 @@ static int gcm(cdse_key *key, const uint8_t *iv, size_t iv_bytes, const uint8_t 
     if (!opens)
         ghash(key, y, out, bytes);
     finish_ghash(key, y, aad_bytes, bytes);
+}
+
+static int gcm(cdse_key *key, const uint8_t *iv, size_t iv_bytes, const uint8_t *aad,
+               size_t aad_bytes, const uint8_t *in, size_t bytes, uint8_t *out, int opens)
+{
+    uint32_t first[4] = {0}, y[4] = {0};
+    gcm_until_tag(key, first, y, iv, iv_bytes, aad, aad_bytes, in, bytes, out, opens);
     return settle_tag(key, first, y, opens, in + bytes, out + bytes);
 }
 
@@ -105,19 +119,27 @@ static void cbc_mac(cdse_key *key, batch *mac, const uint8_t *in, size_t bytes)
     }
 }
 
+/* `mac` starts as zeros. */
+INLINE void ccm_until_tag(cdse_key *key, ccm_header *header, batch *mac, const uint8_t *nonce,
+                          size_t nonce_bytes, const uint8_t *aad, size_t aad_bytes,
+                          const uint8_t *in, size_t bytes, uint8_t *out, int opens)
+{
+    format_ccm(header, nonce, nonce_bytes, aad, aad_bytes, bytes, key->tag_bytes);
+    cbc_mac(key, mac, header->bytes, header->size);
+    cbc_mac(key, mac, aad + header->aad_taken, aad_bytes - header->aad_taken);
+    if (!opens)
+        cbc_mac(key, mac, in, bytes);
+    counter_32(key, header->counter, 1, in, bytes, out);
+    if (opens)
+        cbc_mac(key, mac, out, bytes);
+}
+
 static int ccm(cdse_key *key, const uint8_t *nonce, size_t nonce_bytes, const uint8_t *aad,
                size_t aad_bytes, const uint8_t *in, size_t bytes, uint8_t *out, int opens)
 {
     ccm_header header;
     batch mac = {0};
-    format_ccm(&header, nonce, nonce_bytes, aad, aad_bytes, bytes, key->tag_bytes);
-    cbc_mac(key, &mac, header.bytes, header.size);
-    cbc_mac(key, &mac, aad + header.aad_taken, aad_bytes - header.aad_taken);
-    if (!opens)
-        cbc_mac(key, &mac, in, bytes);
-    counter_32(key, header.counter, 1, in, bytes, out);
-    if (opens)
-        cbc_mac(key, &mac, out, bytes);
+    ccm_until_tag(key, &header, &mac, nonce, nonce_bytes, aad, aad_bytes, in, bytes, out, opens);
     return settle_tag(key, header.counter, mac.word, opens, in + bytes, out + bytes);
 }
 

@@ -8,7 +8,7 @@ typedef struct {
     size_t size, aad_taken;
 } __attribute__((aligned(4))) ccm_header;
 
-static void format_ccm(ccm_header *header, const uint8_t *nonce, size_t nonce_bytes,
+INLINE void format_ccm(ccm_header *header, const uint8_t *nonce, size_t nonce_bytes,
                        const uint8_t *aad, size_t aad_bytes, size_t text_bytes, size_t tag_bytes)
 {
     uint8_t *counter = header->counter, *bytes = header->bytes;

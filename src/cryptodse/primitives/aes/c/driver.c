@@ -1,4 +1,5 @@
 /* The API on the core. Only the functions of the modes that it holds are compiled. */
+#include "aead_methods.h"
 #include "ccm_header.h"
 #include "cdse_aes.h"
 #include "engine.h"
@@ -116,14 +117,13 @@ static int cmac_mac(cdse_key *key, const uint8_t *in, size_t bytes, uint8_t *tag
 #endif
 
 #ifdef OP_TAG
-INLINE int finish(cdse_key *key, int opens, engine_op op, const uint8_t *in, size_t bytes,
-                  uint8_t *out)
+/* Give the tag in `out`, or compare it with the one that is `given`. */
+INLINE int settle_tag(cdse_key *key, int opens, const uint8_t *given, uint8_t *out)
 {
-    TRY(text(op.code, in, bytes, out));
     if (!opens)
-        return command(OP_TAG.code, NULL, 0, out + bytes, key->tag_bytes);
+        return command(OP_TAG.code, NULL, 0, out, key->tag_bytes);
     uint32_t forged;
-    TRY(command(OP_CHECK.code, in + bytes, key->tag_bytes, &forged, sizeof forged));
+    TRY(command(OP_CHECK.code, given, key->tag_bytes, &forged, sizeof forged));
     return forged ? CDSE_ERROR_TAG : CDSE_OK;
 }
 
@@ -133,7 +133,8 @@ INLINE int finish(cdse_key *key, int opens, engine_op op, const uint8_t *in, siz
     {                                                                                              \
         TRY(use_key(key));                                                                         \
         TRY(begin);                                                                                \
-        return finish(key, opens, op, in, bytes, out);                                             \
+        TRY(text(op.code, in, bytes, out));                                                        \
+        return settle_tag(key, opens, in + bytes, out + bytes);                                    \
     }
 #endif
 
@@ -165,3 +166,35 @@ AEAD(ccm_open, begin_ccm(key, iv, iv_bytes, aad, aad_bytes, bytes), 1, OP_CCM_DE
 #endif
 
 #include "algorithms.h"
+
+#ifdef OP_TAG
+static int detached(cdse_key *key, const uint8_t *iv, size_t iv_bytes, const uint8_t *aad,
+                    size_t aad_bytes, const uint8_t *in, size_t bytes, uint8_t *out, uint8_t *tag,
+                    int opens)
+{
+    TRY(use_key(key));
+#if HOLDS_GCM
+    if (!HOLDS_CCM || !is_ccm(key->algorithm)) {
+        TRY(begin_gcm(iv, iv_bytes, aad, aad_bytes));
+        TRY(text((opens ? OP_GCM_DECRYPT : OP_GCM_ENCRYPT).code, in, bytes, out));
+    }
+#endif
+#if HOLDS_CCM
+    if (!HOLDS_GCM || is_ccm(key->algorithm)) {
+        TRY(begin_ccm(key, iv, iv_bytes, aad, aad_bytes, bytes));
+        TRY(text((opens ? OP_CCM_DECRYPT : OP_CCM_ENCRYPT).code, in, bytes, out));
+    }
+#endif
+    return settle_tag(key, opens, tag, tag);
+}
+
+INLINE int is_ours(const cdse_keyed_algorithm *aead) { return aead->wipe == wipe; }
+
+#if TAKES_AEAD_IN_PARTS
+#include "engine_parts.h"
+#else
+#include "aead_no_parts.h"
+#endif
+
+#include "aead_exports.h"
+#endif

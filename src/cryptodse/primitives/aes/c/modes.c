@@ -5,3 +5,7 @@
 #include "xts.h"
 
 #include "algorithms.h"
+
+#if HOLDS_GCM || HOLDS_CCM
+#include "software_parts.h"
+#endif

@@ -1,0 +1,74 @@
+/* The requests for an AEAD in parts, or with a detached tag. Part of guest.c. */
+#pragma once
+
+#ifdef SERVES_AEAD_IN_PARTS
+#define CIPHERS CDSE_MAILBOX_CIPHERS
+static const void *cipher_names[CIPHERS];
+__attribute__((section(".noinit"))) static cdse_cipher_context ciphers[CIPHERS];
+
+static int release_cipher(int slot)
+{
+    cipher_names[slot] = NULL;
+    return cdse_cipher_release(&ciphers[slot]);
+}
+
+/* They hold secrets of that key, and its slot may go to another. */
+static void release_ciphers_of(const cdse_key *key)
+{
+    for (int slot = 0; slot < CIPHERS; slot++) {
+        if (cipher_names[slot] && ciphers[slot].key == key)
+            release_cipher(slot);
+    }
+}
+
+static int serve_aead_in_parts(const cdse_descriptor *asked)
+{
+    int request = asked->request;
+    int slot = slot_of(cipher_names, CIPHERS, asked->name, request == CDSE_REQUEST_AEAD_INIT);
+    REQUIRE(slot >= 0);
+    cdse_cipher_context *context = &ciphers[slot];
+    switch (request) {
+    case CDSE_REQUEST_AEAD_INIT: {
+        int key = slot_of(key_names, KEYS, asked->in, 0);
+        REQUIRE(key >= 0 && keys[key].algorithm->seal && is_shared(asked->iv, asked->iv_bytes));
+        TRY(cdse_cipher_init(context, &keys[key], asked->algorithm, asked->iv, asked->iv_bytes,
+                             asked->aad_bytes, asked->in_bytes));
+        cipher_names[slot] = asked->name;
+        return CDSE_OK;
+    }
+    case CDSE_REQUEST_AEAD_AAD:
+        REQUIRE(is_shared(asked->in, asked->in_bytes));
+        return cdse_cipher_aad(context, asked->in, asked->in_bytes);
+    case CDSE_REQUEST_AEAD_UPDATE:
+        REQUIRE(is_shared(asked->in, asked->in_bytes) && is_shared(asked->out, asked->in_bytes));
+        return cdse_cipher_update(context, asked->in, asked->in_bytes, asked->out, NULL);
+    case CDSE_REQUEST_AEAD_FINAL:
+        /* A context that an error has closed has no key. */
+        REQUIRE(context->key && is_shared(asked->out, context->key->tag_bytes));
+        TRY(cdse_cipher_final(context, asked->out));
+        cipher_names[slot] = NULL;
+        return CDSE_OK;
+    default:
+        return release_cipher(slot);
+    }
+}
+#endif
+
+#ifdef SERVES_DETACHED
+static int serve_detached(const cdse_descriptor *asked)
+{
+    int slot = slot_of(key_names, KEYS, asked->name, 0);
+    REQUIRE(slot >= 0);
+    cdse_key *key = &keys[slot];
+    void *tag = (void *)asked->out_bytes;
+    size_t bytes = asked->in_bytes;
+    REQUIRE(is_shared(asked->in, bytes) && is_shared(asked->out, bytes));
+    REQUIRE(is_shared(asked->iv, asked->iv_bytes) && is_shared(asked->aad, asked->aad_bytes));
+    REQUIRE(is_shared(tag, key->tag_bytes));
+    if (asked->request == CDSE_REQUEST_SEAL_DETACHED)
+        return cdse_seal_detached(key, asked->iv, asked->iv_bytes, asked->aad, asked->aad_bytes,
+                                  asked->in, bytes, asked->out, tag);
+    return cdse_open_detached(key, asked->iv, asked->iv_bytes, asked->aad, asked->aad_bytes,
+                              asked->in, bytes, asked->out, tag);
+}
+#endif

@@ -1,0 +1,99 @@
+"""Messages in parts, beyond what `verify` tries: long ones, their cost, and the mailbox's room."""
+
+import random
+from dataclasses import replace
+
+import pytest
+
+from cryptodse.firmware.compile import Compile
+from cryptodse.interfaces.calls import Status
+from cryptodse.interfaces.memory_map import GUEST_BASE
+from cryptodse.interfaces.params import Params
+from cryptodse.primitives.keyed.parts import PartsScript
+from tb.designs import ALL_AES, point, three_engines
+from tb.runs import ROUGH, errors, full
+
+
+def request_of(chosen, size, aad_bytes=13, algorithm=None):
+    sizes = {"bytes": size, "aad_bytes": aad_bytes, "iv_bytes": 12, "tag_bytes": 16}
+    workload = Params({f"workload.{key}": value for key, value in sizes.items()})
+    return (algorithm or chosen.algorithm).request(workload, random.Random(size))
+
+
+@pytest.mark.parametrize(
+    "design",
+    [
+        "aes-128-gcm dma",
+        full("aes-128-ccm dma"),
+        full("aes-256-gcm rocc system.bus_bits=128"),
+        full("aes-128-gcm mmio core.datapath_bits=32 core.ghash_digit_bits=1"),
+    ],
+)
+def test_a_core_with_only_that_mode(run, design):
+    """It has no command that sets GCM's counter. Past 4 KiB the driver gets there another way."""
+    chosen, rng = point(*design.split()), random.Random(design)
+    exercises = chosen.algorithm.exercises(rng, chosen.params)
+    script, request = PartsScript(chosen.algorithm, rng), request_of(chosen, 4500, 300)
+    key = script.load(request)
+    for each in (request, chosen.algorithm.inverse(request)):
+        for _ in script.steps(key, each, (300,), (700, 3396, 1, 15, 388)):
+            script.whole(key, replace(request, data=b"", aad=b""))
+    assert errors(run(chosen, [*exercises, script.exercise("long")], ROUGH)) == []
+
+
+def test_ccm_with_a_six_byte_length_of_associated_data(run):
+    chosen = point("aes-128-ccm", "dma", ALL_AES)
+    script, request = PartsScript(chosen.algorithm, random.Random(0)), request_of(chosen, 5, 0xFF00)
+    script.in_parts(script.load(request), request, ((3, 0xFF00 - 3), (5,)))
+    assert errors(run(chosen, [script.exercise("")])) == []
+
+
+@pytest.mark.parametrize("coupling", ["software", "dma"])
+def test_a_byte_costs_what_it_does_in_a_whole_message(run, coupling):
+    chosen, exercises = point("aes-128-gcm", coupling), []
+    for size in (512, 1024):
+        script, request = PartsScript(chosen.algorithm), request_of(chosen, size)
+        key = script.load(request)
+        script.whole(key, request)
+        script.detached(key, request)
+        script.in_parts(key, request, ((13,), (size,)))
+        exercises.append(script.exercise(""))
+    outcomes = run(chosen, exercises)
+    assert errors(outcomes) == []
+    short, long = (
+        (whole, detached, sum(parts))
+        for _, whole, detached, *parts in (o.call_cycles for o in outcomes)
+    )
+    whole, detached, parts = (more - fewer for fewer, more in zip(short, long, strict=True))
+    assert detached == pytest.approx(whole, abs=10)
+    assert parts == pytest.approx(whole, abs=50)  # a longer length has one more bit to multiply
+    assert long[1] - long[0] < 120
+    assert long[2] - long[0] < 2500
+
+
+def test_the_mailbox_has_room_for_eight_and_gets_each_slot_back(run):
+    chosen = three_engines()
+    gcm, ctr = (point(f"aes-128-{mode}", "software").algorithm for mode in ("gcm", "ctr"))
+    script, request = PartsScript(gcm, random.Random(0)), request_of(chosen, 20, algorithm=gcm)
+    key, stream_key = script.load(request), script.load(request)
+    script.call("key_load", stream_key, ctr.symbol, key, 16, 0)
+    live = [script.begin(key, request) for _ in range(8)]
+    script.begin(key, request, returns=Status.ERROR_REQUEST)
+    script.call("cipher_release", live[0])
+    script.call("cipher_init", live[1], stream_key, 0, key, 16, 0, 0)
+    script.call("cipher_update", live[2], GUEST_BASE, 16, key, 0, returns=Status.ERROR_REQUEST)
+    script.call("cipher_final", live[3], GUEST_BASE, returns=Status.ERROR_REQUEST)
+    for _ in range(3):
+        script.begin(key, request)
+    script.in_parts(key, request, ((13,), (20,)))
+    assert errors(run(chosen, [script.exercise("")])) == []
+
+
+def test_the_mailboxs_cpu_links_only_what_the_host_can_ask_for(cache):
+    chosen = point("aes-128-gcm", "mailbox")
+    whole = chosen.algorithm.symbols(chosen.workload)
+    plain, detached, in_parts = (
+        cache.get(Compile(chosen.design, whole | more)).facts["code_bytes"]
+        for more in (set(), {"cdse_seal_detached"}, {"cdse_cipher_init"})
+    )
+    assert plain + 500 < detached < in_parts - 3000
