@@ -43,6 +43,12 @@ def _read(fields: Fields, name: str, known: Registry, stand_ins: tuple[Glue, ...
     guessed = set() if listed else {sign.algorithm for sign in signs} - certain
     uses = [name for name in known.algorithms if name in certain | guessed] + listed
     families = {known.algorithms[name][0].name for name in uses}
+    for each in glue:
+        if each.hooks and not each.hooks_for(uses):
+            raise fields.need("glue", "its libraries").error(
+                f"{each.name} takes over only what `algorithms` lists, and that has "
+                "none for it: give those that the program uses, such as [sha-256, aes-128-gcm]"
+            )
     expected = _expected(fields)
     entry, stack = fields.get("entry"), fields.get(STACK.key)
     stack_bytes = single(STACK, stack) if stack else STACK.default

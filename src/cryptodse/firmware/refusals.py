@@ -3,11 +3,14 @@
 Such firmware stops in a function whose name gives the reason: see `c/refusal.h`.
 """
 
+import re
+
 from cryptodse.errors import StageError
 from cryptodse.stages.stage import Facts
 
 SECOND_MESSAGE = "refuse_second_message"
 _MISSING = "missing_"
+_UNLISTED = "unlisted_"  # in glue, for a library that picks its algorithms at run time
 
 _ONE_SHOT = "a `stream` core with `commands: one-shot` hashes only whole messages, with cdse_hash"
 _REASONS = {
@@ -48,6 +51,10 @@ def refusal_at(firmware: Facts, address: int) -> RefusalError | None:
     for start, size, name in firmware["functions"]:
         if not start <= address < start + size:
             continue
+        if re.fullmatch(rf"{_UNLISTED}(sha|aes)_\d\w+", name):
+            algorithm = name.removeprefix(_UNLISTED).replace("_", "-")
+            advice = "add it to workload.program.algorithms"
+            return refusal(name, f"the program uses {algorithm} through its glue: {advice}")
         cause = name.removeprefix(_MISSING)
         if cause in _REASONS:
             return refusal(cause, _REASONS[cause])

@@ -129,6 +129,7 @@ def compile_program(program: Application, design: Design, optimisation: str) -> 
     """For the plain CPU, whatever its engines add, so that designs share the objects."""
     defines = [(f"CDSE_USES_{c_name(name).upper()}", "1") for name in program.uses]
     defines += [each for glue in program.glue for each in glue.defines]
+    defines += [(macro, "") for glue in program.glue for macro in glue.hooks_for(program.uses)]
     flags = [f"-{optimisation}", *LAYOUT_FLAGS, f"-march={design.isa}_zicsr"]
     flags += [f"-D{name}={value}" for name, value in (*defines, *program.defines)]
     # Every family's header is there, so that the linker can name an algorithm that is missing.

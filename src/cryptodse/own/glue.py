@@ -1,5 +1,7 @@
 """Glue that puts a well-known library's hashing and ciphers on our API."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -23,12 +25,21 @@ class Glue:
     """A folder under `firmware/glue`, whose C files are compiled with the program's.
 
     Each header takes the place of the user's of its name, and of the `.c` file of that name. The
-    compiler is told which algorithms the program uses, as `CDSE_USES_SHA_256` and so on.
+    compiler is told which algorithms the program uses, as `CDSE_USES_SHA_256` and so on. Each
+    of the `hooks` is a macro, and a pattern of the algorithms whose use defines it.
     """
 
     name: str
     signs: tuple[Sign, ...]
     defines: tuple[tuple[str, str], ...] = ()
+    hooks: tuple[tuple[str, str], ...] = ()
+
+    def hooks_for(self, algorithms: Sequence[str]) -> list[str]:
+        return [
+            macro
+            for macro, pattern in self.hooks
+            if any(re.fullmatch(pattern, name) for name in algorithms)
+        ]
 
     @property
     def folder(self) -> Path:
@@ -65,6 +76,17 @@ _MLKEM_NATIVE = Glue(
         for calls in ("FIPS202", "FIPS202X4")
     ),
 )
-GLUE = {each.name: each for each in (_PQCLEAN, _MLKEM_NATIVE)}
+# Its sources name every algorithm, so nothing can be guessed from them.
+_MBEDTLS = Glue(
+    "mbedtls",
+    signs=(),
+    hooks=(
+        ("MBEDTLS_SHA256_ALT", "sha-(224|256)"),
+        ("MBEDTLS_SHA512_ALT", "sha-(384|512)"),
+        ("MBEDTLS_GCM_ALT", r"aes-\d+-gcm"),
+        ("MBEDTLS_AES_ALT", r"aes-\d+-(ecb|cbc|ctr|xts)"),
+    ),
+)
+GLUE = {each.name: each for each in (_PQCLEAN, _MLKEM_NATIVE, _MBEDTLS)}
 # PQClean's headers also serve any program that includes one and has none of its own.
 STAND_INS = _PQCLEAN
