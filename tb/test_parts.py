@@ -1,7 +1,7 @@
 """Messages in parts, beyond what `verify` tries: long ones, their cost, and the mailbox's room."""
 
 import random
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import pytest
 
@@ -9,6 +9,8 @@ from cryptodse.firmware.compile import Compile
 from cryptodse.interfaces.calls import Status
 from cryptodse.interfaces.memory_map import GUEST_BASE
 from cryptodse.interfaces.params import Params
+from cryptodse.interfaces.request import Request
+from cryptodse.primitives.aes.primitive import AesPrimitive
 from cryptodse.primitives.keyed.parts import PartsScript
 from tb.designs import ALL_AES, point, three_engines
 from tb.runs import ROUGH, errors, full
@@ -97,3 +99,37 @@ def test_the_mailboxs_cpu_links_only_what_the_host_can_ask_for(cache):
         for more in (set(), {"cdse_seal_detached"}, {"cdse_cipher_init"})
     )
     assert plain + 500 < detached < in_parts - 3000
+
+
+@pytest.mark.parametrize("design", ["dma", full("software firmware=constant-time")])
+def test_cycles_in_parts_depend_on_no_key_and_no_data(run, design):
+    """With a 16-byte IV, an engine's driver needs GHASH's key and its inverse to resume."""
+    chosen, exercises = point("aes-128-gcm", *design.split()), []
+    for fill in (bytes, lambda size: b"\xff" * size, *[random.Random(0).randbytes] * 2):
+        request = Request(fill(150), key=fill(16), iv=fill(16), aad=fill(13), tag_bytes=16)
+        script = PartsScript(chosen.algorithm)
+        key = script.load(request)
+        for _ in script.steps(key, chosen.algorithm.inverse(request), (13,), (7, 143)):
+            script.load(request)
+        exercises.append(script.exercise(""))
+    outcomes = run(chosen, exercises)
+    assert errors(outcomes) == []
+    assert len({outcome.call_cycles for outcome in outcomes}) == 1
+
+
+@dataclass(frozen=True)
+class TakesWholeMessages(AesPrimitive):
+    """As a user's `stream` core with our commands does."""
+
+    takes_aead_in_parts = False
+
+
+@pytest.mark.parametrize("coupling", ["dma", full("mailbox")])
+def test_a_core_that_takes_only_whole_messages_says_so(run, coupling):
+    chosen = point("aes-128-gcm", coupling, primitive=TakesWholeMessages())
+    whole, parts = (PartsScript(chosen.algorithm) for _ in range(2))
+    request = request_of(chosen, 20)
+    whole.detached(whole.load(request), request)
+    parts.begin(parts.load(request), request)
+    (problem,) = errors(run(chosen, [whole.exercise("whole"), parts.exercise("parts")]))
+    assert problem.startswith("parts: cdse_cipher_init was called for an AEAD, but")
