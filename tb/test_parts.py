@@ -50,6 +50,34 @@ def test_ccm_with_a_six_byte_length_of_associated_data(run):
     assert errors(run(chosen, [script.exercise("")])) == []
 
 
+@pytest.mark.parametrize(
+    ("coupling", "cycles"),
+    [
+        ("dma", [3_015, 5_088, 6_903, 34_429, 13_217, 77_013]),
+        full("software", [457_602, 458_123, 458_846, 473_306, 458_846, 460_645]),
+    ],
+)
+def test_the_cost_of_parts_that_the_manual_gives(run, coupling, cycles):
+    chosen = point("aes-128-gcm", coupling)
+    request, scripts = request_of(chosen, 4096), [PartsScript(chosen.algorithm) for _ in cycles]
+    scripts[0].whole(scripts[0].load(request), request)
+    for script, count in zip(scripts[1:4], (1, 4, 64), strict=True):
+        script.in_parts(script.load(request), request, ((13,), (4096 // count,) * count))
+    for script, each in zip(scripts[4:], (request, replace(request, iv=bytes(16))), strict=True):
+        for _ in script.steps(script.load(each), each, (13,), (1024,) * 4):
+            script.load(each)  # which takes the core
+    exercises = [script.exercise("") for script in scripts]
+    outcomes = run(chosen, exercises)
+    assert errors(outcomes) == []
+    timed = (
+        zip(e.program.calls, o.call_cycles, strict=True)
+        for e, o in zip(exercises, outcomes, strict=True)
+    )
+    assert [
+        sum(n for call, n in each if call.function != "cdse_key_load") for each in timed
+    ] == cycles
+
+
 @pytest.mark.parametrize("coupling", ["software", "dma"])
 def test_a_byte_costs_what_it_does_in_a_whole_message(run, coupling):
     chosen, exercises = point("aes-128-gcm", coupling), []
@@ -69,7 +97,7 @@ def test_a_byte_costs_what_it_does_in_a_whole_message(run, coupling):
     whole, detached, parts = (more - fewer for fewer, more in zip(short, long, strict=True))
     assert detached == pytest.approx(whole, abs=10)
     assert parts == pytest.approx(whole, abs=50)  # a longer length has one more bit to multiply
-    assert long[1] - long[0] < 120
+    assert long[1] - long[0] < 110
     assert long[2] - long[0] < 2500
 
 
