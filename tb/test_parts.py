@@ -119,6 +119,16 @@ def test_the_mailbox_has_room_for_eight_and_gets_each_slot_back(run):
     assert errors(run(chosen, [script.exercise("")])) == []
 
 
+def test_the_mailbox_ends_a_message_whose_key_is_replaced(run):
+    chosen, gcm = three_engines(), point("aes-128-gcm", "software").algorithm
+    script, request = PartsScript(gcm), request_of(chosen, 20, algorithm=gcm)
+    key = script.load(request)
+    context = script.begin(key, request)
+    script.load(replace(request, key=bytes(16)), handle=key)
+    script.call("cipher_final", context, key, returns=Status.ERROR_REQUEST)
+    assert errors(run(chosen, [script.exercise("")])) == []
+
+
 def test_the_mailboxs_cpu_links_only_what_the_host_can_ask_for(cache):
     chosen = point("aes-128-gcm", "mailbox")
     whole = chosen.algorithm.symbols(chosen.workload)

@@ -36,7 +36,7 @@ def guest_sources(design: Design, linked: Collection[str] | None = None) -> Sour
     if not (guest := design.guest):
         return {}
     return (
-        read_files(FOLDER, *_HARNESS[1:])
+        read_files(FOLDER, "link.ld", "runtime.c")
         | _api([guest])
         | guest.coupling.guest_firmware(guest, linked)
     )

@@ -99,9 +99,7 @@ static int serve_keyed(const cdse_descriptor *asked)
     REQUIRE(slot >= 0);
     cdse_key *key = &keys[slot];
     if (request == CDSE_REQUEST_KEY_WIPE) {
-#ifdef SERVES_AEAD_IN_PARTS
         release_ciphers_of(key);
-#endif
         key_names[slot] = NULL;
         return cdse_key_wipe(key);
     }
@@ -115,6 +113,7 @@ static int serve_keyed(const cdse_descriptor *asked)
         REQUIRE(named);
         int status = cdse_key_load(key, named->target, in, bytes, asked->out_bytes);
         if (status != CDSE_ERROR_LENGTH) { /* which has changed nothing */
+            release_ciphers_of(key);
             key_names[slot] = asked->name;
             mac_bytes[slot] = named->size;
         }

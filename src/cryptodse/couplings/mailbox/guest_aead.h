@@ -12,7 +12,7 @@ static int release_cipher(int slot)
     return cdse_cipher_release(&ciphers[slot]);
 }
 
-/* They hold secrets of that key, and its slot may go to another. */
+/* For a key that is wiped or replaced: they hold its secrets, and must not go on under another. */
 static void release_ciphers_of(const cdse_key *key)
 {
     for (int slot = 0; slot < CIPHERS; slot++) {
@@ -52,6 +52,8 @@ static int serve_aead_in_parts(const cdse_descriptor *asked)
         return release_cipher(slot);
     }
 }
+#else
+static inline void release_ciphers_of(const cdse_key *key) {}
 #endif
 
 #ifdef SERVES_DETACHED
