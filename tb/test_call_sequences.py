@@ -15,6 +15,8 @@ from tb.api_model import SYMBOLS, ApiModel
 from tb.designs import point, three_engines
 from tb.runs import full
 
+IN_CI = 20  # sequences, which is enough to find the fault that the last test plants
+
 
 def try_sequences(model, firmware, folder, examples, phases=(Phase.generate, Phase.shrink)):
     def simulate(program):
@@ -42,7 +44,7 @@ def built(cache, design):
 @pytest.mark.parametrize(
     ("couplings", "examples"),
     [
-        ("mmio dma mailbox", 25),
+        ("mmio dma mailbox", IN_CI),
         full("mmio dma mailbox", 150),
         full("rocc mailbox coprocessor", 100),
         full("mailbox tight mmio", 60),
@@ -73,4 +75,4 @@ def test_the_sequences_find_an_engine_that_keeps_a_context(cache, tmp_path, monk
     monkeypatch.setenv("CRYPTODSE_CACHE", str(tmp_path / "cache"))  # keeps it out of the real one
     faulty = Cache(cache.tools).get(Compile(design, SYMBOLS))
     with pytest.raises(AssertionError, match="an output of call"):
-        try_sequences(model, faulty, tmp_path, 25, phases=(Phase.generate,))
+        try_sequences(model, faulty, tmp_path, IN_CI, phases=(Phase.generate,))

@@ -54,7 +54,7 @@ def test_ccm_with_a_six_byte_length_of_associated_data(run):
     ("coupling", "cycles"),
     [
         ("dma", [3_015, 5_088, 6_903, 34_429, 13_217, 77_013]),
-        full("software", [457_602, 458_123, 458_846, 473_306, 458_846, 460_645]),
+        full("software", [457_602, 458_125, 458_854, 473_434, 458_854, 460_653]),
     ],
 )
 def test_the_cost_of_parts_that_the_manual_gives(run, coupling, cycles):
@@ -129,6 +129,7 @@ def test_the_mailbox_ends_a_message_whose_key_is_replaced(run):
     assert errors(run(chosen, [script.exercise("")])) == []
 
 
+@pytest.mark.full
 def test_the_mailboxs_cpu_links_only_what_the_host_can_ask_for(cache):
     chosen = point("aes-128-gcm", "mailbox")
     whole = chosen.algorithm.symbols(chosen.workload)

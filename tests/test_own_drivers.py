@@ -278,6 +278,7 @@ def test_verify_still_checks_the_encryption(cli, encrypting):
     assert "112 bytes: the output differs" in finished.out
 
 
+@pytest.mark.full
 def test_vectors_that_are_all_left_out_do_not_pass(cli, encrypting):
     vectors = f"--vectors={NIST / 'ciphers/AES/GCM/gcmDecrypt128.rsp'}"
     finished = cli("verify", "aes-128-gcm", "--config=c.yaml", vectors, "--sample=2")
