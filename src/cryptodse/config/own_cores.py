@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from cryptodse.config.document import Given, Section
+from cryptodse.config.document import Given, Section, Text
 from cryptodse.config.fields import IDENTIFIER, Fields, integer, word
 from cryptodse.config.values import axis
 from cryptodse.errors import UsageError, suggest
@@ -18,9 +18,10 @@ from cryptodse.own.algorithms import OwnHash
 from cryptodse.own.block_cipher import OwnBlockCipher, cipher_roles
 from cryptodse.own.primitive import OwnPrimitive
 from cryptodse.own.python_code import BytesFunction, PythonCode
-from cryptodse.own.rtl import Port, Role, Rtl
+from cryptodse.own.rtl import READ_SECONDS, Port, Role, Rtl, Tie
 from cryptodse.own.source_tree import VERILOG, C, SourceTree
 from cryptodse.own.stream import OwnStream, stream_roles
+from cryptodse.own.verilog_values import whole_number
 from cryptodse.primitives.aes.algorithms import modes_of
 from cryptodse.primitives.aes.any_cipher import AnyCipher
 from cryptodse.primitives.hashing.algorithm import Hash
@@ -29,6 +30,7 @@ from cryptodse.registry import BUILT_IN, Registry
 _NAME = r"[a-z][a-z0-9]*([-_][a-z0-9]+)*"
 _PORT = rf"!?{IDENTIFIER}"
 _USUAL_PORTS = {"clock": "clk", "reset": "rst"}
+_ORDINARY_NUMBER = r"(?i)0x[0-9a-f]{1,16}|[-+]?\d[\d_,]{0,30}(\.\d+)?(e[-+]?\d+)?"
 _LATENCIES = range(1, 1 << 20)
 
 
@@ -43,7 +45,7 @@ def read_cores(section: Section, known: Registry) -> tuple[list[OwnPrimitive], S
         fields = Fields(section, f"cores.{name}.")
         kind = fields.choice("kind", *_KINDS, required=f"one of {', '.join(_KINDS)}")
         core = _KINDS[kind](_Definition(name, fields, known))
-        cores.insert(0, replace(core, definition=fields.fingerprint("parameters.")))
+        cores.insert(0, replace(core, definition=fields.fingerprint("parameters.", "read_seconds")))
         fields.finish()
         lists = {k: given for k, given in fields.under("parameters").items() if given.values[1:]}
         axes |= {f"{name}.core.{key}": given for key, given in lists.items()}
@@ -112,23 +114,45 @@ class _Definition:
                 ports.append(Port(role, _USUAL_PORTS.get(role.name, role.name), place=fields.place))
         if fields.choice("reset_active", "high", "low") == "low":
             ports = [replace(p, inverted=True) if p.role.name == "reset" else p for p in ports]
-        ties = tuple((name, integer(g, range(1 << 63))) for name, g in fields.under("tie").items())
+        ties = tuple(_tie(*item) for item in fields.under("tie").items())
+        seconds = fields.integer("read_seconds", range(1, 1 << 20), default=READ_SECONDS)
         defines = () if isinstance(source, PythonCode) else fields.defines()
-        return Rtl(self.name, source, top, defines, tuple(ports), ties, fields.place)
+        return Rtl(self.name, source, top, defines, tuple(ports), ties, seconds, fields.place)
+
+
+def _number(given: Given, value: Text) -> int | None:
+    """Of any width, and perhaps a Verilog literal."""
+    try:
+        return whole_number(value.text)
+    except ValueError as error:
+        raise given.error(f"'{value.text}' is not a valid number: {error}", value) from None
+
+
+def _tie(name: str, given: Given) -> Tie:
+    value = _number(given, given.values[0]) if len(given.values) == 1 else None
+    return Tie(name, integer(given, range(1 << 63)) if value is None else value, given.place)
 
 
 def _parameter(name: str, given: Given) -> Parameter:
-    """A whole number, or one of the words that are listed."""
+    """Whole numbers of up to 63 bits, of which `--set` may give others; or the values listed.
+
+    Wider numbers and Verilog literals stay text, which keeps their width and every digit.
+    """
     if not re.fullmatch(IDENTIFIER, name, re.ASCII) or name in ("name", "algorithms"):
         raise given.error("cannot be a parameter's name")
     declared = Parameter(key=f"core.{name}", help="a parameter of your core", settled=False)
-    if all(value.text[0].isdigit() for value in given.values):
-        number = replace(declared, kind="integer", maximum=2**63)
+    texts = tuple(dict.fromkeys(value.text for value in given.values))
+    numbers = [_number(given, value) for value in given.values]
+    is_wide = any(abs(number or 0) > 2**63 for number in numbers)
+    if not is_wide and all(re.fullmatch(_ORDINARY_NUMBER, text) for text in texts):
+        number = replace(declared, kind="integer", minimum=-(2**63), maximum=2**63)
         return replace(number, default=axis(number, given)[0])
-    words = tuple(word(replace(given, values=(value,))) for value in given.values)
-    if {each.lower() for each in words} <= {"true", "false"}:
-        return replace(declared, choices=(False, True), default=words[0].lower() == "true")
-    return replace(declared, choices=words, default=words[0])
+    if {text.lower() for text in texts} <= {"true", "false"}:
+        return replace(declared, choices=(False, True), default=texts[0].lower() == "true")
+    for value, number in zip(given.values, numbers, strict=True):
+        if number is None and re.match(r"-?\d*'|[-+]?\d+\.\d+$", value.text):
+            raise given.error(f"'{value.text}' is not a whole number without X or Z", value)
+    return replace(declared, choices=texts, default=texts[0])
 
 
 def _stream(own: _Definition) -> OwnStream:
@@ -156,11 +180,15 @@ def _block_cipher(own: _Definition) -> OwnBlockCipher:
         cipher = AnyCipher(BytesFunction(fields.code(encrypts), 16), inverse)
     else:
         fields.choice("algorithm", name)
+    big_endian = fields.choice("byte_order", "big", "little") == "big"
+    # Unless the config says otherwise, a short key starts where a long one would.
+    ends = ("high", "low") if big_endian else ("low", "high")
+    roles = cipher_roles(bits, fields.choice("key_position", *ends))
     return OwnBlockCipher(
-        *own.common(cipher_roles(bits), c_name(name), modes_of(name, [bits], cipher)),
+        *own.common(roles, c_name(name), modes_of(name, [bits], cipher)),
         bits,
         own.latency("the most cycles from start to done"),
-        fields.choice("byte_order", "big", "little") == "big",
+        big_endian,
         fields.choice("hold_block", False, True),
     )
 

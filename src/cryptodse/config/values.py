@@ -44,6 +44,8 @@ def single(parameter: Parameter, given: Given) -> Setting:
 
 
 def _choice(parameter: Parameter, given: Given, value: Text) -> Setting:
+    if value.text in parameter.choices:  # a user's own choices may differ only in spelling
+        return value.text
     number = _number(value.text, {"": 1})
     for choice in parameter.choices:
         if isinstance(choice, int) and not isinstance(choice, bool):

@@ -7,13 +7,17 @@ from cryptodse.interfaces.design import Design
 from cryptodse.stages.cache import Cache
 
 
-def check_own_rtl(designs: Iterable[Design], cache: Cache) -> None:
+def check_own_rtl(designs: Iterable[Design], cache: Cache, *, for_area: bool = False) -> None:
     """Each core once. A fault that only other parameters bring out fails just their points."""
     engines = (each for design in designs for each in design.engines if each.primitive.own_name)
     first = {each.primitive.own_name: each for each in reversed([*engines])}
     for engine in first.values():
         for stage in engine.primitive.imported_rtl(engine.params):
             try:
-                cache.get(stage)
+                facts = cache.get(stage).facts
             except StageError as error:
-                raise UsageError(str(error)) from None
+                raise UsageError(
+                    f"{error}\nlog: {error.log}" if error.log else str(error)
+                ) from None
+            if for_area and "latch" in facts:
+                raise UsageError(facts["latch"])

@@ -48,7 +48,9 @@ class Sweep:
         self._flags["cpu fix"] = FIX
 
     def run(self) -> None:
-        check_own_rtl((point.design for point in self._config.listed), self._runner.cache)
+        designs = (point.design for point in self._config.listed)
+        for_area = any(point.target for point in self._config.listed)
+        check_own_rtl(designs, self._runner.cache, for_area=for_area)
         if self._config.search.strategy == "grid":
             self._measure(self._config.listed)
         else:

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Literal
 
-from amaranth import Array, Cat, Module, Mux, Signal, Value
+from amaranth import Array, Cat, Const, Module, Mux, Signal, Value
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In
 
@@ -22,12 +23,16 @@ from cryptodse.primitives.aes.model import AesModel
 from cryptodse.primitives.aes.primitive import DIGIT_BITS, ENCRYPT_ONLY, contents_of, core_driver
 from cryptodse.primitives.byte_swap import swap_bytes
 
+_KEY_LENGTHS = {128: 0b00, 192: 0b01, 256: 0b10}
 
-def cipher_roles(key_bits: int) -> list[Role]:
+
+def cipher_roles(key_bits: int, key_position: Literal["low", "high"]) -> list[Role]:
+    """A `key_length` of one bit gets the upper bit of the code, so it is high for 256 bits."""
     return [
         *(Role(name, "input") for name in ("clock", "reset", "start")),
         *(Role(name, "input", required=False) for name in ("decrypt", "key_load")),
-        Role("key", "input", key_bits),
+        Role("key", "input", key_bits, widenable=True, aligned=key_position),
+        Role("key_length", "input", 2, required=False, narrowable=True, aligned="high"),
         Role("block_in", "input", 128),
         Role("block_out", "output", 128),
         Role("done", "output"),
@@ -127,6 +132,7 @@ class _Adapter(wiring.Component):
             decrypt=decrypt_now,
             key_load=key_load,
             key=ordered(key),
+            key_length=Const(_KEY_LENGTHS[core.key_bits], 2),
             block_in=ordered(block),
             block_out=result,
             done=done,

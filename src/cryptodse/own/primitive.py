@@ -9,7 +9,8 @@ from cryptodse.interfaces.c_source import header
 from cryptodse.interfaces.design import Primitive, Sources
 from cryptodse.interfaces.params import Parameter, Params
 from cryptodse.own.algorithms import declarations
-from cryptodse.own.rtl import ReadRtl, Rtl
+from cryptodse.own.read_rtl import ReadRtl
+from cryptodse.own.rtl import Rtl
 from cryptodse.primitives.hashing.algorithm import Hash
 
 C_FOLDER = Path(__file__).parent / "c"
