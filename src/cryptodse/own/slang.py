@@ -24,6 +24,7 @@ DEFINES = "defines.sv"
 _OPTIONS = (
     *("--single-unit", "--allow-use-before-declare", "--ignore-assertions", "--ignore-timing"),
     *("--timescale=1ns/1ns", "-DSYNTHESIS", "-Wconstant-conversion", "--error-limit=0"),
+    "--unroll-limit=300000",  # a loop may fill a memory
     "--diag-json=diagnostics.json",
 )
 
