@@ -74,7 +74,7 @@ XILINX: Cells = {
         name: Cell({"luts": luts, "memory_bits": bits}, slow=("A", "DPRA"))
         for name, (luts, bits) in _XILINX_MEMORIES.items()
     },
-    **dict.fromkeys(("FDRE", "FDSE", "FDCE", "FDPE"), FLIP_FLOP),
+    **{name + edge: FLIP_FLOP for name in ("FDRE", "FDSE", "FDCE", "FDPE") for edge in ("", "_1")},
     **dict.fromkeys(("CARRY4", "CARRY8"), Cell(slow=EVERY_INPUT, fast=("CI",))),
     **dict.fromkeys(("MUXF7", "MUXF8", "MUXF9"), _WIDE_MULTIPLEXER),
     "INV": Cell({"inverters": 1}, fast=EVERY_INPUT),
@@ -96,7 +96,8 @@ ICE40: Cells = {
     "SB_LUT4": _LUT,
     "SB_CARRY": Cell(slow=EVERY_INPUT, fast=("CI",)),
     **{
-        f"SB_DFF{enable}{reset}": FLIP_FLOP
+        f"SB_DFF{edge}{enable}{reset}": FLIP_FLOP
+        for edge in ("", "N")
         for enable in ("", "E")
         for reset in ("", "R", "S", "SR", "SS")
     },

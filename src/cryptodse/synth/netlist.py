@@ -1,60 +1,71 @@
 """Make a synthesised netlist fit to simulate."""
 
+import json
 import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from cryptodse.resources import read_files
 from cryptodse.soc.verilog import GenerateSubsystem
-from cryptodse.stages.stage import UNKEYED, Artifact, Facts, Stage
+from cryptodse.stages.stage import UNKEYED, Artifact, Facts, Stage, write_files
+from cryptodse.synth.hard_blocks import BLOCK_RAM, replace_hard_blocks
+from cryptodse.synth.library import ReadLibrary
 from cryptodse.synth.script import run_yosys
 from cryptodse.synth.targets import TARGETS
-from cryptodse.synth.yosys import SynthesiseSubsystem
+from cryptodse.synth.yosys import Synthesise
 from cryptodse.toolchain.tools import Toolchain
+
+_RAM_MODEL = "block_ram.v"
 
 
 @dataclass(frozen=True)
 class ExpandNetlist(Stage):
-    """Writes `design.v`: the netlist that was counted, with Yosys's cell models inlined."""
+    """Writes `design.v`: the netlist that was counted, with a model in place of each cell."""
 
     kind = "netlist"
     outputs = ("design.v",)
-    typical_seconds = 30
+    typical_seconds = 10
     runs_only_its_imports = True
 
-    synthesis: SynthesiseSubsystem = field(metadata=UNKEYED)
+    synthesis: Synthesise = field(metadata=UNKEYED)
 
     def needs(self) -> Sequence[Stage]:
-        return (self.synthesis,)
+        technology = self.synthesis.technology
+        if TARGETS[technology.target].cells:
+            return (self.synthesis,)
+        return self.synthesis, ReadLibrary(technology.liberty)
 
     def derived(self) -> object:
-        return self.synthesis.technology
+        return self.synthesis.technology, read_files(Path(__file__).parent, _RAM_MODEL)
 
     def run(self, tools: Toolchain, inputs: Sequence[Artifact], folder: Path) -> Facts:
-        shutil.copy(inputs[0].folder / "netlist.v", folder)
-        (folder / "luts.v").write_text("".join(map(_lut_as_one_cell, range(1, 7))))
+        top, models = GenerateSubsystem.top, read_files(Path(__file__).parent, _RAM_MODEL)
+        write_files(folder, models)
+        for path in (path for artifact in inputs for path in artifact.files):
+            shutil.copy(path, folder)
+        run_yosys(tools, folder, ["read_verilog netlist.v", f"json -o cells.json {top}"])
+        netlist = json.loads((folder / "cells.json").read_bytes())
+        replace_hard_blocks(netlist["modules"][top])
+        (folder / "replaced.json").write_text(json.dumps(netlist))
         script = [
-            f"read_verilog -nowb -defer {TARGETS[self.synthesis.technology.target].cell_models}",
-            "read_verilog netlist.v",
-            "techmap -map luts.v",
-            f"hierarchy -check -top {GenerateSubsystem.top}",
+            TARGETS[self.synthesis.technology.target].read_models,
+            "read_json replaced.json",
+            # Verilator gets this model as it is written, which is far shorter than Yosys's form.
+            f"read_verilog -lib {_RAM_MODEL}",
+            f"hierarchy -check -top {top}",
             "proc; flatten -wb; opt_clean -purge",
+            # Each flip-flop's model makes its own clock and reset, and Verilator would watch all.
+            "opt_expr -keepdc; opt_merge; opt_clean -purge",
             # Verilator would take a vector whose bits feed each other for a loop.
             "splitnets; opt_clean -purge",
             "write_verilog -noattr design.v",
         ]
         run_yosys(tools, folder, script)
-        return {}
+        if any(cell["type"] == BLOCK_RAM for cell in netlist["modules"][top]["cells"].values()):
+            with (folder / "design.v").open("a") as design:
+                design.write(models[_RAM_MODEL])
+        return {"top": top}
 
     def __str__(self) -> str:
-        return f"expand the netlist of {self.synthesis.design}"
-
-
-def _lut_as_one_cell(inputs: int) -> str:
-    """Yosys models a LUT as a tree of multiplexers, which takes many minutes to compile."""
-    pins = ", ".join(f"I{n}" for n in reversed(range(inputs)))
-    return (
-        f"module LUT{inputs}(output O, input {pins}); parameter [{2**inputs - 1}:0] INIT = 0;\n"
-        f"  \\$lut #(.WIDTH({inputs}), .LUT(INIT)) _TECHMAP_REPLACE_ (.A({{{pins}}}), .Y(O));\n"
-        "endmodule\n"
-    )
+        return f"expand the netlist: {self.synthesis}"

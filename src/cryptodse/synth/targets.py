@@ -16,8 +16,8 @@ class Target:
 
     unit: str
     commands: tuple[str, ...]
+    read_models: str  # the command that reads the cells' models, to simulate the netlist
     cells: Cells | None = None
-    cell_models: str | None = None  # for simulating the netlist
 
     @property
     def area(self) -> AreaMetrics:
@@ -28,17 +28,21 @@ class Target:
         return "; ".join(self.commands)
 
 
+def _shipped_models(vendor: str) -> str:
+    return f"read_verilog -nowb -defer -DNO_INCLUDES +/{vendor}/cells_sim.v"
+
+
 def _xilinx(family: str) -> Target:
     command = f"synth_xilinx -family {family} -flatten -noiopad -noclkbuf"
-    return Target("LUT6", (command,), XILINX, "+/xilinx/cells_sim.v")
+    return Target("LUT6", (command,), _shipped_models("xilinx"), XILINX)
 
 
 TARGETS = {
     "xcup": _xilinx("xcup"),
     "xc7": _xilinx("xc7"),
     # Wide LUTs double the size of Keccak's round.
-    "ecp5": Target("LUT4", ("synth_ecp5 -nowidelut",), ECP5),
-    "ice40": Target("LUT4", ("synth_ice40 -dsp",), ICE40),
+    "ecp5": Target("LUT4", ("synth_ecp5 -nowidelut",), _shipped_models("ecp5"), ECP5),
+    "ice40": Target("LUT4", ("synth_ice40 -dsp",), _shipped_models("ice40"), ICE40),
     "asic": Target(
         "GE",
         (
@@ -47,5 +51,6 @@ TARGETS = {
             f"abc -liberty {LIBRARY_FILE} -script +strash;dc2;dch;amap,-m,-x",
             "opt_clean",
         ),
+        f"read_liberty -ignore_miss_func -ignore_miss_data_latch {LIBRARY_FILE}",
     ),
 }
