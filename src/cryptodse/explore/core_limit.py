@@ -48,7 +48,7 @@ class CoreLimit(Stage):
         answers = converse(unit, dialogues, folder, unit.facts["latency"])
         for request, answer in zip(requests, answers, strict=True):
             output = model.answer(request, answer.output)
-            if problem := mismatch(output, self.algorithm.reference(request)):
+            if problem := mismatch(output, self.algorithm.reference(request), request.data):
                 raise StageError(f"on the core alone, {problem}")
         _, short, *long = (answer.cycles for answer in answers)
         return {key: (n - short) / self.workload[key] for key, n in zip(keys, long, strict=True)}

@@ -78,7 +78,9 @@ def run_trials(
     for trial, job, fixed, done in zip(trials, jobs, assumed, outcomes, strict=True):
         if isinstance(done, StageError):
             found.append(done)
-        elif problem := mismatch(done.output, trial.algorithm.reference(trial.request)):
+        elif problem := mismatch(
+            done.output, trial.algorithm.reference(trial.request), trial.request.data
+        ):
             found.append(StageError(problem))
         else:
             found.append(Timed(done.output, _figures(job, done, fixed, firmware.facts)))

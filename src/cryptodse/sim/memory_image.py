@@ -12,7 +12,7 @@ from cryptodse.interfaces.memory_map import RAM_END
 _HEADER = struct.Struct("<3I")  # the outcome, and a trap's cause and address
 _CALL = struct.Struct("<9Ii")  # the function, its arguments, and what it returned
 _GUARD_BYTES = 32
-_POISON = 0xA5
+POISON = 0xA5
 
 
 class Ending(IntEnum):
@@ -43,7 +43,7 @@ class MemoryImage:
         if base + end > RAM_END:
             raise StageError(f"the buffers need {end} bytes, which is more than the RAM holds")
 
-        memory = bytearray(self._table_bytes).ljust(end, bytes([_POISON]))
+        memory = bytearray(self._table_bytes).ljust(end, bytes([POISON]))
         for index, call in enumerate(program.calls):
             arguments = [self._value(argument) for argument in call.arguments]
             arguments += [0] * (8 - len(arguments))

@@ -29,7 +29,7 @@ class Ledger:
         if prediction.output is None:
             return None
         self.comparisons += bool(prediction.output)
-        problem = mismatch(output, prediction.output)
+        problem = mismatch(output, prediction.output, prediction.command.data)
         return problem and f"{prediction.command}: {problem}"
 
     def close(self) -> str | None:
