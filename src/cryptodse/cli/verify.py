@@ -19,7 +19,6 @@ from cryptodse.explore.preflight import check_own_rtl
 from cryptodse.report.verification import check_findings_folder, write_findings
 from cryptodse.stages.cache import Cache
 from cryptodse.stages.scheduler import Runner, Scheduler, in_parallel
-from cryptodse.synth.targets import TARGETS
 from cryptodse.toolchain.folders import make_writable
 from cryptodse.toolchain.machine import default_jobs
 from cryptodse.toolchain.tools import ensure_toolchain
@@ -113,14 +112,10 @@ def _subjects(selection: options.Selection, *, netlist: bool, everything: bool) 
     def subject(point: Point, bare: bool) -> Subject:
         if netlist and (bare or not point.design.has_hardware or not point.target):
             raise UsageError("--netlist needs a --coupling with hardware, and a synthesis target")
-        if netlist and not TARGETS[str(point.target)].cell_models:
-            able = ", ".join(name for name, target in TARGETS.items() if target.cell_models)
-            raise UsageError(f"--netlist cannot simulate {point.target}'s cells; use {able}")
         waits, target = point.params["system.wait_states"], point.target if netlist else None
         busy = point.design.engines.index(point.busy_engines[0])
-        return Subject(
-            point.design, point.algorithm, point.workload, bare, waits, target, slot=busy
-        )
+        chosen = Subject(point.design, point.algorithm, point.workload, bare, waits, target)
+        return replace(chosen, slot=busy, liberty=point.params.get("synthesis.liberty"))
 
     carriers = [point for point in points if point.params.get("coupling") == _ANY_CARRIER]
     cores = [subject(point, True) for point in carriers if everything]

@@ -15,6 +15,7 @@ from cryptodse.interfaces.params import Params
 from cryptodse.results.model import Metrics, PointResult, Routing
 from cryptodse.stages.stage import Artifact, Facts, Outcome
 from cryptodse.synth.targets import TARGETS
+from cryptodse.verify.mismatch import with_advice
 
 
 def failure_of(outcomes: Mapping[str, Outcome]) -> StageError | None:
@@ -26,6 +27,8 @@ def result_of(
 ) -> PointResult:
     """`outcomes` is by role, as in `stages_of`."""
     facts = {role: each.facts for role, each in outcomes.items() if isinstance(each, Artifact)}
+    if isinstance(outcomes.get("netlist"), StageError):  # its cells are not the design's
+        facts = {role: each for role, each in facts.items() if role in ("run", "limit")}
     figures = {**facts.get("run", {}), **_area(point, facts)}
     figures["fmax_mhz"] = facts.get("route", {}).get("fmax_mhz")
     extrapolation, computing = (
@@ -57,7 +60,7 @@ def result_of(
         checked_against=checked_against,
         routing=_routing(point, facts["route"]) if "route" in facts else None,
         command=_command(point, config),
-        error=_error(failure, outcomes) if failure else None,
+        error=with_advice(_error(failure, outcomes), point.design) if failure else None,
         log=f"logs/{point.id}.log" if printed or (failure and failure.log) else None,
     )
 

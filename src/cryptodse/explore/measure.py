@@ -12,6 +12,7 @@ from cryptodse.couplings.mmio import Mmio
 from cryptodse.errors import StageError
 from cryptodse.explore.core_limit import limit_of
 from cryptodse.explore.extrapolation import Growth, extrapolate, growth_of
+from cryptodse.explore.netlist_check import netlist_check_of
 from cryptodse.explore.trial import Surroundings, Trial, all_timed, run_trials
 from cryptodse.explore.whole_program import measure_program
 from cryptodse.firmware.compile import Compile
@@ -134,6 +135,8 @@ def stages_of(point: Point, limits: Limits) -> dict[str, Stage]:
                 if engine.coupling.has_hardware:
                     stages[f"core {slot}"] = SynthesiseCore(technology, _alone(engine))
             stages["coupling"] = SynthesiseCoupling(technology, design.hardware)
+            if check := netlist_check_of(design, technology, point.workload):
+                stages["netlist"] = check
         stages["cpu"] = SynthesiseCpu(technology, Cpu.of(design))
         if design.guest:
             stages["guest"] = SynthesiseCpu(technology, Cpu(GUEST_ISA, x_ext=False))

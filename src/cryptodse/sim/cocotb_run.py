@@ -15,6 +15,8 @@ from cryptodse.toolchain.process import LOG_NAME, run_tool
 from cryptodse.toolchain.tools import libpython
 
 RESULTS_NAME = "results.xml"
+# States at power-up. Any other is the seed of a random one, below 2**31.
+ALL_ZEROS, ALL_ONES = 0, -1
 
 
 def run_cocotb(
@@ -25,6 +27,7 @@ def run_cocotb(
     seconds: float,
     waves: Path | None = None,
     variables: Mapping[str, str] | None = None,
+    power_up: int = ALL_ZEROS,
 ) -> None:
     """Run the tests in `module`, and raise `StageError` unless some ran and all passed."""
     # A user's own cocotb settings, such as a test filter, are not meant for these runs.
@@ -45,9 +48,18 @@ def run_cocotb(
     }
     tracing = ["--trace", "--trace-file", waves.absolute()] if waves else []
     (folder / RESULTS_NAME).unlink(missing_ok=True)
-    command = [model.folder / EXECUTABLE, *tracing]
+    command = [model.folder / EXECUTABLE, *tracing, *_power_up_options(power_up)]
     run_tool("the simulation", command, folder, env=env, seconds=seconds)
     check_results(folder)
+
+
+def _power_up_options(state: int) -> list[str]:
+    """Only a model that was built for any power-up heeds them."""
+    if state == ALL_ZEROS:
+        return []
+    if state == ALL_ONES:
+        return ["+verilator+rand+reset+1"]
+    return ["+verilator+rand+reset+2", f"+verilator+seed+{state}"]
 
 
 def check_results(folder: Path) -> None:

@@ -19,6 +19,9 @@ from cryptodse.toolchain.tools import Toolchain
 
 EXECUTABLE = "model"
 VERILATOR_FLAGS = ("-O3", "--timing", "--x-initial", "fast", "--x-assign", "fast")
+# An asynchronous reset that is active from the start must act, though it has had no edge. And
+# before the reset, any state may break what a `unique case` asserts.
+_ANY_POWER_UP = ("--x-initial", "unique", "--x-initial-edge", "--no-assert")
 _CXX_FLAGS = ("-std=gnu++20", "-O1", "-w", "-DVM_TIMING=1", "-DVM_VPI=1")
 _RUNTIME = ("", "_dpi", "_vpi", "_timing", "_threads", "_vcd_c", "_cov")
 
@@ -52,8 +55,13 @@ def build_model(
     flags: Sequence[str] = (),
     waves: bool = False,
     coverage: bool = False,
+    any_power_up: bool = False,
+    optimised: bool = True,
 ) -> None:
-    """Leave `EXECUTABLE` in `folder`. A bench can reach the `exposed` signals of each module."""
+    """Leave `EXECUTABLE` in `folder`. A bench can reach the `exposed` signals of each module.
+
+    With `any_power_up`, each run chooses the state of whatever has no initial value.
+    """
     rules = [
         f'public_flat_rw -module "{module}" -var "{name}"\n'
         for module, names in exposed.items()
@@ -68,6 +76,7 @@ def build_model(
         *("--timescale", "1ns/1ns", "--output-split", "0", "--quiet-stats"),
         *("-Wno-fatal", "-Wno-lint", "-Wno-style"),
         *VERILATOR_FLAGS,
+        *(_ANY_POWER_UP if any_power_up else ()),
         *flags,
         *(["--trace-vcd"] if waves else []),
         *(["--coverage-line", "--coverage-toggle"] if coverage else []),
@@ -82,6 +91,7 @@ def build_model(
     _compile(
         tools,
         folder,
+        *([] if optimised else ["-O0"]),
         *(f"-DVM_TRACE={waves:d}", f"-DVM_COVERAGE={coverage:d}", "-Icpp", "all.cpp"),
         runtime.folder / "runtime.o",
         *(f"-L{cocotb_config.libs_dir}", "-lcocotbvpi_verilator", "-Wl,--allow-shlib-undefined"),

@@ -14,7 +14,7 @@ from cryptodse.interfaces import memory_map
 from cryptodse.interfaces.calls import Program, Status
 from cryptodse.interfaces.design import Design
 from cryptodse.resources import RTL, read_files
-from cryptodse.sim.cocotb_run import run_cocotb
+from cryptodse.sim.cocotb_run import ALL_ZEROS, run_cocotb
 from cryptodse.sim.memory_image import Ending, MemoryImage, swap_words
 from cryptodse.sim.model import EXECUTABLE, BuildRuntime, build_model
 from cryptodse.soc.chip import chip_defines, chip_parameters
@@ -51,6 +51,8 @@ class BuildSystem(Stage):
     waves: bool = False
     cpu_fixed: bool = True
     watched: bool = False  # lets a bench read the engines' ports, at some cost in speed
+    any_power_up: bool = False
+    optimised: bool = True  # which is not worth its time for a few short jobs
     # Writes a `design.v` to use in place of the generated one.
     netlist: Stage | None = field(default=None, metadata=UNKEYED)
 
@@ -90,11 +92,13 @@ class BuildSystem(Stage):
             ],
             exposed=exposed,
             waves=self.waves,
+            any_power_up=self.any_power_up,
+            optimised=self.optimised,
         )
         return {"top": _TOP}
 
     def __str__(self) -> str:
-        return f"build {self.design}"
+        return f"build the netlist of {self.design}" if self.netlist else f"build {self.design}"
 
 
 @dataclass(frozen=True)
@@ -109,6 +113,7 @@ class Job:
     stack_bytes: int = memory_map.STACK_BYTES
     bus_load: float = 0  # the percentage of the data port that another master takes
     traced: tuple[str, ...] = ()  # up to four of the API's functions, whose calls become events
+    power_up: int = ALL_ZEROS  # the chip's state, if this is its simulator's first job
 
     @property
     def cycles_allowed(self) -> int:
@@ -200,7 +205,7 @@ def run_jobs(
     """Run all the jobs in one simulator process."""
     folders = JobFolders(firmware, jobs, folder)
     seconds = seconds or 120 + sum(j.cycles_allowed for j in jobs) // _SLOWEST_CYCLES_PER_SECOND
-    run_cocotb(model, bench, folder, seconds=seconds, waves=waves)
+    run_cocotb(model, bench, folder, seconds=seconds, waves=waves, power_up=jobs[0].power_up)
     return folders.outcomes()
 
 

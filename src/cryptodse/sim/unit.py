@@ -21,6 +21,7 @@ class BuildUnit(Stage):
     source: Stage = field(metadata=UNKEYED)
     waves: bool = False
     coverage: bool = False
+    any_power_up: bool = False
 
     def needs(self) -> Sequence[Stage]:
         return BuildRuntime(), self.source
@@ -39,6 +40,7 @@ class BuildUnit(Stage):
             flags=["--no-assert"] if "faults" in verilog.facts else [],
             waves=self.waves,
             coverage=self.coverage,
+            any_power_up=self.any_power_up,
         )
         return verilog.facts
 

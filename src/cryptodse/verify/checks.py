@@ -14,13 +14,14 @@ from cryptodse.sim.system import Completed
 from cryptodse.stages.cache import Cache
 from cryptodse.stages.stage import Stage
 from cryptodse.toolchain.process import LOG_NAME
-from cryptodse.verify import code_coverage, constant_time
+from cryptodse.verify import code_coverage, constant_time, power_up
 from cryptodse.verify.exercising import CALM, run_exercises
 from cryptodse.verify.left_out import LeftOut
+from cryptodse.verify.mismatch import with_advice
 from cryptodse.verify.subject import Finding, Subject
 from cryptodse.verify.unit_plan import UNIT_TESTS, UnitPlan, run_unit
 
-NAMES = (*UNIT_TESTS, "system", "protocols", constant_time.CHECK)
+NAMES = (*UNIT_TESTS, "system", "protocols", constant_time.CHECK, power_up.CHECK)
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,8 @@ class Check:
             shutil.copyfile(source, log)
         if len(findings) == 1:
             findings[0].seconds = time.monotonic() - began
+        for finding in findings:
+            finding.problems = [with_advice(each, self.subject.design) for each in finding.problems]
         return [replace(finding, log=log) for finding in findings]
 
 
@@ -76,13 +79,17 @@ def checks_of(subject: Subject, only: str | None = None) -> list[Check]:
     if constant_time.CHECK in wanted:
         model = subject.unit() if subject.bare else subject.system()
         checks.append(Check(subject, constant_time.CHECK, model, constant_time.check_constant_time))
+    if power_up.CHECK in wanted and subject.has_own_core:
+        model = subject.unit() if subject.bare else subject.system()
+        checks.append(Check(subject, power_up.CHECK, model, power_up.check_power_up))
     return checks
 
 
 def _unit(tests: tuple[str, ...], cache: Cache, subject: Subject, folder: Path) -> list[Finding]:
     measures_coverage = len(tests) > 1
     engine = subject.engine
-    plan = UnitPlan(engine, subject.bare, engine.latency, subject.seed, tests)
+    state = subject.power_up("unit")
+    plan = UnitPlan(engine, subject.bare, engine.latency, subject.seed, tests, power_up=state)
     model = cache.get(subject.unit(coverage=measures_coverage))
     reports = run_unit(model, plan, folder, subject.waves)
     findings = [
@@ -114,6 +121,7 @@ def _system(cache: Cache, subject: Subject, folder: Path, watched: bool = False)
     exercises = subject.algorithm.exercises(rng, params)
     conditions = replace(
         CALM,
+        power_up=subject.power_up(name),
         wait_states=subject.wait_states,
         stall_seed=1 + rng.getrandbits(31),
         interrupt_seed=1 + rng.getrandbits(31),

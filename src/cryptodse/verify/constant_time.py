@@ -64,7 +64,8 @@ def _core_cycles(cache: Cache, subject: Subject, folder: Path) -> Mapping[str, d
         for label, content in _contents(rng).items()
     }
     unit = cache.get(subject.unit())
-    answers = converse(unit, [*dialogues.values()], folder, engine.latency, subject.waves)
+    state = subject.power_up(CHECK)
+    answers = converse(unit, [*dialogues.values()], folder, engine.latency, subject.waves, state)
     cycles: dict[str, dict[str, int]] = {}
     for (case, label), answer in zip(dialogues, answers, strict=True):
         if answer.stuck:
@@ -88,7 +89,7 @@ def _system_cycles(
         subject.system(),
         [*exercises.values()],
         folder,
-        conditions=replace(CALM, wait_states=subject.wait_states),
+        conditions=replace(CALM, wait_states=subject.wait_states, power_up=subject.power_up(CHECK)),
         waves=subject.waves,
     )
     cycles: dict[str, dict[str, int]] = {}

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cryptodse.interfaces.core import Command
-from cryptodse.sim.cocotb_run import run_cocotb
+from cryptodse.sim.cocotb_run import ALL_ZEROS, run_cocotb
 from cryptodse.stages.stage import Artifact
 from cryptodse.toolchain.process import TOOL_SECONDS
 
@@ -43,9 +43,15 @@ def converse(
     folder: Path,
     latency: int,
     waves: Path | None = None,
+    power_up: int = ALL_ZEROS,
 ) -> list[Answer]:
     (folder / ORDERS).write_bytes(pickle.dumps((dialogues, latency)))
     run_cocotb(
-        model, "cryptodse.verify.benches.dialogue", folder, seconds=4 * TOOL_SECONDS, waves=waves
+        model,
+        "cryptodse.verify.benches.dialogue",
+        folder,
+        seconds=4 * TOOL_SECONDS,
+        waves=waves,
+        power_up=power_up,
     )
     return pickle.loads((folder / ANSWERS).read_bytes())

@@ -111,7 +111,8 @@ def _on_core(
 ) -> list[str]:
     dialogues = [_CaseDialogue(subject.engine, subject.algorithm, case) for case in cases]
     model = cache.get(subject.unit())
-    answers = converse(model, dialogues, folder, subject.engine.latency, subject.waves)
+    state = subject.power_up("vectors")
+    answers = converse(model, dialogues, folder, subject.engine.latency, subject.waves, state)
     problems = [
         "the core is stuck" if answer.stuck else mismatch(answer.output, case.expected)
         for case, answer in zip(cases, answers, strict=True)
@@ -131,7 +132,9 @@ def _on_system(
         )
         for vector in vectors
     ]
-    conditions = replace(CALM, wait_states=subject.wait_states)
+    conditions = replace(
+        CALM, wait_states=subject.wait_states, power_up=subject.power_up("vectors")
+    )
     problems = []
     for start in range(0, len(exercises), _JOBS_PER_PROCESS):
         batch = exercises[start : start + _JOBS_PER_PROCESS]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.interfaces.design import Design, Engine
-from cryptodse.interfaces.params import Params
+from cryptodse.interfaces.params import Params, UserFile
 from cryptodse.sim.system import BuildSystem
 from cryptodse.sim.unit import BuildUnit
 from cryptodse.soc.verilog import GenerateCore, GenerateEngines
@@ -28,6 +28,7 @@ class Subject:
     seed: int = 1
     waves: Path | None = None
     slot: int = 0  # of the engine that does the algorithm
+    liberty: UserFile | None = None  # the cells of an `asic` netlist
 
     @property
     def engine(self) -> Engine:
@@ -41,16 +42,34 @@ class Subject:
         """Each check has its own stream, so that it replays the same when run alone."""
         return random.Random(f"{self.seed} {purpose}")
 
+    @property
+    def has_own_core(self) -> bool:
+        """Only such a core can have state with no initial value."""
+        return any(engine.primitive.own_name for engine in self.design.engines)
+
+    def power_up(self, purpose: str) -> int:
+        """The seed of a random state for that check to start from."""
+        return self.rng(f"power-up for {purpose}").randrange(1, 1 << 31)
+
     def unit(self, *, coverage: bool = False) -> BuildUnit:
         design = Design((self.engine,)).hardware
         source = GenerateCore(design) if self.bare else GenerateEngines(design)
-        return BuildUnit(source, waves=bool(self.waves), coverage=coverage)
+        return BuildUnit(
+            source, waves=bool(self.waves), coverage=coverage, any_power_up=self.has_own_core
+        )
 
     def system(self, *, watched: bool = False) -> BuildSystem:
         netlist = None
         if self.netlist:
-            netlist = ExpandNetlist(SynthesiseSubsystem(Technology(self.netlist), self.design))
-        return BuildSystem(self.design, waves=bool(self.waves), watched=watched, netlist=netlist)
+            technology = Technology(self.netlist, self.liberty)
+            netlist = ExpandNetlist(SynthesiseSubsystem(technology, self.design))
+        return BuildSystem(
+            self.design,
+            waves=bool(self.waves),
+            watched=watched,
+            any_power_up=self.has_own_core,
+            netlist=netlist,
+        )
 
 
 @dataclass

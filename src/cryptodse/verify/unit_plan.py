@@ -7,7 +7,7 @@ from pathlib import Path
 from cryptodse.errors import StageError
 from cryptodse.interfaces.core_model import CoreModel
 from cryptodse.interfaces.design import Engine
-from cryptodse.sim.cocotb_run import run_cocotb
+from cryptodse.sim.cocotb_run import ALL_ZEROS, run_cocotb
 from cryptodse.stages.stage import Artifact
 from cryptodse.toolchain.process import TOOL_SECONDS
 from cryptodse.verify.instruction_model import InstructionModel
@@ -29,6 +29,7 @@ class UnitPlan:
     seed: int = 1
     tests: tuple[str, ...] = UNIT_TESTS
     mutants: tuple[int, ...] = ()
+    power_up: int = ALL_ZEROS
 
     def model(self) -> CoreModel:
         primitive, params = self.engine.primitive, self.engine.params
@@ -54,7 +55,9 @@ def run_unit(
     (folder / PLAN).write_bytes(pickle.dumps(plan))
     try:
         module = "cryptodse.verify.benches.unit"
-        run_cocotb(model, module, folder, seconds=4 * TOOL_SECONDS, waves=waves)
+        run_cocotb(
+            model, module, folder, seconds=4 * TOOL_SECONDS, waves=waves, power_up=plan.power_up
+        )
     except StageError:
         # A test's own failure is in its report; anything else is the bench's.
         reports = _reports(folder)

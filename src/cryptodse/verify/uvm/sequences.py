@@ -48,6 +48,13 @@ class JobSequence(uvm_sequence):
         return Job(self.any_commands(rng), pattern, seed, reset_after=reset_after)
 
 
+class PowerUp(JobSequence):
+    """Just the first few jobs after the first reset."""
+
+    def jobs(self) -> Iterator[Job]:
+        return (self.any_job(self.rng) for _ in range(3))
+
+
 class Directed(JobSequence):
     """Every operation at every class of length under every stall pattern."""
 
@@ -161,6 +168,7 @@ class _Failed(Exception):
 
 
 SEQUENCES: dict[str, type[JobSequence]] = {
+    "power-up": PowerUp,
     "directed": Directed,
     "back-to-back": BackToBack,
     "long": Long,
