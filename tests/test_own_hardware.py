@@ -219,3 +219,13 @@ def test_a_cipher_that_gives_noise_is_told_which_keys_to_check(cli, cache):
     write(TOY | {"c.yaml": WIDE_KEY.format(keys="key_position: low")})
     finished = cli("verify", "toy-128-ecb", "--config=c.yaml", "--only=back-to-back")
     assert "For toy, check `byte_order`, `hold_block`, `key_position`" in finished.out
+
+
+def test_a_done_that_follows_start_needs_the_block_held(cli, cache):
+    eager = TOY["toy.sv"].replace("reg done);", "done);\n  assign done = !start;")
+    write(TOY | {"toy.sv": eager.replace("done <= !rst;", "")})
+    generate = ["generate", "toy-128-ecb", "--config=c.yaml", "--coupling=mmio"]
+    write({"c.yaml": WIDE_KEY.format(keys="")})
+    assert "toy.sv:3: done follows start within a cycle" in cli(*generate).err
+    write({"c.yaml": WIDE_KEY.format(keys="hold_block: true")})
+    assert cli(*generate).status == 0

@@ -183,13 +183,15 @@ def _block_cipher(own: _Definition) -> OwnBlockCipher:
     big_endian = fields.choice("byte_order", "big", "little") == "big"
     # Unless the config says otherwise, a short key starts where a long one would.
     ends = ("high", "low") if big_endian else ("low", "high")
-    roles = cipher_roles(bits, fields.choice("key_position", *ends))
+    hold_block = fields.choice("hold_block", False, True)
+    holds_block = hold_block or bool(fields.get("ports.key_load"))
+    roles = cipher_roles(bits, fields.choice("key_position", *ends), holds_block=holds_block)
     return OwnBlockCipher(
         *own.common(roles, c_name(name), modes_of(name, [bits], cipher)),
         bits,
         own.latency("the most cycles from start to done"),
         big_endian,
-        fields.choice("hold_block", False, True),
+        hold_block,
     )
 
 

@@ -26,7 +26,9 @@ from cryptodse.primitives.byte_swap import swap_bytes
 _KEY_LENGTHS = {128: 0b00, 192: 0b01, 256: 0b10}
 
 
-def cipher_roles(key_bits: int, key_position: Literal["low", "high"]) -> list[Role]:
+def cipher_roles(
+    key_bits: int, key_position: Literal["low", "high"], *, holds_block: bool
+) -> list[Role]:
     """A `key_length` of one bit gets the upper bit of the code, so it is high for 256 bits."""
     return [
         *(Role(name, "input") for name in ("clock", "reset", "start")),
@@ -35,7 +37,7 @@ def cipher_roles(key_bits: int, key_position: Literal["low", "high"]) -> list[Ro
         Role("key_length", "input", 2, required=False, narrowable=True, aligned="high"),
         Role("block_in", "input", 128),
         Role("block_out", "output", 128),
-        Role("done", "output"),
+        Role("done", "output", feeds=None if holds_block else "start"),
     ]
 
 

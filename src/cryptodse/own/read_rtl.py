@@ -17,12 +17,12 @@ from cryptodse.own.rtl import Rtl
 from cryptodse.own.rtl_faults import LOOK_UPS, Faults
 from cryptodse.own.rtl_places import Places
 from cryptodse.own.rtl_wrapper import INNER, Wrapper
+from cryptodse.own.slang import run_yosys_on
 from cryptodse.own.verilog_reader import MISSING_MODULE, VerilogReader
 from cryptodse.own.verilog_values import as_argument
 from cryptodse.resources import read_files
 from cryptodse.stages.amaranth import elaborating
 from cryptodse.stages.stage import Artifact, Facts, Stage, write_files
-from cryptodse.toolchain.process import run_tool
 from cryptodse.toolchain.tools import Toolchain
 
 _QUIET_SECONDS = 10
@@ -145,11 +145,18 @@ class _Reading:
             netlist = BitNetlist(self._folder / "wrapped.json")
             return Faults(netlist, self._places, wrapper.top_line, self._rtl.place)
 
-        written, clocks = faults_after(), wrapper.other_clocks()
+        def first_fault(faults: Faults) -> str | None:
+            return (
+                faults.empty_memory()
+                or faults.second_clock(wrapper.other_clocks())
+                or faults.loop()
+                or faults.loop_through_ours(self._rtl.ports)
+            )
+
+        written = faults_after()
         if conflict := written.several_drivers():
             raise StageError(conflict)
-        suspects = (written.empty_memory(), written.second_clock(clocks), written.loop())
-        if not (written.floating or any(suspects) or written.latch()):
+        if not (written.floating or first_fault(written) or written.latch()):
             return None
 
         fillers = "".join(f"{self._rtl.module}/{name}\n" for name in written.fillers)
@@ -162,11 +169,9 @@ class _Reading:
             f"techmap t:*{kept}",
             "opt_expr -keepdc; opt_clean",
         )
-        fault = gates.undriven(written.floating_names) or gates.empty_memory()
-        if fault := fault or gates.second_clock(clocks) or gates.loop():
+        if fault := gates.undriven(written.floating_names) or first_fault(gates):
             raise StageError(fault)
         return gates.latch()
 
     def _yosys(self, *commands: str) -> None:
-        command = [self._tools.yosys.path, "-q", "-p", "; ".join(commands)]
-        run_tool("Yosys", command, self._folder, seconds=self._rtl.read_seconds)
+        run_yosys_on(self._rtl, self._tools, self._folder, "; ".join(commands))

@@ -26,6 +26,7 @@ class Role:
     narrowable: bool = False
     widenable: bool = False
     aligned: Literal["low", "high"] = "low"
+    feeds: str | None = None  # an input role that we derive from this output in the same cycle
 
 
 @dataclass(frozen=True)

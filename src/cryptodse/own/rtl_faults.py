@@ -10,7 +10,8 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 
-from cryptodse.own.bit_netlist import BitNetlist, Cell, Node, is_clocked, is_latch, pins
+from cryptodse.own.bit_netlist import BitNetlist, Cell, Node, is_clocked, is_latch, pins, reach
+from cryptodse.own.rtl import Port
 from cryptodse.own.rtl_places import Line, Places
 from cryptodse.own.rtl_wrapper import INSTANCE, ONE_CLOCK
 
@@ -153,6 +154,20 @@ class Faults:
             f"{place}: {name} depends on itself, in a combinational loop. "
             "Break the loop with a register."
         )
+
+    def loop_through_ours(self, ports: Sequence[Port]) -> str | None:
+        netlist, names = self._netlist, {port.role.name: port.name for port in ports}
+        for port in (port for port in ports if port.role.feeds):
+            fed = str(port.role.feeds)
+            (output,), (fed_bit,) = (netlist.ports[n]["bits"] for n in (port.role.name, fed))
+            if fed_bit in reach([output], netlist.logic_sources):
+                place = self._places.declaration(port.name, {}, self._top) or self._fallback
+                return (
+                    f"{place}: {port.name} follows {names[fed]} within a cycle, and the next "
+                    f"{names[fed]} follows {port.name}: a combinational loop. Set "
+                    f"`hold_block: true`, which takes {names[fed]} from a register."
+                )
+        return None
 
     def latch(self) -> str | None:
         for cell in filter(is_latch, self._netlist.live_cells.values()):

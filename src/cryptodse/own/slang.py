@@ -20,7 +20,7 @@ from cryptodse.own.source_tree import SourceTree
 from cryptodse.toolchain.process import LOG_NAME, run_tool
 from cryptodse.toolchain.tools import Toolchain
 
-DEFINES = "defines.sv"
+DEFINES = "cdse_defines.sv"
 _OPTIONS = (
     *("--single-unit", "--allow-use-before-declare", "--ignore-assertions", "--ignore-timing"),
     *("--timescale=1ns/1ns", "-DSYNTHESIS", "-Wconstant-conversion", "--error-limit=0"),
@@ -100,8 +100,21 @@ class Slang:
         return json.JSONDecoder(strict=False).raw_decode(printed, printed.index("{\n"))[0]
 
     def yosys(self, script: str) -> None:
-        command = [self._tools.yosys.path, "-Q", "-T", "-p", script]
-        run_tool("Yosys", command, self._folder, seconds=self._rtl.read_seconds)
+        run_yosys_on(self._rtl, self._tools, self._folder, script)
+
+
+def run_yosys_on(rtl: Rtl, tools: Toolchain, folder: Path, script: str) -> None:
+    """Not quietly, so that the log has all that slang said. Earlier runs share that log."""
+    command = [tools.yosys.path, "-Q", "-T", "-p", script]
+    log = folder / LOG_NAME
+    start = log.stat().st_size if log.exists() else 0
+    try:
+        run_tool("Yosys", command, folder, seconds=rtl.read_seconds)
+    except (TimeLimitError, KilledError):
+        raise
+    except StageError as error:
+        cause = re.search(r"ERROR: (.*)", log.read_bytes()[start:].decode(errors="replace"))
+        raise StageError(f"{rtl.place}: {cause[1] if cause else error}") from None
 
 
 def errors_in(diagnostics: Sequence[Diagnostic]) -> list[Diagnostic]:

@@ -26,6 +26,7 @@ MISSING_MODULE = (
     "model of it, or choose the design's generic variant with `defines` or `parameters`."
 )
 _ENCRYPTED = "encrypted IP cannot be read. Ask its vendor for the plain RTL."
+_HIDE_IT = "Hardware cannot do that: put it under `ifndef SYNTHESIS."
 _OTHER_LANGUAGES = {
     (".vhd", ".vhdl"): (
         "VHDL is not supported. Convert it with `ghdl --synth --out=verilog FILES -e {top} > "
@@ -45,14 +46,14 @@ _ADVICE = {
     "No such file": "Name the folder that holds it under `includes`.",
     "failed to open file": "It is looked for beside the source, then in `includes`.",
     "'`protect": _ENCRYPTED.capitalize(),
-    "unsupported system task": "Hardware cannot do that: put it under `ifndef SYNTHESIS.",
+    "unsupported system task": _HIDE_IT,
 }
 _STOPPING_TASK = r"unsupported system task '\$(finish|stop|fatal|error)'"
 _SIMULATION_TASK = (
     r"unsupported system task '\$(finish|stop|fatal|error|f?(display|write|strobe|monitor)\w*"
     r"|fflush|fclose|dump\w+|timeformat|printtimescale|assert(on|off|kill))'"
 )
-_PROBE, _PROBE_TOP = "probe.sv", "cdse_probe"
+_PROBE, _PROBE_TOP = "cdse_probe.sv", "cdse_probe"
 _UNDER_PROBE = (_PROBE, f"--top={_PROBE_TOP}")
 _NUMBER_TYPES = ("int", "integer", "shortint", "longint", "byte", "real")
 
@@ -137,7 +138,13 @@ class VerilogReader:
     def _read_with_slang(self, then: str) -> None:
         overrides = (f"-G{name}={value}" for name, value in self._values.items())
         arguments = [f"--top={self._rtl.top}", *overrides]
-        found = self._slang.run(*arguments, then=then)
+        try:
+            found = self._slang.run(*arguments, then=then)
+        except StageError as error:
+            if "System task" not in str(error):
+                raise
+            # Yosys stops at a format such as `%f`, and does not say where.
+            raise StageError(f"{error} {_HIDE_IT}") from None
         while self._fetch_memory_files(found):
             found = self._slang.run(*arguments, then=then)
         if not errors_in(found):
