@@ -310,7 +310,7 @@ REFUSED = {
     "open input": (unit("part p(.a(rs1), .b(), .y(result));", after=XOR), "", "unit.sv:6: nothing drives p.b"),
     "undriven table": (unit("wire [7:0] t[4];\nassign result = t[rs1[1:0]];"), "", "unit.sv:4: nothing drives t"),
     "empty memory": (unit("logic [7:0] rom[4];\nassign result = rom[rs1[1:0]];"), "", "unit.sv:4: nothing writes or initialises the memory rom"),
-    "two assignments": (unit("wire [31:0] b;\nassign b = rs1 + 1;\nassign b = ~rs2;\nassign result = b ^ 1;"), "", "unit.sv:4: b has several drivers (see "),
+    "two assignments": (unit("wire [31:0] b;\nassign b = rs1 + 1;\nassign b = ~rs2;\nassign result = b ^ 1;"), "", "unit.sv:4: b has several drivers (see unit.sv:5 and unit.sv:6)"),
     "a constant and a signal": (unit("wire [31:0] b;\nassign b = 0;\nassign b = rs2;\nassign result = b ^ 1;"), "", "unit.sv:4: b has several drivers"),
     "two processes": (unit("always @(posedge clk) result <= rs1;\nalways @(posedge clk) result <= rs2;"), CLOCKED, "unit.sv:3: result has several drivers (see unit.sv:"),
     "a driver on a tri-state bus": (unit("wire [31:0] b;\nassign b = rs2[0] ? rs1 : 'z;\nassign b = rs2;\nassign result = b ^ 1;"), "", "unit.sv:4: b has several drivers"),

@@ -45,8 +45,9 @@ class BitNetlist:
         self.ports: dict[str, Any] = self.module["ports"]
         self.nets: dict[str, Any] = self.module["netnames"]
         self.cells: dict[str, Cell] = self.module["cells"]
+        self.inputs, self.outputs = self._port_bits("input"), self._port_bits("output")
 
-    def port_bits(self, direction: str) -> dict[int, str]:
+    def _port_bits(self, direction: str) -> dict[int, str]:
         ports = (
             (name, port) for name, port in self.ports.items() if port["direction"] == direction
         )
@@ -73,7 +74,7 @@ class BitNetlist:
     @cached_property
     def live(self) -> dict[Node, Node | None]:
         """All that the outputs depend on, each with one node that reads it."""
-        return reach(self.port_bits("output"), self.sources)
+        return reach(self.outputs, self.sources)
 
     @cached_property
     def live_cells(self) -> dict[str, Cell]:
@@ -115,8 +116,7 @@ class BitNetlist:
                     return _nets(cell["connections"]["CLK"])
             return self.sources(node)
 
-        inputs = self.port_bits("input")
-        return {inputs[node] for node in reach(_nets(clocks), earlier) if node in inputs}
+        return {self.inputs[node] for node in reach(_nets(clocks), earlier) if node in self.inputs}
 
     def names_of(self, bit: Node) -> list[str]:
         """The named nets that hold it, the outermost first."""

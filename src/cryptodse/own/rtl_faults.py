@@ -31,7 +31,7 @@ class Faults:
         self._netlist, self._places, self._top, self._fallback = netlist, places, top, place
 
     def several_drivers(self) -> str | None:
-        netlist, inputs = self._netlist, self._netlist.port_bits("input")
+        netlist, inputs = self._netlist, self._netlist.inputs
         for bit in (node for node in netlist.live if isinstance(node, int)):
             if len(netlist.drivers.get(bit, ())) + (bit in inputs) < 2:
                 continue
@@ -39,7 +39,7 @@ class Faults:
             cells = [netlist.cells[name] for each in origins for name in self._makers(each)]
             is_bus = len(cells) >= len(origins) and all(c["type"] == "$tribuf" for c in cells)
             if max(len(origins), len(cells) + (bit in inputs)) > 1 and not is_bus:
-                lines = dict.fromkeys(filter(None, map(self._places.of, cells)))
+                lines = sorted(set(filter(None, map(self._places.of, cells))))
                 name, place = self._signal(bit, *lines)
                 where = f" (see {' and '.join(map(str, lines))})" if lines else ""
                 return f"{place}: {name} has several drivers{where}. Drive it in one place."
@@ -51,7 +51,7 @@ class Faults:
             return set() if bit in seen or bit == "z" else {bit}
         seen.add(bit)
         origins: set[int | str] = set()
-        if self._makers(bit) or bit in self._netlist.port_bits("input"):
+        if self._makers(bit) or bit in self._netlist.inputs:
             origins.add(bit)
         for name, position in self._netlist.drivers.get(bit, ()):
             if (cell := self._netlist.cells[name])["type"] == "$buf":
@@ -83,7 +83,7 @@ class Faults:
     @cached_property
     def floating(self) -> list[int]:
         """The bits that are used but not driven."""
-        netlist, inputs = self._netlist, self._netlist.port_bits("input")
+        netlist, inputs = self._netlist, self._netlist.inputs
         bits = (node for node in netlist.live if isinstance(node, int) and node not in inputs)
         return [bit for bit in bits if self.fillers.issuperset(netlist.cells_at(bit))]
 
@@ -99,7 +99,7 @@ class Faults:
         netlist, floating = self._netlist, set(self.floating)
         if not floating:
             return None
-        readers: dict[int, Cell] = {bit: {} for bit in netlist.port_bits("output")}
+        readers: dict[int, Cell] = {bit: {} for bit in netlist.outputs}
         for cell in netlist.live_cells.values():
             for port, bits in pins(cell, "input").items():
                 is_table = cell["type"] in LOOK_UPS and port == "A"

@@ -15,7 +15,7 @@ from cryptodse.own.source_tree import SourceTree
 _RANGE = re.compile(r"(.+?):(\d+)(?:\.\d+(?:-\d+\.\d+)?)?(?:\||$)", re.DOTALL)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, order=True)
 class Line:
     file: Path
     number: int

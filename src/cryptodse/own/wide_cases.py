@@ -30,7 +30,8 @@ def has_wide_case(tree: dict[str, Any]) -> bool:
 
 
 def _is_clocked(block: dict[str, Any]) -> bool:
-    return any(event["edge"] != "None" for event in _nodes(block, "SignalEvent"))
+    events = _nodes(block["body"].get("timing", {}), "SignalEvent")
+    return any(event["edge"] != "None" for event in events)
 
 
 def _nodes(root: dict[str, Any], kind: str) -> Iterator[dict[str, Any]]:
@@ -42,4 +43,6 @@ def _nodes(root: dict[str, Any], kind: str) -> Iterator[dict[str, Any]]:
         elif isinstance(node, dict):
             if node.get("kind") == kind:
                 yield node
+                if kind == "ProceduralBlock":  # these are most of the tree, and never nest
+                    continue
             waiting += node.values()
