@@ -168,6 +168,19 @@ def test_the_benches_start_from_a_random_state_that_follows_the_seed(cli, cache)
     assert "right from 1 of 6" in cli("verify", "length", "--config=c.yaml", "--only=power-up").out
 
 
+def test_an_asynchronous_reset_acts_at_power_up_while_its_clock_is_gated(cli, cache):
+    gated = """
+  reg enabled = 0;
+  reg [31:0] zero;
+  always @(negedge clk) enabled <= !rst;
+  wire gated = clk & enabled;
+  always @(posedge gated or posedge rst) if (rst) zero <= 0; else zero <= {zero[0], zero[31:1]};
+endmodule"""
+    text = STREAM["length.sv"].replace("+ offsets[total[0]]", "+ zero").replace("endmodule", gated)
+    write(STREAM | {"length.sv": text})
+    assert "right from 6 of 6" in cli("verify", "length", "--config=c.yaml", "--only=power-up").out
+
+
 WIDE_KEY = """\
 cores:
   toy: {{kind: block-cipher, sources: [toy.sv], top: toy, latency: 2, algorithm: toy,
