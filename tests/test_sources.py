@@ -17,6 +17,7 @@ def sources_of(tmp_path):
         (home / name).parent.mkdir(parents=True, exist_ok=True)
         (home / name).write_text("// as an old Mac saves it\rint cdse_sha_256;")
     (home / "empty").mkdir()
+    (home / "wide.c").write_text("int a;", encoding="utf-16")
 
     def sources_of(keys):
         config = f"workload: {{program: {{{keys}}}}}\ndesigns: [{{coupling: software}}]"
@@ -50,13 +51,14 @@ def test_folders_and_patterns_stand_for_their_files(sources_of, keys, found):
             "sources: ['src/*.c']",
             r"c.yaml:1: workload.program.sources: there is no file .*src/\*.c",
         ),
+        ("sources: [wide.c]", "wide.c is UTF-16, which no compiler reads; save it as UTF-8"),
         ("sources: [empty]", "empty holds no .c or .S or .s file"),
         ("sources: [lib], exclude: [lib/e.c]", "exclude: there is no file"),
         ("sources: [lib], exclude: [lib]", "exclude: leaves no source"),
         ("sources: [lib], includes: [main.c]", "includes: there is no folder"),
     ],
 )
-def test_a_name_that_matches_nothing_is_an_error(sources_of, keys, message):
+def test_sources_that_cannot_be_used_are_refused(sources_of, keys, message):
     with pytest.raises(UsageError, match=message):
         sources_of(keys)
 
