@@ -1,5 +1,7 @@
 """A user's core gets its figures only if it works: as a netlist, and from any state."""
 
+import hashlib
+import random
 import re
 from pathlib import Path
 
@@ -10,6 +12,8 @@ from cryptodse.config.document import from_set_options
 from cryptodse.config.load import load_config
 from cryptodse.config.settings import Limits
 from cryptodse.explore.measure import stages_of
+from cryptodse.interfaces.params import Params
+from cryptodse.own.algorithms import OwnHash
 from cryptodse.resources import CONFIGS
 from tb.runs import full
 from tests.processes import points_in
@@ -124,6 +128,15 @@ def test_a_register_that_lacks_its_reset_is_found(cli, cache):
     finished = cli(*verify, "--set=core.FAULT=NO_RESET")
     assert finished.status == 1
     assert "needs a reset: it works from all zeros, but\n  from all ones: " in finished.out
+
+
+def test_a_digest_longer_than_a_block_has_room_when_it_replaces_its_message():
+    small_blocks = OwnHash("wide", 8, 32, lambda data: hashlib.sha256(data).digest())
+    exercises = small_blocks.exercises(random.Random(0), Params())
+    (in_place,) = (each for each in exercises if each.name == "output over the input")
+    (buffer,) = in_place.program.outputs
+    assert len(buffer.data) < buffer.size == 32
+    assert in_place.expected == hashlib.sha256(buffer.data).digest()
 
 
 STREAM = {

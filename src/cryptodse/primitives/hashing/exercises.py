@@ -61,7 +61,8 @@ class Script:
 
     def hash_in_place(self, algorithm: HashLike, size: int) -> None:
         data, out_bytes = self._rng.randbytes(size), algorithm.digest_bytes or size
-        both = Buffer("message and output", size, data, misalign=self._rng.randrange(4))
+        room = max(size, out_bytes)  # a digest may be longer than a block
+        both = Buffer("message and output", room, data, misalign=self._rng.randrange(4))
         self._outputs.append(both)
         self._expected += algorithm.digest(data, out_bytes) + data[out_bytes:]
         self.call("hash", algorithm.symbol, both, size, both, out_bytes)
