@@ -1,4 +1,4 @@
-"""The cases in a CAVP file for a hash or an XOF."""
+"""The cases in a CAVP file, or a Keccak team's KAT file, for a hash or an XOF."""
 
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass
@@ -46,9 +46,9 @@ def hash_cases(
     records: Sequence[Record], digest_bytes: int | None, chain_window: int
 ) -> Iterator[Case]:
     """Each Monte Carlo checkpoint starts from the file's value for the one before."""
-    answer = "md" if digest_bytes else "output"
     seed, is_first = None, True
     for record in records:
+        answer = _answer_name(record, digest_bytes)
         if set(record.fields) in ({"seed"}, {"msg"}):
             seed, is_first = record.hex(*record.fields), True
         elif "key" in record or not (answer in record.fields or _lacks_only_answer(record)):
@@ -70,6 +70,13 @@ def hash_cases(
             seed, is_first = record.hex(answer), False
 
 
+def _answer_name(record: Record, digest_bytes: int | None) -> str:
+    """An XOF's is `Output` in NIST's files, and `Squeezed` in the Keccak team's."""
+    if digest_bytes:
+        return "md"
+    return "squeezed" if "squeezed" in record.fields else "output"
+
+
 def _lacks_only_answer(record: Record) -> bool:
     """Such as the last case of a truncated file, which must be refused and not skipped."""
     return set(record.fields) <= {"count", "len", "outputlen", "msg"}
@@ -89,5 +96,5 @@ def _known_answer(record: Record, answer: str) -> Case:
         return Skipped(record, "not whole bytes")
     if max(message_bits, output_bits) // 8 > MAX_PAYLOAD or not output_bits:
         return Skipped(record, "length out of range")
-    output_bytes = output_bits // 8 if answer == "output" else None
+    output_bytes = None if answer == "md" else output_bits // 8
     return Vector(record, Request(record.sized("msg", message_bits // 8), output_bytes), expected)
