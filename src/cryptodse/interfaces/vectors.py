@@ -59,12 +59,17 @@ class Record:
 
 @dataclass(frozen=True)
 class Vector:
-    """With `compared_bytes`, the file gives only that much of the output."""
+    """A request with its known answer.
+
+    With `compared_bytes`, the file gives only that much of the output. With `must_differ`,
+    `expected` is a wrong MAC, which the output must not equal.
+    """
 
     record: Record
     request: Request
     expected: bytes
     compared_bytes: int | None = None
+    must_differ: bool = False
 
 
 @dataclass(frozen=True)

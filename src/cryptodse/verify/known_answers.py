@@ -37,7 +37,7 @@ class _CaseDialogue(Dialogue):
         model = self.engine.primitive.model(self.engine.params)
         if isinstance(self.case, Vector):
             output = yield model.commands(self.algorithm, self.case.request) or ()
-            return model.answer(self.case.request, output)[: self.case.compared_bytes]
+            return model.answer(self.case.request, output)
         chain = self.case.chain()
         try:
             request = next(chain)
@@ -106,6 +106,16 @@ def _run(
     return [Finding(subject.name, CHECK, summary, problems)]
 
 
+def problem_with(case: Vector | MonteCarlo, output: bytes) -> str | None:
+    """`None` if the case passes with this output."""
+    if isinstance(case, MonteCarlo):
+        return mismatch(output, case.expected)
+    output = output[: case.compared_bytes]
+    if not case.must_differ:
+        return mismatch(output, case.expected)
+    return "the file marks this MAC as wrong, but it is ours" if output == case.expected else None
+
+
 def _on_core(
     cases: list[Vector | MonteCarlo], cache: Cache, subject: Subject, folder: Path
 ) -> list[str]:
@@ -114,7 +124,7 @@ def _on_core(
     state = subject.power_up("vectors")
     answers = converse(model, dialogues, folder, subject.engine.latency, subject.waves, state)
     problems = [
-        "the core is stuck" if answer.stuck else mismatch(answer.output, case.expected)
+        "the core is stuck" if answer.stuck else problem_with(case, answer.output)
         for case, answer in zip(cases, answers, strict=True)
     ]
     return [f"{c.record}: {problem}" for c, problem in zip(cases, problems, strict=True) if problem]
@@ -123,23 +133,25 @@ def _on_core(
 def _on_system(
     vectors: list[Vector], cache: Cache, subject: Subject, folder: Path, left_out: LeftOut
 ) -> list[str]:
-    exercises = [
-        Exercise(
-            str(vector.record),
-            subject.algorithm.program(vector.request),
-            vector.expected,
-            vector.compared_bytes,
-        )
-        for vector in vectors
-    ]
     conditions = replace(
         CALM, wait_states=subject.wait_states, power_up=subject.power_up("vectors")
     )
     problems = []
-    for start in range(0, len(exercises), _JOBS_PER_PROCESS):
-        batch = exercises[start : start + _JOBS_PER_PROCESS]
+    for start in range(0, len(vectors), _JOBS_PER_PROCESS):
+        batch = vectors[start : start + _JOBS_PER_PROCESS]
+        # These compare nothing themselves, as an exercise cannot ask for a different output.
+        exercises = [
+            Exercise(str(v.record), subject.algorithm.program(v.request), b"", compared_bytes=0)
+            for v in batch
+        ]
         outcomes = run_exercises(
-            cache, subject.system(), batch, folder, conditions=conditions, waves=subject.waves
+            cache, subject.system(), exercises, folder, conditions=conditions, waves=subject.waves
         )
-        problems += [str(each) for each in left_out.sift(outcomes) if isinstance(each, StageError)]
+        for vector, outcome in zip(batch, outcomes, strict=True):
+            if left_out.covers(outcome):
+                continue
+            if isinstance(outcome, StageError):
+                problems.append(str(outcome))
+            elif problem := problem_with(vector, outcome.output):
+                problems.append(f"{vector.record}: {problem}")
     return problems

@@ -3,8 +3,10 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
+from cryptodse.errors import UsageError
 from cryptodse.interfaces.request import Request
 from cryptodse.interfaces.vectors import Case, Record, Skipped, Vector
+from cryptodse.primitives.aes.operations import BLOCK
 
 _FOREIGN = "not a case for this algorithm"
 
@@ -49,10 +51,18 @@ def _cmac(record: Record) -> Case:
     if "message" in record:
         request = Request(record.hex("message"), key=record.hex("key"))
         return Vector(record, request, record.hex("output"))
-    if "result" in record:
-        return Skipped(record, "the API makes a CMAC, and does not check one")
     request = Request(record.sized("msg", record.number("mlen")), key=record.hex("key"))
-    return Vector(record, request, record.hex("mac"), compared_bytes=record.number("tlen"))
+    size = record.number("tlen")
+    if not 1 <= size <= BLOCK:
+        return Skipped(record, "length out of range")
+    if "result" not in record:
+        return Vector(record, request, record.hex("mac"), compared_bytes=size)
+    verdict = record.text("result")[:1].upper()
+    if verdict not in ("P", "F"):
+        raise UsageError(f"{record}: Result must start with P or F")
+    # A tag of another length would differ from any output, so the length is checked.
+    mac = record.sized("mac", size)
+    return Vector(record, request, mac, compared_bytes=size, must_differ=verdict == "F")
 
 
 def _aead(record: Record, sealed: Request, plain: Callable[[], bytes], *, decrypt: bool) -> Vector:
