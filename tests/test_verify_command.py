@@ -128,7 +128,7 @@ AES_CASE = f"[ENCRYPT]\nKEY = {'00' * 16}\nPLAINTEXT = {'00' * 16}\nCIPHERTEXT =
         ("aes-256-ecb", AES_CASE, "1: aes-256-ecb takes a key of 32 bytes"),
         ("aes-128-cbc", AES_CASE, "1: aes-128-cbc takes an IV of 16 bytes"),
         ("aes-128-gcm", AES_CASE, "1: not a case for this algorithm"),
-        ("aes-128-ecb", "# AESVS MCT test data for ECB\n" + AES_CASE, "Monte Carlo files are not"),
+        ("aes-128-ecb", "# AESVS MCT test data for OFB\n" + AES_CASE, "test of another mode"),
     ],
     ids=["key size", "no iv", "mode", "monte carlo"],
 )

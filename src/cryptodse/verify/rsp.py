@@ -9,6 +9,8 @@ from cryptodse.interfaces.vectors import Record
 
 MAX_FILE_BYTES = 64 << 20
 _ENTRY = re.compile(r"([a-z][\w ()/-]*?)\s*(?:=\s*(.*))?", re.IGNORECASE | re.ASCII)
+# Only this comment, which names the mode, tells AES's Monte Carlo files from its others.
+_MONTE_CARLO = re.compile(r"MCT test data(?: for (\w+))?", re.IGNORECASE)
 
 
 def read_records(path: Path) -> list[Record]:
@@ -29,8 +31,8 @@ def read_records(path: Path) -> list[Record]:
         if not line:
             if not raw.strip():
                 close()
-            elif "MCT test data" in raw:  # nothing else tells AES's Monte Carlo files from others
-                headers = headers | {"monte carlo": ("yes", number)}
+            elif title := _MONTE_CARLO.search(raw):
+                headers = headers | {"monte carlo": ((title[1] or "").lower(), number)}
         elif line.startswith("[") and line.endswith("]"):
             close()
             entries = dict(_entry(part, number) for part in line[1:-1].split(","))

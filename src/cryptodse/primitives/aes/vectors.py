@@ -6,6 +6,7 @@ from dataclasses import replace
 from cryptodse.errors import UsageError
 from cryptodse.interfaces.request import Request
 from cryptodse.interfaces.vectors import Case, Record, Skipped, Vector
+from cryptodse.primitives.aes.monte_carlo import CHAINED_MODES, CipherChain
 from cryptodse.primitives.aes.operations import BLOCK
 
 _FOREIGN = "not a case for this algorithm"
@@ -20,7 +21,12 @@ def aes_cases(records: Sequence[Record], mode: str) -> Iterator[Case]:
             shared |= record.fields
             continue
         record = replace(record, headers={**shared, **record.headers})
-        yield read(record) if any(mark in record for mark in marks) else Skipped(record, _FOREIGN)
+        if not any(mark in record for mark in marks):
+            yield Skipped(record, _FOREIGN)
+        elif "monte carlo" in record:
+            yield _checkpoint(record, mode)
+        else:
+            yield read(record)
 
 
 def _both_ways(record: Record, plain: str, secret: str, iv: bytes | None) -> Vector:
@@ -30,12 +36,19 @@ def _both_ways(record: Record, plain: str, secret: str, iv: bytes | None) -> Vec
     return Vector(record, request, record.hex(expected))
 
 
-def _block_mode(record: Record) -> Case:
-    if "monte carlo" in record:
-        return Skipped(record, "AES's Monte Carlo files are not supported")
+def _block_mode(record: Record) -> Vector:
     return _both_ways(
         record, "plaintext", "ciphertext", record.hex("iv") if "iv" in record else None
     )
+
+
+def _checkpoint(record: Record, mode: str) -> Case:
+    if mode not in CHAINED_MODES or record.text("monte carlo") != mode:
+        return Skipped(record, "a Monte Carlo test of another mode")
+    for name in ("plaintext", "ciphertext"):
+        record.sized(name, BLOCK)
+    ends = _block_mode(record)
+    return CipherChain(record, ends.expected, ends.request)
 
 
 def _xts(record: Record) -> Case:
