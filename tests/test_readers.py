@@ -14,8 +14,10 @@ from cryptodse import registry
 from cryptodse.config.load import load_config
 from cryptodse.errors import UsageError
 from cryptodse.interfaces.request import from_hex
+from cryptodse.interfaces.text_file import read_text
 from cryptodse.resources import CONFIGS
 from cryptodse.verify.rsp import read_records
+from cryptodse.verify.vector_files import read_cases
 
 KNOWN = registry.built_in()
 ENCODINGS = some.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
@@ -100,14 +102,14 @@ def test_vectors_as_people_save_them(saved, messages, encoding, newline, data):
         )
 
     path = saved("\n\n".join(map(line, messages)), encoding, newline)
-    assert [record.hex("msg") for record in read_records(path)] == messages
+    assert [record.hex("msg") for record in read_records(path, read_text(path, 999))] == messages
 
 
 @settings(quick, max_examples=300)
 @given(damaged(VECTORS))
 def test_damaged_vectors_load_or_are_refused_with_their_place(saved, text):
     try:
-        list(KNOWN.algorithms["sha3-256"][1].cases(read_records(path := saved(text))))
+        read_cases(KNOWN.algorithms["sha3-256"][1], path := saved(text))
     except UsageError as refusal:
         assert str(refusal).startswith(str(path))
 

@@ -41,7 +41,13 @@ def verify(
     point_id: options.PointId = None,
     config: options.ConfigFile = None,
     vectors: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Run this CAVP file, and nothing else.")
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="Run this CAVP, ACVP or Keccak KAT file, and nothing else."
+        ),
+    ] = None,
+    expected: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The expected results of an ACVP prompt.")
     ] = None,
     sample: Annotated[
         int | None, typer.Option(metavar="N", min=1, help="Only N cases, spread over the file.")
@@ -67,7 +73,7 @@ def verify(
         replace(subject, seed=seed, waves=waves)
         for subject in _subjects(selection, netlist=netlist, everything=everything)
     ]
-    checks = _checks(subjects, vectors, sample, only)
+    checks = _checks(subjects, vectors, expected, sample, only)
     if waves:
         if len(checks) > 1:
             raise UsageError("--waves records one check: name it with --only, on one coupling")
@@ -82,6 +88,7 @@ def verify(
         "from": results,
         "point": point_id,
         "vectors": vectors,
+        "expected": expected,
         "sample": sample,
     }.items():
         repeated += [f"--{option}={value}"] * (value is not None)
@@ -123,12 +130,18 @@ def _subjects(selection: options.Selection, *, netlist: bool, everything: bool) 
 
 
 def _checks(
-    subjects: list[Subject], vectors: Path | None, sample: int | None, only: str | None
+    subjects: list[Subject],
+    vectors: Path | None,
+    expected: Path | None,
+    sample: int | None,
+    only: str | None,
 ) -> list[Check]:
     if vectors and only:
         raise UsageError("--vectors runs nothing else, so it does not go with --only")
     if vectors:
-        return [vector_check(subject, vectors, sample) for subject in subjects]
+        return [vector_check(subject, vectors, sample, expected) for subject in subjects]
+    if expected:
+        raise UsageError("--expected needs --vectors")
     if sample:
         raise UsageError("--sample needs --vectors")
     if only is not None and only not in NAMES:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from cryptodse.errors import UsageError
+from cryptodse.interfaces.acvp import AcvpTest
 from cryptodse.interfaces.calls import Call, Exercise, Program
 from cryptodse.interfaces.params import Parameter, Params
 from cryptodse.interfaces.request import Request
@@ -113,6 +114,15 @@ class Algorithm(ABC):
     def cases(self, records: Sequence[Record]) -> Iterable[Case]:
         """What a CAVP file asks of this algorithm."""
         return [Skipped(record, f"{self.name} has no vector format") for record in records]
+
+    @property
+    def acvp_name(self) -> str | None:
+        """Its name in NIST's ACVP files, if it has any."""
+        return None
+
+    def acvp_cases(self, test: AcvpTest) -> Iterable[Case]:
+        """What a test in a vector set for `acvp_name` asks of this algorithm."""
+        return [Skipped(test, f"{self.name} has no vector format")]
 
     def sample(self, workload: Params) -> Program:
         """A short program that makes the same calls as the workload's."""

@@ -5,7 +5,11 @@ from collections.abc import Generator, Mapping
 from dataclasses import dataclass
 
 from cryptodse.errors import UsageError
+from cryptodse.interfaces.acvp import AcvpTest
 from cryptodse.interfaces.request import Request, from_hex
+
+# Reasons to skip a case, which several readers give.
+NOT_WHOLE_BYTES, OUT_OF_RANGE = "not whole bytes", "length out of range"
 
 
 @dataclass(frozen=True)
@@ -65,7 +69,7 @@ class Vector:
     `expected` is a wrong MAC, which the output must not equal.
     """
 
-    record: Record
+    record: Record | AcvpTest
     request: Request
     expected: bytes
     compared_bytes: int | None = None
@@ -76,7 +80,7 @@ class Vector:
 class MonteCarlo(ABC):
     """A checkpoint of a long chain, in which each request is made from earlier outputs."""
 
-    record: Record
+    record: Record | AcvpTest
     expected: bytes
 
     @abstractmethod
@@ -86,7 +90,7 @@ class MonteCarlo(ABC):
 
 @dataclass(frozen=True)
 class Skipped:
-    record: Record
+    record: Record | AcvpTest
     reason: str
 
 

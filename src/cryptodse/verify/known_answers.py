@@ -1,4 +1,4 @@
-"""Run a CAVP file's cases through a core, or through the whole chip."""
+"""Run a vector file's cases through a core, or through the whole chip."""
 
 from collections import Counter
 from collections.abc import Generator, Sequence
@@ -20,8 +20,8 @@ from cryptodse.verify.dialogue import Dialogue, converse
 from cryptodse.verify.exercising import CALM, run_exercises
 from cryptodse.verify.left_out import LeftOut
 from cryptodse.verify.mismatch import mismatch
-from cryptodse.verify.rsp import read_records
 from cryptodse.verify.subject import Finding, Subject
+from cryptodse.verify.vector_files import read_cases
 
 CHECK = "vectors"
 _JOBS_PER_PROCESS = 1000  # bounds the scratch files
@@ -47,13 +47,15 @@ class _CaseDialogue(Dialogue):
             return end.value
 
 
-def vector_check(subject: Subject, path: Path, sample: int | None = None) -> Check:
+def vector_check(
+    subject: Subject, path: Path, sample: int | None = None, expected: Path | None = None
+) -> Check:
     """Reads the file at once, so that a bad one is refused before any tool starts."""
-    cases = [_usable(subject, case) for case in subject.algorithm.cases(read_records(path))]
+    cases = [_usable(subject, case) for case in read_cases(subject.algorithm, path, expected)]
     usable = [case for case in cases if not isinstance(case, Skipped)]
     skipped = Counter(case.reason for case in cases if isinstance(case, Skipped))
     if not usable:
-        why = _reasons(skipped) or "it has no `Name = value` records"
+        why = _reasons(skipped) or "it has no `Name = value` records or ACVP tests"
         raise UsageError(f"{path} has no usable case for {subject.algorithm.name}: {why}")
     if sample and sample < len(usable):
         skipped["not in the sample"] = len(usable) - sample

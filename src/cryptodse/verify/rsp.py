@@ -4,16 +4,14 @@ import re
 from pathlib import Path
 
 from cryptodse.errors import UsageError
-from cryptodse.interfaces.text_file import read_text
 from cryptodse.interfaces.vectors import Record
 
-MAX_FILE_BYTES = 64 << 20
 _ENTRY = re.compile(r"([a-z][\w ()/-]*?)\s*(?:=\s*(.*))?", re.IGNORECASE | re.ASCII)
 # Only this comment, which names the mode, tells AES's Monte Carlo files from its others.
 _MONTE_CARLO = re.compile(r"MCT test data(?: for (\w+))?", re.IGNORECASE)
 
 
-def read_records(path: Path) -> list[Record]:
+def read_records(path: Path, text: str) -> list[Record]:
     """A record ends at a blank line, at a header, or where a name comes a second time."""
     records: list[Record] = []
     headers: dict[str, tuple[str, int]] = {}
@@ -26,7 +24,7 @@ def read_records(path: Path) -> list[Record]:
             records.append(Record(str(path), first_line, fields, headers))
         fields = {}
 
-    for number, raw in enumerate(re.split(r"\r\n|\r|\n", read_text(path, MAX_FILE_BYTES)), 1):
+    for number, raw in enumerate(re.split(r"\r\n|\r|\n", text), 1):
         line = raw.partition("#")[0].strip()
         if not line:
             if not raw.strip():

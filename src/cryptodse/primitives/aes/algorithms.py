@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from cryptodse.interfaces.acvp import AcvpTest
 from cryptodse.interfaces.algorithm import InputError
 from cryptodse.interfaces.calls import Buffer, Call, Slice
 from cryptodse.interfaces.core import MAX_COMMAND_BYTES
@@ -12,6 +13,7 @@ from cryptodse.interfaces.params import Params
 from cryptodse.interfaces.request import Request
 from cryptodse.interfaces.vectors import Case, Record
 from cryptodse.primitives.aes import reference
+from cryptodse.primitives.aes.acvp import aes_acvp_cases
 from cryptodse.primitives.aes.any_cipher import AnyCipher
 from cryptodse.primitives.aes.operations import AEAD_MODES, BLOCK, INVERSE_MODES
 from cryptodse.primitives.aes.vectors import aes_cases
@@ -95,6 +97,15 @@ class Aes(Keyed):
 
     def cases(self, records: Sequence[Record]) -> Iterable[Case]:
         return aes_cases(records, self.mode)
+
+    @property
+    def acvp_name(self) -> str | None:
+        if self.own:
+            return None
+        return "CMAC-AES" if self.mode == "cmac" else f"ACVP-AES-{self.mode.upper()}"
+
+    def acvp_cases(self, test: AcvpTest) -> Iterable[Case]:
+        return aes_acvp_cases(test, self.mode)
 
 
 def _rules(mode: str, key_bytes: int) -> Rules:

@@ -5,7 +5,14 @@ from dataclasses import replace
 
 from cryptodse.errors import UsageError
 from cryptodse.interfaces.request import Request
-from cryptodse.interfaces.vectors import Case, Record, Skipped, Vector
+from cryptodse.interfaces.vectors import (
+    NOT_WHOLE_BYTES,
+    OUT_OF_RANGE,
+    Case,
+    Record,
+    Skipped,
+    Vector,
+)
 from cryptodse.primitives.aes.monte_carlo import CHAINED_MODES, CipherChain
 from cryptodse.primitives.aes.operations import BLOCK
 
@@ -53,7 +60,7 @@ def _checkpoint(record: Record, mode: str) -> Case:
 
 def _xts(record: Record) -> Case:
     if record.number("dataunitlen") % 8:
-        return Skipped(record, "not whole bytes")
+        return Skipped(record, NOT_WHOLE_BYTES)
     if "i" in record:
         return _both_ways(record, "pt", "ct", record.hex("i"))
     return _both_ways(record, "pt", "ct", record.number("dataunitseqnumber").to_bytes(16, "little"))
@@ -67,7 +74,7 @@ def _cmac(record: Record) -> Case:
     request = Request(record.sized("msg", record.number("mlen")), key=record.hex("key"))
     size = record.number("tlen")
     if not 1 <= size <= BLOCK:
-        return Skipped(record, "length out of range")
+        return Skipped(record, OUT_OF_RANGE)
     if "result" not in record:
         return Vector(record, request, record.hex("mac"), compared_bytes=size)
     verdict = record.text("result")[:1].upper()

@@ -6,12 +6,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar
 
+from cryptodse.interfaces.acvp import AcvpTest
 from cryptodse.interfaces.algorithm import MAX_PAYLOAD, Algorithm, Forwarding
 from cryptodse.interfaces.c_source import c_name
 from cryptodse.interfaces.calls import Buffer, Call, Exercise, Program, Slice, Symbol
 from cryptodse.interfaces.params import Parameter, Params
 from cryptodse.interfaces.request import Request
 from cryptodse.interfaces.vectors import Case, Record
+from cryptodse.primitives.hashing.acvp import digest_cases, xof_cases
 from cryptodse.primitives.hashing.exercises import CONTEXT_BYTES, Exercises
 from cryptodse.primitives.hashing.vectors import hash_cases
 from cryptodse.primitives.lengths import length_classes
@@ -112,3 +114,6 @@ class Hash(Algorithm):
 
     def cases(self, records: Sequence[Record]) -> Iterable[Case]:
         return hash_cases(records, self.digest_bytes, self.chain_window)
+
+    def acvp_cases(self, test: AcvpTest) -> Iterable[Case]:
+        return digest_cases(test, self.chain_window) if self.digest_bytes else xof_cases(test)

@@ -5,7 +5,15 @@ from dataclasses import dataclass
 
 from cryptodse.interfaces.algorithm import MAX_PAYLOAD
 from cryptodse.interfaces.request import Request
-from cryptodse.interfaces.vectors import Case, MonteCarlo, Record, Skipped, Vector
+from cryptodse.interfaces.vectors import (
+    NOT_WHOLE_BYTES,
+    OUT_OF_RANGE,
+    Case,
+    MonteCarlo,
+    Record,
+    Skipped,
+    Vector,
+)
 
 _ITERATIONS = 1000
 _ENDS = ("minimum", "maximum")
@@ -13,15 +21,22 @@ _ENDS = ("minimum", "maximum")
 
 @dataclass(frozen=True)
 class DigestChain(MonteCarlo):
-    """Each message is the last `window` digests: one for SHA-3, three for SHA-2."""
+    """Each message is the last `window` digests: one for SHA-3, three for SHA-2.
+
+    ACVP's alternate test cuts each message to `message_bytes`, or fills it up with zeros.
+    """
 
     seed: bytes
     window: int
+    message_bytes: int | None = None
 
     def chain(self) -> Generator[Request, bytes, bytes]:
         recent = [self.seed] * self.window
         for _ in range(_ITERATIONS):
-            recent = [*recent[1:], (yield Request(b"".join(recent)))]
+            message = b"".join(recent)
+            if self.message_bytes is not None:
+                message = message[: self.message_bytes].ljust(self.message_bytes, b"\0")
+            recent = [*recent[1:], (yield Request(message))]
         return recent[-1]
 
 
@@ -40,6 +55,11 @@ class XofChain(MonteCarlo):
             output = yield Request(output[:16].ljust(16, b"\0"), output_bytes=self.lengths[pick])
             is_first = False
         return output
+
+
+def output_lengths(min_bits: int, max_bits: int) -> range:
+    """The lengths in bytes that an XOF's Monte Carlo test picks from."""
+    return range(-(-min_bits // 8), min(max_bits // 8, MAX_PAYLOAD) + 1)
 
 
 def hash_cases(
@@ -62,7 +82,7 @@ def hash_cases(
             seed = record.hex(answer)
         else:
             low, high = (record.number(f"{end} output length (bits)") for end in _ENDS)
-            lengths = range(-(-low // 8), min(high // 8, MAX_PAYLOAD) + 1)
+            lengths = output_lengths(low, high)
             if lengths:
                 yield XofChain(record, record.hex(answer), seed, is_first, lengths)
             else:
@@ -93,8 +113,8 @@ def _known_answer(record: Record, answer: str) -> Case:
     expected = record.hex(answer)
     output_bits = record.number("outputlen") if "outputlen" in record else 8 * len(expected)
     if message_bits % 8 or output_bits % 8:
-        return Skipped(record, "not whole bytes")
+        return Skipped(record, NOT_WHOLE_BYTES)
     if max(message_bits, output_bits) // 8 > MAX_PAYLOAD or not output_bits:
-        return Skipped(record, "length out of range")
+        return Skipped(record, OUT_OF_RANGE)
     output_bytes = None if answer == "md" else output_bits // 8
     return Vector(record, Request(record.sized("msg", message_bits // 8), output_bytes), expected)

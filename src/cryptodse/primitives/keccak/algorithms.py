@@ -19,6 +19,10 @@ _FUNCTION = "cdse_keccak_f1600"
 
 @dataclass(frozen=True)
 class Sha3(Hash):
+    @property
+    def acvp_name(self) -> str:
+        return self.name.upper()
+
     def reference(self, request: Request) -> bytes:
         module = importlib.import_module(f"Crypto.Hash.{self.name.upper().replace('-', '_')}")
         return module.new(request.data).digest()
@@ -26,6 +30,10 @@ class Sha3(Hash):
 
 @dataclass(frozen=True)
 class Shake(Hash):
+    @property
+    def acvp_name(self) -> str:
+        return self.name.replace("shake", "SHAKE-")
+
     def reference(self, request: Request) -> bytes:
         module = SHAKE128 if self.name == "shake128" else SHAKE256
         return module.new(request.data).read(self.output_bytes(request))

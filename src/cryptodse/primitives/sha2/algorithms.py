@@ -6,9 +6,11 @@ from typing import Any
 
 from Crypto.Hash import HMAC, SHA224, SHA256, SHA384, SHA512
 
+from cryptodse.interfaces.acvp import AcvpTest
 from cryptodse.interfaces.request import Request
 from cryptodse.interfaces.vectors import Case, Record, Skipped, Vector
 from cryptodse.primitives.hashing.algorithm import Hash
+from cryptodse.primitives.keyed.acvp import mac_case
 from cryptodse.primitives.keyed.algorithm import Keyed
 from cryptodse.primitives.keyed.rules import Rules
 from cryptodse.primitives.sha2.constants import VARIANTS, Variant
@@ -25,6 +27,10 @@ _REFERENCES: dict[str, Any] = {
 @dataclass(frozen=True)
 class Sha2Hash(Hash):
     chain_window = 3
+
+    @property
+    def acvp_name(self) -> str:
+        return self.name.replace("sha-", "SHA2-").replace("512-256", "512/256")
 
     @property
     def granule(self) -> int:
@@ -82,6 +88,13 @@ class Hmac(Keyed):
                 kept = record.number("tlen") if "tlen" in record else None
                 request = Request(data, key=record.hex("key"))
                 yield Vector(record, request, record.hex(answer), compared_bytes=kept)
+
+    @property
+    def acvp_name(self) -> str:
+        return f"HMAC-{self.hash.acvp_name}"
+
+    def acvp_cases(self, test: AcvpTest) -> Iterator[Case]:
+        yield mac_case(test, "msg", self.rules.mac_bytes)
 
 
 HASHES = {v: Sha2Hash(v.name, v.family.block_bytes, v.digest_bytes) for v in VARIANTS}

@@ -1,0 +1,56 @@
+"""The cases in an ACVP test of a hash or an XOF."""
+
+from collections.abc import Iterator
+
+from cryptodse.interfaces.acvp import AcvpTest
+from cryptodse.interfaces.algorithm import MAX_PAYLOAD
+from cryptodse.interfaces.request import Request
+from cryptodse.interfaces.vectors import OUT_OF_RANGE, Case, Skipped, Vector
+from cryptodse.primitives.hashing.vectors import DigestChain, XofChain, output_lengths
+
+
+def digest_cases(test: AcvpTest, chain_window: int) -> Iterator[Case]:
+    message = test.sized("msg", "len")
+    if len(message) > MAX_PAYLOAD:
+        yield Skipped(test, OUT_OF_RANGE)
+    elif test.choice("testType", "AFT", "MCT") == "AFT":
+        yield Vector(test, Request(message), test.hex("md"))
+    else:
+        message_bytes = len(message) if _is_alternate(test) else None
+        seed = message
+        for checkpoint in test.checkpoints():
+            digest = checkpoint.hex("md")
+            yield DigestChain(checkpoint, digest, seed, chain_window, message_bytes)
+            seed = digest
+
+
+def xof_cases(test: AcvpTest) -> Iterator[Case]:
+    message = test.sized("msg", "len")
+    if test.choice("testType", "AFT", "VOT", "MCT") == "MCT":
+        yield from _xof_checkpoints(test, message)
+        return
+    output = test.sized("md", "outLen")
+    if not output or max(len(message), len(output)) > MAX_PAYLOAD:
+        yield Skipped(test, OUT_OF_RANGE)
+    else:
+        yield Vector(test, Request(message, output_bytes=len(output)), output)
+
+
+def _xof_checkpoints(test: AcvpTest, seed: bytes) -> Iterator[Case]:
+    lengths = output_lengths(test.number("minOutLen"), test.number("maxOutLen"))
+    for index, checkpoint in enumerate(test.checkpoints()):
+        output = checkpoint.hex("md")
+        if _is_alternate(test):
+            yield Skipped(checkpoint, "ACVP defines no alternate Monte Carlo test for an XOF")
+        elif not lengths or lengths[0] == 0:
+            yield Skipped(checkpoint, OUT_OF_RANGE)
+        else:
+            yield XofChain(checkpoint, output, seed, index == 0, lengths)
+        seed = output
+
+
+def _is_alternate(test: AcvpTest) -> bool:
+    """Files from before July 2023 have no mctVersion, and only the standard test."""
+    if "mctVersion" not in test:
+        return False
+    return test.choice("mctVersion", "standard", "alternate") == "alternate"
