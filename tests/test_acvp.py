@@ -98,6 +98,17 @@ def test_a_hashs_monte_carlo_test(algorithm, acvp_name, name, version, size):
     check(algorithm, document, passed=2, failed=["1, resultsArray[2]"])
 
 
+def test_an_alternate_test_of_sha3_that_does_not_pad():
+    digest, digests = TEXT, []
+    for _ in range(3):
+        for _ in range(1000):
+            digest = hashlib.sha3_256(digest).digest()
+        digests.append(digest)
+    test = {"msg": TEXT, "resultsArray": with_a_wrong_one(digests)}
+    document = vector_set("SHA3-256", group(test, testType="MCT", mctVersion="alternate"))
+    check("sha3-256", document, passed=2, failed=["1, resultsArray[2]"])
+
+
 @pytest.mark.parametrize("bits", [128, 256])
 def test_shake(bits):
     shake = getattr(hashlib, f"shake_{bits}")

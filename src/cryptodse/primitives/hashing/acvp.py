@@ -1,15 +1,17 @@
 """The cases in an ACVP test of a hash or an XOF."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from cryptodse.interfaces.acvp import AcvpTest
 from cryptodse.interfaces.algorithm import MAX_PAYLOAD
 from cryptodse.interfaces.request import Request
 from cryptodse.interfaces.vectors import OUT_OF_RANGE, Case, Skipped, Vector
-from cryptodse.primitives.hashing.vectors import DigestChain, XofChain, output_lengths
+from cryptodse.primitives.hashing.vectors import ITERATIONS, DigestChain, XofChain, output_lengths
 
 
-def digest_cases(test: AcvpTest, chain_window: int) -> Iterator[Case]:
+def digest_cases(
+    test: AcvpTest, chain_window: int, reference: Callable[[Request], bytes]
+) -> Iterator[Case]:
     message = test.sized("msg", "len")
     if len(message) > MAX_PAYLOAD:
         yield Skipped(test, OUT_OF_RANGE)
@@ -17,11 +19,28 @@ def digest_cases(test: AcvpTest, chain_window: int) -> Iterator[Case]:
         yield Vector(test, Request(message), test.hex("md"))
     else:
         message_bytes = len(message) if _is_alternate(test) else None
+        if message_bytes and chain_window == 1 and _is_unpadded(test, message, reference):
+            message_bytes = None
         seed = message
         for checkpoint in test.checkpoints():
             digest = checkpoint.hex("md")
             yield DigestChain(checkpoint, digest, seed, chain_window, message_bytes)
             seed = digest
+
+
+def _is_unpadded(test: AcvpTest, seed: bytes, reference: Callable[[Request], bytes]) -> bool:
+    """Whether an alternate test of SHA-3 leaves its digests unpadded, as the standard one does.
+
+    The specification fills each digest up to the seed's length, but NIST's generator has made
+    files that do not. Only their values tell, so the reference tries the first checkpoint.
+    """
+    expected = test.checkpoints()[0].hex("md")
+    if len(seed) <= len(expected):
+        return False
+    digest = seed
+    for _ in range(ITERATIONS):
+        digest = reference(Request(digest))
+    return digest == expected
 
 
 def xof_cases(test: AcvpTest) -> Iterator[Case]:

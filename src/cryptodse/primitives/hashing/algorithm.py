@@ -116,4 +116,6 @@ class Hash(Algorithm):
         return hash_cases(records, self.digest_bytes, self.chain_window)
 
     def acvp_cases(self, test: AcvpTest) -> Iterable[Case]:
-        return digest_cases(test, self.chain_window) if self.digest_bytes else xof_cases(test)
+        if self.digest_bytes:
+            return digest_cases(test, self.chain_window, self.reference)
+        return xof_cases(test)

@@ -15,7 +15,7 @@ from cryptodse.interfaces.vectors import (
     Vector,
 )
 
-_ITERATIONS = 1000
+ITERATIONS = 1000
 _ENDS = ("minimum", "maximum")
 
 
@@ -32,7 +32,7 @@ class DigestChain(MonteCarlo):
 
     def chain(self) -> Generator[Request, bytes, bytes]:
         recent = [self.seed] * self.window
-        for _ in range(_ITERATIONS):
+        for _ in range(ITERATIONS):
             message = b"".join(recent)
             if self.message_bytes is not None:
                 message = message[: self.message_bytes].ljust(self.message_bytes, b"\0")
@@ -50,7 +50,7 @@ class XofChain(MonteCarlo):
 
     def chain(self) -> Generator[Request, bytes, bytes]:
         output, is_first = self.seed, self.is_first
-        for _ in range(_ITERATIONS):
+        for _ in range(ITERATIONS):
             pick = -1 if is_first else int.from_bytes(output[-2:], "big") % len(self.lengths)
             output = yield Request(output[:16].ljust(16, b"\0"), output_bytes=self.lengths[pick])
             is_first = False
