@@ -54,7 +54,7 @@ int cdse_key_load(cdse_key *key, const cdse_keyed_algorithm *algorithm, const vo
 /* Erases the handle, and whatever key is in its engine. */
 int cdse_key_wipe(cdse_key *key);
 
-/* ECB (`iv` is ignored), CBC, CTR and XTS. `iv` has 16 bytes. */
+/* ECB (`iv` is ignored), CBC, CTR and XTS. `iv` has 16 bytes. XTS takes at most 2^20 blocks. */
 int cdse_encrypt(cdse_key *key, const void *iv, const void *in, size_t bytes, void *out);
 int cdse_decrypt(cdse_key *key, const void *iv, const void *in, size_t bytes, void *out);
 

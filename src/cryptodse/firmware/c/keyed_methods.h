@@ -26,6 +26,15 @@ struct cdse_keyed_algorithm {
     uint8_t iv_limits_length; /* CCM: the nonce leaves only so many bytes for the length */
 };
 
+/* Defines `name` as `method` with a longest message. The check is here, and not in keyed.c, so that
+ * a cipher without such a limit spends nothing on it. */
+#define LIMITED_CIPHER(name, method, max_bytes)                                                    \
+    static int name(cdse_key *key, const uint8_t *iv, const uint8_t *in, size_t bytes,             \
+                    uint8_t *out)                                                                  \
+    {                                                                                              \
+        return bytes > (max_bytes) ? CDSE_ERROR_LENGTH : method(key, iv, in, bytes, out);          \
+    }
+
 static inline int allows_aead(const cdse_keyed_algorithm *algorithm, size_t iv_bytes,
                               size_t aad_bytes, size_t bytes)
 {

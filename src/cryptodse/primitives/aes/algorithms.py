@@ -112,13 +112,14 @@ def _rules(mode: str, key_bytes: int) -> Rules:
     block_iv = range(BLOCK, BLOCK + 1)
     gcm = {"iv_sizes": range(1, MAX_COMMAND_BYTES + 1), "tag_sizes": (4, 8, 12, 13, 14, 15, 16)}
     ccm = {"iv_sizes": range(7, 14), "tag_sizes": (*range(4, 17, 2),), "iv_limits_length": True}
+    xts = {"min_bytes": BLOCK, "max_bytes": BLOCK << 20}  # SP 800-38E's limit on a data unit
     settings: dict[str, Any] = {
         "ecb": {"multiple_bytes": BLOCK},
         "cbc": {"multiple_bytes": BLOCK, "iv_sizes": block_iv},
         "ctr": {"iv_sizes": block_iv},
         "gcm": {"kind": "aead", **gcm},
         "ccm": {"kind": "aead", **ccm},
-        "xts": {"key_bytes": 2 * key_bytes, "iv_sizes": block_iv, "min_bytes": BLOCK},
+        "xts": {"key_bytes": 2 * key_bytes, "iv_sizes": block_iv, **xts},
         "cmac": {"kind": "mac", "mac_bytes": BLOCK},
     }
     return Rules(**{"kind": "cipher", "key_bytes": key_bytes} | settings[mode])

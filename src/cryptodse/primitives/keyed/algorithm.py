@@ -55,8 +55,13 @@ class Keyed(Algorithm):
         return (16, self.boundary_lengths[-2])
 
     def descriptor(self, methods: Mapping[str, str | int]) -> str:
-        fields = ", ".join(f".{k} = {v}" for k, v in {**methods, **self.rules.c_fields}.items())
-        return f"const cdse_keyed_algorithm {self.symbol.name} = {{{fields}}};\n"
+        values, guards = {**methods, **self.rules.c_fields}, ""
+        for role in ("encrypt", "decrypt"):
+            if self.rules.max_bytes and role in methods:
+                values[role] = guard = f"limited_{c_name(self.name)}_{role}"
+                guards += f"LIMITED_CIPHER({guard}, {methods[role]}, {self.rules.max_bytes:#x}u)\n"
+        fields = ", ".join(f".{k} = {v}" for k, v in values.items())
+        return f"{guards}const cdse_keyed_algorithm {self.symbol.name} = {{{fields}}};\n"
 
     def forwarding(self, number: int) -> Forwarding:
         roles = {"cipher": ["encrypt", "decrypt"], "aead": ["seal", "open"], "mac": ["mac"]}

@@ -124,6 +124,9 @@ class Exercises:
             wrong_uses += [replace(request, iv=bytes(13), data=bytes(1 << 16))]
         for wrong in wrong_uses:
             script.use(key, wrong, refused=Status.ERROR_LENGTH)
+        if rules.max_bytes:  # refused before any buffer is read, so it needs none
+            for name in ("encrypt", "decrypt") if self._decrypts else ("encrypt",):
+                script.call(name, key, 0, 0, rules.max_bytes + 1, 0, returns=Status.ERROR_LENGTH)
         other_kind = "encrypt" if rules.kind == "mac" else "mac"
         script.call(other_kind, key, 0, 0, 0, returns=Status.ERROR_STATE)
         script.use(key, request)

@@ -20,6 +20,7 @@ class Rules:
     tag_sizes: tuple[int, ...] = (0,)
     mac_bytes: int = 0
     min_bytes: int = 0
+    max_bytes: int | None = None  # a cipher's own limit, below the API's
     multiple_bytes: int = 1
     iv_limits_length: bool = False
 
@@ -64,6 +65,9 @@ class Rules:
             raise InputError(
                 "workload.bytes", f"{name} takes at least {self.min_bytes} bytes, not {size}"
             )
+        if self.max_bytes and size > self.max_bytes:
+            rule = f"{name} takes at most {self.max_bytes:,} bytes, not {size:,}"
+            raise InputError("workload.bytes", rule)
         each = size + params.get("workload.aad_bytes", 0) + params.get("workload.iv_bytes", 0)
         if max(size, each - 16) * params.get("workload.messages", 1) > MAX_PAYLOAD:
             rule = f"the messages may total {MAX_PAYLOAD >> 20} MiB, with their associated data"
