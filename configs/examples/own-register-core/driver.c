@@ -14,8 +14,10 @@ static void move_block(const uint8_t *block)
 
 static void await_core(void)
 {
+    CDSE_FENCE(); /* or the first read may pass the write that starts the core */
     while (CDSE_REGISTERS[CONTROL]) {
     }
+    CDSE_FENCE();
 }
 
 static void compress(const uint8_t *block)

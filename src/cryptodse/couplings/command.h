@@ -1,7 +1,7 @@
 /* What every transport offers a driver. A transport names its functions `move_...` if they carry
  * data and `await_...` if they wait for the engine, which is how their cycles are told apart. */
 #pragma once
-#include "cryptodse.h"
+#include "cdse_port.h"
 
 typedef struct {
     uint32_t code, window, step; /* see Operation in the core contract */

@@ -29,4 +29,6 @@ ENGINE_INLINE uint32_t port_error(void)
 
 ENGINE_INLINE void port_reset(void) { __asm__ volatile(INSN_RESET "x0, x0, x0"); }
 
+ENGINE_INLINE void port_turn(void) {} /* instructions reach the core in order */
+
 #include "push_pop.h"

@@ -19,4 +19,7 @@ ENGINE_INLINE uint32_t port_pop(void) { return REG_DATA; }
 ENGINE_INLINE uint32_t port_error(void) { return REG_STATUS; }
 ENGINE_INLINE void port_reset(void) { REG_STATUS = 0; }
 
+/* A bus keeps writes in order, and reads, but may let one kind pass the other. */
+ENGINE_INLINE void port_turn(void) { CDSE_FENCE(); }
+
 #include "push_pop.h"

@@ -1,5 +1,6 @@
 /* engine_run for couplings in which the CPU moves every word. The includer defines
- * port_command, port_push, port_push_pair, port_pop, port_error and port_reset. */
+ * port_command, port_push, port_push_pair, port_pop, port_error and port_reset, and port_turn,
+ * which comes between writes to the port and reads from it. */
 #pragma once
 #include "words.h"
 
@@ -61,18 +62,23 @@ ENGINE_INLINE int engine_run(engine_op op, int last, const void *in, size_t in_b
         from += op.window;
         in_bytes -= op.window;
         for (; in_bytes > op.step && out_bytes >= op.step; in_bytes -= op.step) {
+            port_turn();
             move_out(to, op.step);
+            port_turn();
             move_in(from, op.step);
             to += op.step;
             from += op.step;
             out_bytes -= op.step;
         }
         size_t room = out_bytes < op.step ? out_bytes : op.step; /* for the rest of the input */
+        port_turn();
         move_out(to, room);
+        port_turn();
         to += room;
         out_bytes -= room;
     }
     move_in(from, in_bytes);
+    port_turn();
     move_out(to, out_bytes);
     if (__builtin_expect(port_error(), 0)) {
         port_reset();

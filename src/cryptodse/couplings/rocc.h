@@ -12,11 +12,16 @@ ENGINE_INLINE uint32_t await_command(uint32_t command, uint32_t out_bytes)
     return errors;
 }
 
-ENGINE_INLINE int engine_run(engine_op op, int last, const void *in, size_t in_bytes, void *out,
-                             size_t out_bytes)
+ENGINE_INLINE int run_transfer(engine_op op, int last, const void *in, size_t in_bytes, void *out,
+                               size_t out_bytes)
 {
+    CDSE_FENCE(); /* the input is in memory before the engine reads it */
     __asm__ volatile(INSN_POINT "x0, %z0, %z1" ::"rJ"(in), "rJ"(out));
-    if (__builtin_expect(await_command(command_word(op, last, in_bytes), out_bytes), 0))
+    uint32_t errors = await_command(command_word(op, last, in_bytes), out_bytes);
+    CDSE_FENCE(); /* the output is not read early */
+    if (__builtin_expect(errors, 0))
         return CDSE_ERROR_ENGINE;
     return CDSE_OK;
 }
+
+#include "bus_master.h"

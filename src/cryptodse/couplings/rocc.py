@@ -92,4 +92,4 @@ class Rocc(StreamingCoupling):
         transport = header(
             defines(strings, "INSN_"), defines(pacing, "ENGINE_"), '#include "rocc.h"\n'
         )
-        return {"transport.h": transport, **read_files(FOLDER, "rocc.h")}
+        return {"transport.h": transport, **read_files(FOLDER, "rocc.h", "bus_master.h")}

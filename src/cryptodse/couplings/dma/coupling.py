@@ -5,7 +5,7 @@ from pathlib import Path
 from cryptodse.couplings.dma.engine import DmaAttachment, Register
 from cryptodse.couplings.dma.mover import Status
 from cryptodse.couplings.registers import register_defines
-from cryptodse.couplings.streaming import StreamingCoupling
+from cryptodse.couplings.streaming import FOLDER, StreamingCoupling
 from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.interfaces.attachment import Attachment
 from cryptodse.interfaces.c_source import defines, header
@@ -53,4 +53,8 @@ def dma_transport(slot: int, *, interrupts: bool) -> Sources:
         register_defines(Register, slot), defines(settings, "DMA_"), '#include "dma.h"\n'
     )
     files = ["dma.h", "dma_interrupt.c"] if interrupts else ["dma.h"]
-    return {"transport.h": transport, **read_files(Path(__file__).parent, *files)}
+    return {
+        "transport.h": transport,
+        **read_files(Path(__file__).parent, *files),
+        **read_files(FOLDER, "bus_master.h"),
+    }

@@ -1,8 +1,22 @@
 /* The dma transport. */
 #pragma once
 
+ENGINE_INLINE void start_transfer(uint32_t command)
+{
+    CDSE_FENCE(); /* the input is in memory before the engine reads it */
+    REG_COMMAND = command;
+    CDSE_FENCE(); /* or a read of STATUS may pass the command, and find the engine idle */
+}
+
 #if DMA_USE_INTERRUPT
-extern volatile uint32_t DMA_END_STATUS; /* written by the interrupt handler */
+/* Written by the interrupt handler, so it shares no cache line with an output. */
+typedef struct {
+#ifdef CDSE_CACHE_LINE_BYTES
+    _Alignas(CDSE_CACHE_LINE_BYTES)
+#endif
+    volatile uint32_t status;
+} dma_ending;
+extern dma_ending DMA_END_STATUS;
 
 ENGINE_INLINE uint32_t await_transfer(uint32_t command)
 {
@@ -11,11 +25,11 @@ ENGINE_INLINE uint32_t await_transfer(uint32_t command)
     uint32_t mstatus, status;
     __asm__ volatile("csrrci %0, mstatus, 8" : "=r"(mstatus));
     __asm__ volatile("csrs mie, %0" ::"r"(1u << DMA_IRQ));
-    DMA_END_STATUS = DMA_STATUS_BUSY;
-    REG_COMMAND = command;
+    DMA_END_STATUS.status = DMA_STATUS_BUSY;
+    start_transfer(command);
     do
         __asm__ volatile("wfi\n\tcsrsi mstatus, 8\n\tcsrci mstatus, 8");
-    while ((status = DMA_END_STATUS) & DMA_STATUS_BUSY);
+    while ((status = DMA_END_STATUS.status) & DMA_STATUS_BUSY);
     __asm__ volatile("csrs mstatus, %0" ::"r"(mstatus & 8));
     return status;
 }
@@ -23,15 +37,15 @@ ENGINE_INLINE uint32_t await_transfer(uint32_t command)
 ENGINE_INLINE uint32_t await_transfer(uint32_t command)
 {
     uint32_t status;
-    REG_COMMAND = command;
+    start_transfer(command);
     while ((status = REG_STATUS) & DMA_STATUS_BUSY) {
     }
     return status;
 }
 #endif
 
-ENGINE_INLINE int engine_run(engine_op op, int last, const void *in, size_t in_bytes, void *out,
-                             size_t out_bytes)
+ENGINE_INLINE int run_transfer(engine_op op, int last, const void *in, size_t in_bytes, void *out,
+                               size_t out_bytes)
 {
     REG_SOURCE = (uintptr_t)in;
     REG_DESTINATION = (uintptr_t)out;
@@ -39,9 +53,12 @@ ENGINE_INLINE int engine_run(engine_op op, int last, const void *in, size_t in_b
     __asm__ volatile("" ::: "memory"); /* the engine reads and writes behind the compiler's back */
     uint32_t status = await_transfer(command_word(op, last, in_bytes));
     __asm__ volatile("" ::: "memory");
+    CDSE_FENCE(); /* the output is not read early */
     if (__builtin_expect(status, 0)) {
         REG_STATUS = 0;
         return CDSE_ERROR_ENGINE;
     }
     return CDSE_OK;
 }
+
+#include "bus_master.h"

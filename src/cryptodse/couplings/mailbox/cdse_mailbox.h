@@ -46,5 +46,6 @@ typedef struct {
     size_t aad_bytes;
 } cdse_descriptor;
 
-/* Ring the doorbell, sleep until the reply, and return it. */
+/* Ring the doorbell, sleep until the reply, and return it. With cache hooks, it cleans the
+ * descriptor; the upkeep of the buffers is the caller's. */
 int cdse_mailbox_call(const cdse_descriptor *descriptor);

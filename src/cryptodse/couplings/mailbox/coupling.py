@@ -16,6 +16,8 @@ from cryptodse.interfaces.params import Parameter, Params
 from cryptodse.resources import read_files
 
 _C = Path(__file__).parent
+_HOST_FILES = ("cdse_mailbox.h", "forward.c", "forward_aead.h", "forward_cache.h", "names.h")
+_GUEST_FILES = ("cdse_mailbox.h", "guest.c", "guest_aead.h", "guest_buffers.h", "guest_start.S")
 # Groups of requests that would add much to the guest, and the host's functions that make them.
 _EXTRA_SERVICES = {
     "aead_in_parts": ("cdse_cipher_init",),
@@ -48,11 +50,13 @@ class Mailbox(Coupling):
             "holds_an_aead": any(each.is_aead for each in _served(engine).values()),
             "takes_aead_in_parts": engine.primitive.takes_aead_in_parts,
         }
+        # What a MAC or a permutation writes, by each algorithm's place in its family.
+        sizes = ", ".join(f"[{number}] = {each.size}" for number, each in _served(engine).items())
         return {
             **{name: text for name, text in driver.items() if name.startswith("cdse_")},
-            **read_files(_C, "cdse_mailbox.h", "forward.c", "forward_aead.h", "names.h"),
+            **read_files(_C, *_HOST_FILES),
             "registers.h": _registers(slot),
-            "core.h": header(defines(abilities)),
+            "core.h": header(defines(abilities), defines({"fixed_output_bytes": f"{{{sizes}}}"})),
             "forwarded.h": header("".join(each.definition for each in _served(engine).values())),
         }
 
@@ -73,7 +77,7 @@ class Mailbox(Coupling):
         shared = defines({"begin": memory_map.RAM_BASE, "end": memory_map.RAM_END}, "SHARED_")
         return {
             **{f"{engine.primitive.name}/{name}": text for name, text in own.items()},
-            **read_files(_C, "cdse_mailbox.h", "guest.c", "guest_aead.h", "guest_start.S"),
+            **read_files(_C, *_GUEST_FILES),
             "registers.h": _registers(MAILBOX_SLOT) + shared,
             "services.h": table,
         }

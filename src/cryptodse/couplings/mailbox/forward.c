@@ -1,5 +1,6 @@
 /* The API on the host: every call becomes a request. A context or a key handle holds nothing;
  * its address is the name of what the other CPU keeps. */
+#include "cache_upkeep.h"
 #include "cdse_mailbox.h"
 #include "core.h"
 #include "family.h"
@@ -22,16 +23,24 @@ static inline __attribute__((always_inline)) void await_reply(uint32_t enabled)
 
 int cdse_mailbox_call(const cdse_descriptor *descriptor)
 {
+#ifdef CDSE_CACHE_LINE_BYTES
+    clean_buffers(&(shared_buffer){descriptor, sizeof *descriptor, 0}, 1);
+#endif
     uint32_t mstatus;
     __asm__ volatile("csrrci %0, mstatus, 8" : "=r"(mstatus)::"memory");
+    CDSE_FENCE(); /* the request is in memory before the doorbell rings */
     REG_REQUEST = (uintptr_t)descriptor;
+    CDSE_FENCE(); /* or a read of PENDING may pass the doorbell */
     await_reply(mstatus & 8);
+    CDSE_FENCE(); /* the reply and the output are not read early */
     int reply = (int8_t)REG_REPLY;
     __asm__ volatile("csrs mstatus, %0" ::"r"(mstatus & 8) : "memory");
     return reply;
 }
 
-#define ASK(...) cdse_mailbox_call(&(cdse_descriptor){__VA_ARGS__})
+#include "forward_cache.h"
+
+#define ASK(...) call_with_upkeep(&(cdse_descriptor){__VA_ARGS__})
 
 /* Kept only if there are several families, whose every init and load then asks about a name. */
 static const void *context_names[CDSE_MAILBOX_CONTEXTS], *key_names[CDSE_MAILBOX_KEYS];

@@ -18,11 +18,7 @@ typedef struct {
     if (!(condition))                                                                              \
     return CDSE_ERROR_REQUEST
 
-static inline int is_shared(const void *buffer, size_t bytes)
-{
-    uintptr_t at = (uintptr_t)buffer;
-    return !bytes || (at >= SHARED_BEGIN && at < SHARED_END && bytes <= SHARED_END - at);
-}
+#include "guest_buffers.h"
 
 static inline const service *service_of(const cdse_descriptor *asked, unsigned kind)
 {
@@ -52,8 +48,8 @@ static int serve_hash(const cdse_descriptor *asked)
     const service *named = service_of(asked, HASH);
     int request = asked->request;
     if (request == CDSE_REQUEST_HASH) {
-        REQUIRE(named && is_shared(asked->in, asked->in_bytes));
-        REQUIRE(is_shared(asked->out, asked->out_bytes));
+        REQUIRE(named && borrow(asked->in, asked->in_bytes));
+        REQUIRE(borrow(asked->out, asked->out_bytes));
         return cdse_hash(named->target, asked->in, asked->in_bytes, asked->out, asked->out_bytes);
     }
     int begins = request == CDSE_REQUEST_INIT || request == CDSE_REQUEST_CLONE;
@@ -71,10 +67,10 @@ static int serve_hash(const cdse_descriptor *asked)
         context_names[slot] = asked->name;
         return CDSE_OK;
     case CDSE_REQUEST_UPDATE:
-        REQUIRE(is_shared(asked->in, asked->in_bytes));
+        REQUIRE(borrow(asked->in, asked->in_bytes));
         return cdse_hash_update(context, asked->in, asked->in_bytes);
     case CDSE_REQUEST_OUTPUT:
-        REQUIRE(is_shared(asked->out, asked->out_bytes));
+        REQUIRE(borrow(asked->out, asked->out_bytes));
         if (context->algorithm->digest_bytes)
             return cdse_hash_final(context, asked->out, asked->out_bytes);
         return cdse_hash_squeeze(context, asked->out, asked->out_bytes);
@@ -106,7 +102,7 @@ static int serve_keyed(const cdse_descriptor *asked)
     const void *in = asked->in, *iv = asked->iv;
     void *out = asked->out;
     size_t bytes = asked->in_bytes;
-    REQUIRE(is_shared(in, bytes));
+    REQUIRE(borrow(in, bytes));
     switch (request) {
     case CDSE_REQUEST_KEY_LOAD: {
         const service *named = service_of(asked, KEYED);
@@ -120,16 +116,16 @@ static int serve_keyed(const cdse_descriptor *asked)
         return status;
     }
     case CDSE_REQUEST_MAC:
-        REQUIRE(is_shared(out, mac_bytes[slot]));
+        REQUIRE(borrow(out, mac_bytes[slot]));
         return cdse_mac(key, in, bytes, out);
     case CDSE_REQUEST_ENCRYPT:
     case CDSE_REQUEST_DECRYPT:
-        REQUIRE(is_shared(out, bytes) && is_shared(iv, key->algorithm->max_iv_bytes ? 16 : 0));
+        REQUIRE(borrow(out, bytes) && borrow(iv, key->algorithm->max_iv_bytes ? 16 : 0));
         return (request == CDSE_REQUEST_ENCRYPT ? cdse_encrypt : cdse_decrypt)(key, iv, in, bytes, out);
     default: {
         int seals = request == CDSE_REQUEST_SEAL;
-        REQUIRE(is_shared(seals ? out : in, bytes + key->tag_bytes) && is_shared(out, bytes));
-        REQUIRE(is_shared(iv, asked->iv_bytes) && is_shared(asked->aad, asked->aad_bytes));
+        REQUIRE(borrow(seals ? out : in, bytes + key->tag_bytes) && borrow(out, bytes));
+        REQUIRE(borrow(iv, asked->iv_bytes) && borrow(asked->aad, asked->aad_bytes));
         return (seals ? cdse_seal : cdse_open)(key, iv, asked->iv_bytes, asked->aad,
                                                asked->aad_bytes, in, bytes, out);
     }
@@ -139,7 +135,7 @@ static int serve_keyed(const cdse_descriptor *asked)
 
 static int serve(const cdse_descriptor *shared)
 {
-    REQUIRE((uintptr_t)shared % 4 == 0 && is_shared(shared, sizeof *shared));
+    REQUIRE((uintptr_t)shared % 4 == 0 && borrow(shared, sizeof *shared));
     cdse_descriptor asked;
     __builtin_memcpy_inline(&asked, shared, sizeof asked);
     __asm__ volatile("" ::"r"(&asked) : "memory"); /* so that nothing is read a second time */
@@ -162,12 +158,20 @@ static int serve(const cdse_descriptor *shared)
 #endif
     case CDSE_REQUEST_IN_PLACE: {
         const service *named = service_of(&asked, IN_PLACE);
-        REQUIRE(named && is_shared(asked.out, named->size));
+        REQUIRE(named && borrow(asked.out, named->size));
         return ((int (*)(void *))named->target)(asked.out);
     }
     default:
         return CDSE_ERROR_REQUEST;
     }
+}
+
+static inline void send_reply(int reply)
+{
+    return_buffers();
+    CDSE_FENCE(); /* the output is in memory before the host wakes */
+    REG_REPLY = reply;
+    CDSE_FENCE(); /* or a read of PENDING may pass the reply, and the request be served again */
 }
 
 /* Interrupts stay masked: the doorbell only ends the wfi. */
@@ -177,15 +181,16 @@ void guest_main(void)
     for (;;) {
         while (!REG_PENDING)
             __asm__ volatile("wfi" ::: "memory");
+        CDSE_FENCE(); /* the request is not read early */
         int reply = serve((const cdse_descriptor *)REG_REQUEST);
         __asm__ volatile("" ::: "memory");
-        REG_REPLY = reply;
+        send_reply(reply);
     }
 }
 
 /* The request under way fails, and the next is served. */
 void guest_trapped(void)
 {
-    REG_REPLY = CDSE_ERROR_ENGINE;
+    send_reply(CDSE_ERROR_ENGINE);
     guest_main();
 }

@@ -30,21 +30,21 @@ static int serve_aead_in_parts(const cdse_descriptor *asked)
     switch (request) {
     case CDSE_REQUEST_AEAD_INIT: {
         int key = slot_of(key_names, KEYS, asked->in, 0);
-        REQUIRE(key >= 0 && keys[key].algorithm->seal && is_shared(asked->iv, asked->iv_bytes));
+        REQUIRE(key >= 0 && keys[key].algorithm->seal && borrow(asked->iv, asked->iv_bytes));
         TRY(cdse_cipher_init(context, &keys[key], asked->algorithm, asked->iv, asked->iv_bytes,
                              asked->aad_bytes, asked->in_bytes));
         cipher_names[slot] = asked->name;
         return CDSE_OK;
     }
     case CDSE_REQUEST_AEAD_AAD:
-        REQUIRE(is_shared(asked->in, asked->in_bytes));
+        REQUIRE(borrow(asked->in, asked->in_bytes));
         return cdse_cipher_aad(context, asked->in, asked->in_bytes);
     case CDSE_REQUEST_AEAD_UPDATE:
-        REQUIRE(is_shared(asked->in, asked->in_bytes) && is_shared(asked->out, asked->in_bytes));
+        REQUIRE(borrow(asked->in, asked->in_bytes) && borrow(asked->out, asked->in_bytes));
         return cdse_cipher_update(context, asked->in, asked->in_bytes, asked->out, NULL);
     case CDSE_REQUEST_AEAD_FINAL:
         /* A context that an error has closed has no key. */
-        REQUIRE(context->key && is_shared(asked->out, context->key->tag_bytes));
+        REQUIRE(context->key && borrow(asked->out, context->key->tag_bytes));
         TRY(cdse_cipher_final(context, asked->out));
         cipher_names[slot] = NULL;
         return CDSE_OK;
@@ -64,9 +64,9 @@ static int serve_detached(const cdse_descriptor *asked)
     cdse_key *key = &keys[slot];
     void *tag = (void *)asked->out_bytes;
     size_t bytes = asked->in_bytes;
-    REQUIRE(is_shared(asked->in, bytes) && is_shared(asked->out, bytes));
-    REQUIRE(is_shared(asked->iv, asked->iv_bytes) && is_shared(asked->aad, asked->aad_bytes));
-    REQUIRE(is_shared(tag, key->tag_bytes));
+    REQUIRE(borrow(asked->in, bytes) && borrow(asked->out, bytes));
+    REQUIRE(borrow(asked->iv, asked->iv_bytes) && borrow(asked->aad, asked->aad_bytes));
+    REQUIRE(borrow(tag, key->tag_bytes));
     if (asked->request == CDSE_REQUEST_SEAL_DETACHED)
         return cdse_seal_detached(key, asked->iv, asked->iv_bytes, asked->aad, asked->aad_bytes,
                                   asked->in, bytes, asked->out, tag);

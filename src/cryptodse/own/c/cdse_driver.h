@@ -2,6 +2,7 @@
  * checked the lengths and the order of the calls. Each int is CDSE_OK or an error. */
 #pragma once
 #include "aead_methods.h"
+#include "cdse_port.h"
 #include "hardware.h"
 #include "hash_methods.h"
 
