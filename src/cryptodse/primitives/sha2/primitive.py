@@ -80,14 +80,15 @@ class Sha2(Primitive):
 
     def software(self, params: Params, *, isa: str, instructions: bool) -> Sources:
         contents = ops.Contents.of(params.get("core.algorithms", [a.name for a in ALGORITHMS]))
+        target = tuned.Target(zbb="zbb" in isa, zknh=instructions)
         settings: dict[str, int | str] = {
             "tuned": params["firmware"] == "tuned",
+            "assembly_loads_words": target.loads_words,
             "round_constants_64": c_array(ROUND_CONSTANTS),
             "round_constants_32": c_array(constant >> 32 for constant in ROUND_CONSTANTS[:64]),
             **{f"initial_{index}": c_array(v.initial) for index, v in enumerate(VARIANTS)},
             **({"has_rev8": 1} if instructions else {}),
         }
-        target = tuned.Target(zbb="zbb" in isa, zknh=instructions)
         generated = contents.families if settings["tuned"] else []
         return {
             **{f"compress_{family.bits}.S": tuned.assembly(family, target) for family in generated},

@@ -18,6 +18,11 @@ class Target:
     zbb: bool
     zknh: bool
 
+    @property
+    def loads_words(self) -> bool:
+        """Whether a block is read in words, which `rev8` then swaps, and not in bytes."""
+        return self.zbb or self.zknh
+
 
 class _Compression(Block):
     def __init__(self, family: Family, target: Target) -> None:
@@ -54,7 +59,7 @@ class _Compression(Block):
         return [self.load(base, self._size * index + n) for n in range(0, self._size, 4)]
 
     def _load_big(self, base: int, index: int) -> Word:
-        if self._target.zbb or self._target.zknh:
+        if self._target.loads_words:
             swapped = reversed(self._load_word(base, index))
             return [self.emit("rev8 {d}, {0}", v, late=not self._target.zbb) for v in swapped]
 

@@ -3,6 +3,16 @@
 
 #if TUNED
 void SIZED(sha2_compress)(void *chaining, const uint8_t *block); /* generated assembly */
+
+#if NEEDS_ALIGNED_BLOCKS
+static void SIZED(align_and_compress)(void *chaining, const uint8_t *block)
+{
+    _Alignas(4) uint8_t copy[16 * sizeof(WORD)];
+    if ((uintptr_t)block % 4)
+        block = __builtin_memcpy(copy, block, sizeof copy);
+    SIZED(sha2_compress)(chaining, block);
+}
+#endif
 #else
 static const WORD SIZED(round_constants)[ROUNDS] = SIZED(ROUND_CONSTANTS);
 

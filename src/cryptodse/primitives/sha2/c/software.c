@@ -47,6 +47,15 @@ INLINE uint64_t load_word_64(const uint8_t *from)
     return (uint64_t)load_word_32(from) << 32 | load_word_32(from + 4);
 }
 
+/* Where it can swap a word's bytes, the assembly loads whole words of a block. */
+#if TUNED && ASSEMBLY_LOADS_WORDS && !defined(__riscv_misaligned_fast)
+#define NEEDS_ALIGNED_BLOCKS 1
+#define COMPRESS(bits) align_and_compress_##bits
+#else
+#define NEEDS_ALIGNED_BLOCKS 0
+#define COMPRESS(bits) sha2_compress_##bits
+#endif
+
 #define WORD uint32_t
 #define ROUNDS 64
 #define SIZED(name) name##_32
@@ -66,7 +75,7 @@ typedef struct {
 } variant;
 
 #define VARIANT(n, bits, size)                                                                     \
-    static const variant variant_##n = {sha2_compress_##bits, {.size = INITIAL_##n}};
+    static const variant variant_##n = {COMPRESS(bits), {.size = INITIAL_##n}};
 VARIANT(0, 32, narrow)
 VARIANT(1, 32, narrow)
 VARIANT(2, 64, wide)
