@@ -5,6 +5,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from cryptodse.bundle.user_drivers import user_drivers
 from cryptodse.bundle.wrapper import TOP, GenerateTop
 from cryptodse.config.point import Point
+from cryptodse.firmware.build_commands import build_commands
 from cryptodse.firmware.sources import api_sources, guest_sources, isa_of
 from cryptodse.interfaces import memory_map
 from cryptodse.interfaces.core import COMMAND
@@ -50,6 +51,7 @@ def bundle_files(
         "params": params,
         "tools": tools.versions(),
         "isa": isa_of(design),
+        "build": build_commands(design),
         "command": COMMAND,
         "memory": memory_map,
         "fix": FIX,

@@ -9,7 +9,7 @@ from pathlib import Path
 from cryptodse.errors import StageError
 from cryptodse.firmware import library
 from cryptodse.firmware.activity import Activity, Origin
-from cryptodse.firmware.clang import DEBUG_FLAGS, FLAGS, TARGET_FLAGS
+from cryptodse.firmware.clang import DEBUG_FLAGS, FLAGS, TARGET_FLAGS, WARNING_FLAGS
 from cryptodse.firmware.image import read_image
 from cryptodse.firmware.sources import guest_sources, host_sources, isa_of
 from cryptodse.firmware.user_c import compile_driver, compile_program
@@ -22,10 +22,6 @@ from cryptodse.toolchain.process import LOG_NAME, run_tool
 from cryptodse.toolchain.tools import Toolchain
 
 RUN_PROGRAM = "cdse_run_program"
-_OUR_FLAGS = (
-    *("-Wall", "-Wextra", "-Wno-unused-parameter", "-I."),
-    "-Wno-unused",  # a file defines every mode, and the descriptors pick
-)
 _DEFINED = r">>> defined (?:at|in) (\S+)"
 
 
@@ -116,11 +112,8 @@ class Compile(Stage):
         return f"compile {self.design}"
 
 
-def _link(
-    tools: Toolchain, elf: Path, files: Sources, regions: Regions, flags: Sequence[str]
-) -> Path:
-    """Our files come first, within the reach of the interrupt vectors' jumps."""
-    write_files(elf.parent, files)
+def layout_flags(regions: Regions) -> list[str]:
+    """The addresses that the linker script and the start-up code leave open."""
     addresses = {
         "RAM_BASE": regions.image.start,
         "__heap_start": regions.heap.start,
@@ -128,12 +121,20 @@ def _link(
         "STACK_TOP": regions.stack_top,
         "CALLS_BASE": regions.stack_top,
     }
+    return [f"-Wl,--defsym={symbol}={value:#x}" for symbol, value in addresses.items()]
+
+
+def _link(
+    tools: Toolchain, elf: Path, files: Sources, regions: Regions, flags: Sequence[str]
+) -> Path:
+    """Our files come first, within the reach of the interrupt vectors' jumps."""
+    write_files(elf.parent, files)
     command = [
-        *(tools.clang.path, *TARGET_FLAGS, *DEBUG_FLAGS, *_OUR_FLAGS, *FLAGS),
+        *(tools.clang.path, *TARGET_FLAGS, *DEBUG_FLAGS, *WARNING_FLAGS, *FLAGS, "-I."),
         *("-nostdlib", "-Tlink.ld", "-fuse-ld=lld", f"--ld-path={tools.lld.path}"),
         # A table that a program finds by its section's bounds is kept, as GNU ld keeps it.
         *("-Wl,--gc-sections,-z,nostart-stop-gc,-z,norelro", f"-Wl,-Map={elf.stem}.map"),
-        *(f"-Wl,--defsym={symbol}={value}" for symbol, value in addresses.items()),
+        *layout_flags(regions),
         *(file for file in files if file.endswith((".c", ".S"))),
         *flags,
         *("-o", elf.name),
