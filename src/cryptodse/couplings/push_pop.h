@@ -8,11 +8,9 @@
 ENGINE_INLINE void push_burst(const uint8_t *in, int words)
 {
     uint32_t burst[16];
-#pragma clang loop unroll(full)
-    for (int n = 0; n < words; n++)
+    UNROLLED for (int n = 0; n < words; n++)
         burst[n] = load32(in + 4 * n);
-#pragma clang loop unroll(full)
-    for (int n = 0; n < words; n += 2)
+    UNROLLED for (int n = 0; n < words; n += 2)
         port_push_pair(burst[n], burst[n + 1]);
 }
 

@@ -137,7 +137,11 @@ static int serve(const cdse_descriptor *shared)
 {
     REQUIRE((uintptr_t)shared % 4 == 0 && borrow(shared, sizeof *shared));
     cdse_descriptor asked;
+#ifdef __clang__
     __builtin_memcpy_inline(&asked, shared, sizeof asked);
+#else
+    asked = *shared;
+#endif
     __asm__ volatile("" ::"r"(&asked) : "memory"); /* so that nothing is read a second time */
     switch (asked.request) {
 #ifdef SERVES_HASH

@@ -1,7 +1,6 @@
 /* AES with the Zkne and Zknd instructions. */
 #pragma once
-#include <riscv_crypto.h>
-
+#include "crypto_instructions.h"
 #include "words.h"
 
 #if TUNED

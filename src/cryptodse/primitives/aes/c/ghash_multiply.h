@@ -9,7 +9,7 @@ typedef struct {
 static void set_ghash_key(ghash_key *key, const uint32_t h[4]) { __builtin_memcpy(key->h, h, 16); }
 
 #ifdef HAS_CLMUL
-#include <riscv_bitmanip.h>
+#include "crypto_instructions.h"
 
 INLINE uint64_t carryless(uint32_t a, uint32_t b)
 {

@@ -34,16 +34,14 @@ static inline void exchange(lane *value, int shift)
 
 static inline lane to_stored(lane value)
 {
-#pragma clang loop unroll(full)
-    for (int shift = 16; LANES_INTERLEAVED && shift >= 1; shift /= 2)
+    UNROLLED for (int shift = 16; LANES_INTERLEAVED && shift >= 1; shift /= 2)
         exchange(&value, shift);
     return value;
 }
 
 static inline lane from_stored(lane value)
 {
-#pragma clang loop unroll(full)
-    for (int shift = 1; LANES_INTERLEAVED && shift <= 16; shift *= 2)
+    UNROLLED for (int shift = 1; LANES_INTERLEAVED && shift <= 16; shift *= 2)
         exchange(&value, shift);
     return value;
 }
@@ -52,8 +50,7 @@ static inline uint32_t complement_of(size_t index) { return -(LANES_COMPLEMENTED
 
 static inline void clear_state(lane *state)
 {
-#pragma clang loop unroll(full)
-    for (size_t n = 0; n < 25; n++)
+    UNROLLED for (size_t n = 0; n < 25; n++)
         state[n] = (lane){{complement_of(n), complement_of(n)}};
 }
 

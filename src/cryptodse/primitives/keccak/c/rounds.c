@@ -50,8 +50,7 @@ __attribute__((noinline)) static void one_round(const lane *in, lane *out, uint6
 void keccak_rounds(lane *state)
 {
     lane scratch[25];
-#pragma clang loop unroll(disable)
-    for (int round = 0; round < 24; round += 2) {
+    ROLLED for (int round = 0; round < 24; round += 2) {
         one_round(state, scratch, round_constants[round]);
         one_round(scratch, state, round_constants[round + 1]);
     }

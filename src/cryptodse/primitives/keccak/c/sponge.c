@@ -26,7 +26,9 @@ static void xor_bytes(lane *state, size_t position, const uint8_t *in, size_t by
     lane *target = &state[(position + head) / 8];
     bytes -= head;
     in += head;
+#ifdef __clang__
 #pragma clang loop unroll_count(LANES_INTERLEAVED ? 1 : 4)
+#endif
     for (const uint8_t *end = in + (bytes & ~7u); in != end; in += 8)
         xor_lane(target++, load32(in), load32(in + 4));
     if (bytes % 8)

@@ -8,7 +8,7 @@
 #include "words.h"
 
 #ifdef HAS_REV8
-#include <riscv_crypto.h>
+#include "crypto_instructions.h"
 INLINE uint32_t big_sigma0_32(uint32_t x) { return __riscv_sha256sum0(x); }
 INLINE uint32_t big_sigma1_32(uint32_t x) { return __riscv_sha256sum1(x); }
 INLINE uint32_t small_sigma0_32(uint32_t x) { return __riscv_sha256sig0(x); }
