@@ -96,7 +96,7 @@ def test_gcc_builds_tight_and_coprocessor(ported):
 )
 def test_software_makes_no_misaligned_access(ported, compiler, algorithm, firmware):
     design = point(algorithm, "software", f"firmware={firmware}").design
-    assert ported("first", compiler, exercises_of(algorithm, every=9), design=design)() == []
+    assert ported("third", compiler, exercises_of(algorithm, every=9), design=design)() == []
 
 
 def test_the_readme_builds_the_measured_code(cli, cache):
