@@ -1,7 +1,7 @@
 """Everything that a design adds to the CPU and its RAM."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, ClassVar
 
 from amaranth import Module, Signal
 from amaranth.lib import wiring
@@ -64,11 +64,16 @@ class Engines(wiring.Component):
     ram: obi.Port
     xif: xif.Port
     irq: Signal
+    dispatcher_type: ClassVar[type[Dispatcher]] = Dispatcher
 
     def __init__(self, design: Design) -> None:
         self._design = design
         self.attached: dict[int, Attachment] = {}  # by slot, once elaborated
         super().__init__(ports_of(design, xif.SIGNATURE))
+
+    def share_memory(self, m: Module, cpu: obi.Port, masters: Sequence[obi.Port]) -> obi.Port:
+        """The one port on which the CPU and the engines' masters reach memory."""
+        return share(m, cpu, masters, self._design.bus_bits)
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
@@ -92,11 +97,12 @@ class Engines(wiring.Component):
             to_ram = decoder.memory
 
         if masters := [port for a in attached.values() if a.has("masters") for port in a.masters]:
-            to_ram = share(m, to_ram, masters, self._design.bus_bits)
+            to_ram = self.share_memory(m, to_ram, masters)
         wiring.connect(m, to_ram, wiring.flipped(self.ram))
 
         if units := [a for a in attached.values() if a.has("execute")]:
-            dispatcher = Dispatcher(units=_without_repeats([unit.instructions for unit in units]))
+            instructions = _without_repeats([unit.instructions for unit in units])
+            dispatcher = self.dispatcher_type(units=instructions)
             m.submodules.dispatcher = dispatcher
             wiring.connect(m, wiring.flipped(self.xif), dispatcher.cpu)
             for port, unit in zip(dispatcher.units, units, strict=True):
@@ -111,10 +117,11 @@ class Subsystem(wiring.Component):
     ram: obi.Port
     xif: CpuXifPort
     irq: Signal
+    engines_type: ClassVar[type[Engines]] = Engines
 
     def __init__(self, design: Design) -> None:
         self._design = design
-        self.engines = Engines(design)
+        self.engines = self.engines_type(design)
         super().__init__(ports_of(design, CPU_XIF))
 
     def elaborate(self, platform: object) -> Module:
