@@ -1,7 +1,6 @@
 """The files of a bundle."""
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
+from cryptodse.bundle.render import render
 from cryptodse.bundle.user_drivers import user_drivers
 from cryptodse.bundle.wrapper import TOP, GenerateTop
 from cryptodse.config.point import Point
@@ -33,9 +32,6 @@ def bundle_files(
     software = {f"sw/{name}": text for name, text in api_sources(design).items()}
     drivers = user_drivers(design, tools)
     guest = {f"guest/{name}": text for name, text in guest_sources(design).items()}
-    environment = Environment(
-        loader=PackageLoader("cryptodse.bundle"), undefined=StrictUndefined, trim_blocks=True
-    )
     params = {
         k: value_text(v)
         for k, v in point.params.items()
@@ -46,6 +42,7 @@ def bundle_files(
         "top": TOP,
         "inner": inner.facts["top"],
         "ports": top.facts["ports"],
+        "paths": top.facts["paths"],
         "plan": plan,
         "design": design,
         "params": params,
@@ -60,8 +57,8 @@ def bundle_files(
         "drivers": drivers,
     }
     return {
-        README: environment.get_template("README.md.jinja").render(values),
-        f"{bundle_name(point)}.core": environment.get_template("fusesoc.core.jinja").render(values),
+        README: render("README.md", **values),
+        f"{bundle_name(point)}.core": render("fusesoc.core", **values),
         **rtl,
         **software,
         **{name: contents for each in drivers for name, contents in each.files.items()},

@@ -3,32 +3,38 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from types import SimpleNamespace
 from typing import Any, Literal
 
 from amaranth import Cat, ClockSignal, Const, Instance, Module, Mux, ResetSignal, Signal
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
-from cryptodse.bundle import axi
+from cryptodse.bundle.buses import MEMORY_PORTS, REGISTER_PORTS, Bus, TopParameter
+from cryptodse.bundle.engines import ExportEngines, ExportSubsystem
+from cryptodse.bundle.paths import combinational_paths
+from cryptodse.bundle.render import render
 from cryptodse.interfaces import obi, xif
 from cryptodse.interfaces.design import Design
 from cryptodse.interfaces.memory_map import FIRST_ENGINE_IRQ, REGISTERS_BASE, window_of
 from cryptodse.soc.adapter import CPU_XIF
 from cryptodse.soc.subsystem import ports_of
-from cryptodse.soc.verilog import Generate, GenerateEngines, GenerateSubsystem
+from cryptodse.soc.verilog import Generate, GenerateSubsystem
 from cryptodse.stages.amaranth import elaborating, to_verilog, write_rtlil
 from cryptodse.stages.stage import Artifact, Facts, Stage
 from cryptodse.toolchain.tools import Toolchain
 
 TOP = "cdse_ip"
-Bus = Literal["obi", "axi"]
+_BODY = f"{TOP}_body"
 Xif = Literal["cv32e40x", "1.0"]
 
 
 @dataclass(frozen=True)
 class GenerateTop(Stage):
-    """Writes `design.v`, which instantiates that of `inner`. Its facts list its ports."""
+    """Writes `design.v`, which instantiates that of `inner`.
+
+    Amaranth cannot declare Verilog parameters, so the top itself comes from a template, and all
+    its logic is in a body. The facts list its ports, and the combinational paths between them.
+    """
 
     kind = "verilog"
     outputs = ("design.v",)
@@ -39,7 +45,11 @@ class GenerateTop(Stage):
 
     @property
     def inner(self) -> Generate:
-        return (GenerateEngines if self.xif == "1.0" else GenerateSubsystem)(self.design)
+        if self.xif == "1.0":
+            return ExportEngines(self.design)
+        if self.has_master:
+            return ExportSubsystem(self.design)
+        return GenerateSubsystem(self.design)
 
     @property
     def windows(self) -> dict[int, range]:
@@ -54,21 +64,36 @@ class GenerateTop(Stage):
     def has_master(self) -> bool:
         return any(engine.coupling.has_master for engine in self.design.engines)
 
+    @property
+    def parameters(self) -> tuple[TopParameter, ...]:
+        return MEMORY_PORTS[self.bus].parameters if self.has_master else ()
+
+    def needs(self) -> Sequence[Stage]:
+        return [self.inner]
+
     def run(self, tools: Toolchain, inputs: Sequence[Artifact], folder: Path) -> Facts:
         with elaborating:
-            write_rtlil(top := _Top(self), TOP, folder)
+            write_rtlil(body := _Body(self), _BODY, folder)
         to_verilog(tools, folder)
-        members = top.signature.members.items()
+        members = body.signature.members
         ports = [
-            [name, "in" if m.flow == In else "out", len(getattr(top, name))] for name, m in members
+            [name, "in" if member.flow == In else "out", len(getattr(body, name))]
+            for name, member in members.items()
         ]
-        return {"top": TOP, "ports": ports}
+        ports += [[each.port, "out", each.bits] for each in self.parameters]
+        top = render(
+            "top.v", top=TOP, body=_BODY, ports=ports, connected=members, parameters=self.parameters
+        )
+        verilog = folder / "design.v"
+        verilog.write_text(top + verilog.read_text())
+        paths = combinational_paths(tools, folder, TOP, [inputs[0].folder / "design.v", verilog])
+        return {"top": TOP, "ports": ports, "paths": paths}
 
     def __str__(self) -> str:
         return f"wrap {self.design}"
 
 
-class _Top(wiring.Component):
+class _Body(wiring.Component):
     """Its ports are flat, with a prefix for each interface."""
 
     def __init__(self, plan: GenerateTop) -> None:
@@ -76,26 +101,43 @@ class _Top(wiring.Component):
         inner: Any = ports_of(design, xif.SIGNATURE if plan.xif == "1.0" else CPU_XIF)
         self._inner = wiring.Signature(inner)
         self._groups: dict[str, dict[str, Any]] = {}
+        self._bridges: dict[str, Any] = {}
         if plan.windows:
+            port = REGISTER_PORTS[plan.bus]
             bits = (max(w.stop for w in plan.windows.values()) - REGISTERS_BASE - 1).bit_length()
-            if plan.bus == "axi":
-                self._groups["s_axil"] = axi.lite_ports(bits)
+            if port.bridge:
+                self._declare_bridge(port.prefix, port.bridge(address_bits=bits))
             else:
-                self._groups["regs"] = {**obi.SIGNATURE.flip().members, "addr": In(bits)}
-        if plan.has_master and plan.bus == "axi":
-            self._groups["m_axi"] = axi.master_ports(design.bus_bits)
-        elif plan.has_master:
-            self._groups["mem"] = {**obi.signature(design.bus_bits).members}
-        self._passed = ["xif"] * design.offloads_instructions
-        self._passed += ["guest_data", "guest_ram"] * bool(design.guest)
+                self._groups[port.prefix] = {**obi.SIGNATURE.flip().members, "addr": In(bits)}
+        if plan.has_master:
+            port = MEMORY_PORTS[plan.bus]
+            if port.bridge:
+                self._declare_bridge(port.prefix, port.bridge(bits=design.bus_bits))
+            else:
+                self._groups[port.prefix] = {**obi.signature(design.bus_bits).members}
+        self._passed = ["xif"] if design.offloads_instructions else []
+        if design.guest:
+            self._passed += ["guest_data", "guest_ram"]
         self._groups |= {name: {**inner[name].signature.members} for name in self._passed}
         members = {f"{g}_{n}": m for g, group in self._groups.items() for n, m in group.items()}
         self._interrupts = plan.has_master and bool(plan.windows)
         members |= {"irq": Out(len(design.engines))} if self._interrupts else {}
         super().__init__(members | ({"guest_irq": Out(32)} if design.guest else {}))
 
-    def _group(self, name: str) -> Any:
-        return SimpleNamespace(**{n: getattr(self, f"{name}_{n}") for n in self._groups[name]})
+    def _declare_bridge(self, prefix: str, bridge: Any) -> None:
+        self._bridges[prefix] = bridge
+        self._groups[prefix] = {**bridge.amba.signature.members}
+
+    def _export(self, m: Module, prefix: str, port: obi.Port) -> None:
+        """Bring an OBI port out, through its bridge if it has one."""
+        if (bridge := self._bridges.get(prefix)) is None:
+            self._join(m, prefix, port)
+            return
+        m.submodules[f"{prefix}_bridge"] = bridge
+        self._join(m, prefix, bridge.amba)
+        for name, member in bridge.obi.signature.members.items():
+            bridged, own = getattr(bridge.obi, name), getattr(port, name)
+            m.d.comb += bridged.eq(own) if member.flow == In else own.eq(bridged)
 
     def _join(self, m: Module, name: str, inner: Any) -> None:
         for member, port in self._groups[name].items():
@@ -120,19 +162,14 @@ class _Top(wiring.Component):
             m.d.comb += getattr(self, "guest_irq").eq(inner.guest_irq)  # noqa: B009
         if self._plan.windows:
             offsets: Any = obi.SIGNATURE.create(path=("offsets",))
-            if "s_axil" in self._groups:
-                axi.add_lite_subordinate(m, self._group("s_axil"), offsets)
-            else:
-                self._join(m, "regs", offsets)
+            self._export(m, REGISTER_PORTS[self._plan.bus].prefix, offsets)
             self._add_registers(m, offsets, inner.data)
-        if "m_axi" in self._groups:
-            axi.add_master(m, inner.ram, self._group("m_axi"))
-        elif "mem" in self._groups:
-            self._join(m, "mem", inner.ram)
+        if self._plan.has_master:
+            self._export(m, MEMORY_PORTS[self._plan.bus].prefix, inner.ram)
         return m
 
     def _add_registers(self, m: Module, outer: obi.Port, inner: obi.Port) -> None:
-        """Inside, an address that is no register's would go on to memory, so it is refused here."""
+        """Inside, nothing would answer an address outside the windows, so it is refused here."""
         owed, refused, hits = Signal(2), Signal(), Signal()
         address = outer.addr | Const(REGISTERS_BASE)
         windows = self._plan.windows.values()

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
+from cryptodse.bundle.buses import REGISTER_PORTS
 from cryptodse.bundle.contents import README, bundle_files, bundle_name
 from cryptodse.bundle.wrapper import GenerateTop
 from cryptodse.cli import options
@@ -32,7 +33,7 @@ def generate(
     results: options.FromResults = None,
     point_id: options.PointId = None,
     config: options.ConfigFile = None,
-    bus: Annotated[str, typer.Option(metavar="obi|axi", help="For registers and memory.")] = "obi",
+    bus: Annotated[str, typer.Option(metavar="obi|axi|apb|ahb", help="For registers and memory.")] = "obi",
     xif: Annotated[
         str, typer.Option(metavar="cv32e40x|1.0", help="The signals of CV-X-IF.")
     ] = "cv32e40x",
@@ -45,12 +46,14 @@ def generate(
     (point,), _ = load_points(selection.with_any_size(), selection.known)
     design = point.design.hardware
     plan = GenerateTop(
-        design, _choice("bus", bus, "obi", "axi"), _choice("xif", xif, "cv32e40x", "1.0")
+        design, _choice("bus", bus, *REGISTER_PORTS), _choice("xif", xif, "cv32e40x", "1.0")
     )
     if not design.has_hardware:
         raise UsageError("this design is software alone, so there is no hardware to generate")
-    if plan.bus == "axi" and not (plan.windows or plan.has_master):
+    if plan.bus != "obi" and not (plan.windows or plan.has_master):
         raise UsageError(f"--bus: {design} has no bus port")
+    if plan.bus == "apb" and not plan.windows:
+        raise UsageError(f"--bus: APB is for registers, and {design} has none; choose ahb or axi")
     if plan.xif == "1.0" and not design.offloads_instructions:
         raise UsageError(f"--xif: {design} does not use CV-X-IF")
 
