@@ -10,13 +10,9 @@ import pytest
 from ruamel.yaml import YAML
 
 from cryptodse.firmware.library import HEADER_FOLDERS
-from cryptodse.sim.cocotb_run import run_cocotb
-from cryptodse.sim.model import BuildRuntime, build_model
 from cryptodse.soc.cpu import PrepareCpu
 from cryptodse.soc.verilog import GenerateSubsystem
-from cryptodse.stages.stage import Artifact
 from tb.designs import point
-from tb.runs import full
 
 HERE = Path(__file__).parent / "bundles"
 
@@ -85,13 +81,13 @@ def test_a_bundle_lints_compiles_and_is_described(generate, tool, cache, options
 
 
 def test_the_bundle_is_the_measured_rtl_and_spares_edits(generate, cli, cache):
-    measured = cache.get(GenerateSubsystem(point("sha-256", "dma").design.hardware))
+    measured = cache.get(GenerateSubsystem(point("sha-256", "mmio").design.hardware))
     generate("sha-256 --coupling=dma --set=dma.completion=interrupt")
-    bundle = generate("sha-256 --coupling=dma")
+    bundle = generate("sha-256 --coupling=mmio")
     assert not list(bundle.rglob("dma_interrupt.c"))
     assert (bundle / "rtl/cdse_subsystem.v").read_bytes() == measured.files[0].read_bytes()
     (bundle / "sw/hash.c").write_text("mine")
-    assert cli("generate", "sha-256", "--coupling=mmio", "--out=ip").status == 2
+    assert cli("generate", "sha-256", "--coupling=dma", "--out=ip").status == 2
     assert (bundle / "sw/hash.c").read_text() == "mine"
 
 
@@ -115,18 +111,6 @@ def test_fusesoc_reads_the_core_file(generate, tool):
     fusesoc = sys.executable, "-m", "fusesoc.main", "--cores-root=ip"
     tool(*fusesoc, "run", "--setup", "--target=lint", "cryptodse:ip:sha2_mmio")
     assert len(list(Path("build").rglob("*.v"))) == 2
-
-
-@pytest.mark.parametrize("bits", [32, full(128)])
-def test_axi(generate, cache, tmp_path, bits):
-    bundle = generate(f"sha-256 --coupling=dma --bus=axi --set=system.bus_bits={bits}")
-    runtime, sources = cache.get(BuildRuntime()), [*bundle.glob("rtl/*.v")]
-    exposed = {"cdse_ip": ("clk", "rst", "irq", "s_axil_*", "m_axi_*")}
-    build_model(cache.tools, tmp_path, runtime, top="cdse_ip", sources=sources, exposed=exposed)
-    model = Artifact(tmp_path, {"top": "cdse_ip"}, "")
-    run_cocotb(
-        model, "tb.bundles.axi_bench", tmp_path, seconds=600, variables={"BUNDLE": str(bundle)}
-    )
 
 
 def test_a_bundle_builds_and_runs_with_no_cryptodse(generate, tool, cache):

@@ -14,6 +14,7 @@ import pytest
 
 import cryptodse
 from cryptodse import registry, resources
+from cryptodse.bundle.engines import ExportEngines, ExportSubsystem
 from cryptodse.bundle.wrapper import GenerateTop
 from cryptodse.config.load import load_config
 from cryptodse.config.settings import Limits
@@ -49,6 +50,8 @@ def one_of_each_stage():
     goals += [
         GenerateTop(design, "obi", "cv32e40x"),
         GenerateEngines(design),
+        ExportEngines(design),
+        ExportSubsystem(design),
         PlantFaults(core, 10, 1),
         ExpandNetlist(SynthesiseSubsystem(Technology("xcup"), design)),
         Route(SynthesiseRegistered(design, with_cpu=True), "25k", 1),
