@@ -1,29 +1,34 @@
 """The files of a bundle."""
 
+from cryptodse.bundle import third_party
+from cryptodse.bundle.ipxact import component_xml
+from cryptodse.bundle.naming import DEFAULT_NAME, SYMBOLS_HEADER, renamed
 from cryptodse.bundle.render import render
+from cryptodse.bundle.symbols import driver_symbols
 from cryptodse.bundle.user_drivers import user_drivers
 from cryptodse.bundle.wrapper import TOP, GenerateTop
 from cryptodse.config.point import Point
 from cryptodse.firmware.build_commands import build_commands
 from cryptodse.firmware.sources import api_sources, guest_sources, isa_of
-from cryptodse.interfaces import memory_map
+from cryptodse.interfaces import memory_map, xif
 from cryptodse.interfaces.core import COMMAND
 from cryptodse.results.labels import value_text
-from cryptodse.soc.cpu import FIX
 from cryptodse.stages.stage import Artifact
 from cryptodse.toolchain.tools import Toolchain
 
 README = "README.md"
 
 
-def bundle_name(point: Point) -> str:
+def bundle_name(point: Point, prefix: str) -> str:
     engines = (each for each in point.design.engines if each.coupling.has_hardware)
-    return "_".join(str(each).replace(" ", "_").replace("-", "_") for each in engines)
+    name = "_".join(str(each).replace(" ", "_").replace("-", "_") for each in engines)
+    return name if prefix == DEFAULT_NAME else f"{prefix}_{name}"
 
 
 def bundle_files(
-    point: Point, plan: GenerateTop, inner: Artifact, top: Artifact, tools: Toolchain
+    point: Point, plan: GenerateTop, inner: Artifact, top: Artifact, tools: Toolchain, prefix: str
 ) -> dict[str, str | bytes]:
+    name, ports = bundle_name(point, prefix), top.facts["ports"]
     design = point.design
     rtl = {
         f"rtl/{each.facts['top']}.v": (each.folder / "design.v").read_text()
@@ -37,11 +42,12 @@ def bundle_files(
         for k, v in point.params.items()
         if not k.startswith(("workload.", "synthesis."))
     }
+    needs_cpu_patch = design.offloads_instructions and plan.xif == "cv32e40x"
     values = {
-        "name": bundle_name(point),
+        "name": name,
         "top": TOP,
         "inner": inner.facts["top"],
-        "ports": top.facts["ports"],
+        "ports": ports,
         "paths": top.facts["paths"],
         "plan": plan,
         "design": design,
@@ -51,16 +57,31 @@ def bundle_files(
         "build": build_commands(design),
         "command": COMMAND,
         "memory": memory_map,
-        "fix": FIX,
+        "id_bits": xif.ID_BITS,
+        "needs_cpu_patch": needs_cpu_patch,
+        "cpu_version": third_party.CPU_VERSION,
+        "cpu_commit": third_party.CPU_COMMIT,
+        "clock_mhz": point.params["system.clock_mhz"],
+        "symbols_header": None if prefix == DEFAULT_NAME else SYMBOLS_HEADER,
         "rtl": [*rtl],
         "software": [*software],
         "drivers": drivers,
     }
-    return {
+    users_files = {path: contents for each in drivers for path, contents in each.files.items()}
+    version = tools.versions()["cryptodse"]
+    files = {
         README: render("README.md", **values),
-        f"{bundle_name(point)}.core": render("fusesoc.core", **values),
+        f"{name}.core": render("fusesoc.core", **values),
+        f"{name}.xml": component_xml(plan, name=name, version=version, ports=ports, rtl=[*rtl]),
+        f"{TOP}.sdc": render("constraints.sdc", **values),
         **rtl,
         **software,
-        **{name: contents for each in drivers for name, contents in each.files.items()},
+        **users_files,
         **guest,
+        **third_party.amaranth_licence(),
     }
+    if needs_cpu_patch:
+        files |= third_party.cpu_files()
+    if prefix == DEFAULT_NAME:
+        return files
+    return renamed(files, prefix, symbols=driver_symbols(design, tools), users_files=users_files)

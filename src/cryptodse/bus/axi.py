@@ -56,7 +56,11 @@ class AxiLiteSubordinate(wiring.Component):
         with m.FSM(name="lite"):
             with m.State("idle"):
                 with m.If(axi.awvalid & axi.wvalid):
-                    m.d.sync += [bus.addr.eq(axi.awaddr), bus.wdata.eq(axi.wdata), bus.be.eq(axi.wstrb)]
+                    m.d.sync += [
+                        bus.addr.eq(axi.awaddr),
+                        bus.wdata.eq(axi.wdata),
+                        bus.be.eq(axi.wstrb),
+                    ]
                     m.d.sync += bus.we.eq(1)
                     m.next = "accept"
                 with m.Elif(axi.arvalid & ~axi.awvalid & ~axi.wvalid):

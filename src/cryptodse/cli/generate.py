@@ -9,6 +9,7 @@ import typer
 
 from cryptodse.bundle.buses import REGISTER_PORTS
 from cryptodse.bundle.contents import README, bundle_files, bundle_name
+from cryptodse.bundle.naming import DEFAULT_NAME, check_name
 from cryptodse.bundle.wrapper import GenerateTop
 from cryptodse.cli import options
 from cryptodse.config.document import from_option
@@ -33,15 +34,21 @@ def generate(
     results: options.FromResults = None,
     point_id: options.PointId = None,
     config: options.ConfigFile = None,
-    bus: Annotated[str, typer.Option(metavar="obi|axi|apb|ahb", help="For registers and memory.")] = "obi",
+    bus: Annotated[
+        str, typer.Option(metavar="obi|axi|apb|ahb", help="For registers and memory.")
+    ] = "obi",
     xif: Annotated[
         str, typer.Option(metavar="cv32e40x|1.0", help="The signals of CV-X-IF.")
     ] = "cv32e40x",
+    name: Annotated[
+        str, typer.Option(metavar="PREFIX", help="Starts each module, file and C name.")
+    ] = DEFAULT_NAME,
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Default: rtl/generated/<design>.")
     ] = None,
 ) -> None:
     """Write a design's Verilog, C driver, register map and FuseSoC core file."""
+    check_name(name)
     selection = options.select(algorithm, coupling, assignments, results, point_id, config)
     (point,), _ = load_points(selection.with_any_size(), selection.known)
     design = point.design.hardware
@@ -69,8 +76,8 @@ def generate(
             f"point {stored.id} was measured on other RTL: a source, a tool or cryptodse has "
             "changed since. Sweep again, or name the design by its algorithm and coupling."
         )
-    folder = out or Path("rtl/generated") / bundle_name(point)
-    _write(folder, bundle_files(point, plan, inner, top, cache.tools))
+    folder = out or Path("rtl/generated") / bundle_name(point, name)
+    _write(folder, bundle_files(point, plan, inner, top, cache.tools, name))
     print(f"Wrote {folder}; start with {folder / README}")
 
 
