@@ -6,9 +6,11 @@ import random
 
 import cocotb
 from cocotb.triggers import RisingEdge
+from cocotbext.axi import AxiBus
+from cocotbext.axi.axi_channels import AxiARMonitor, AxiAWMonitor
 
-from tb.bundles.bundle_under_test import BUS, OFFSETS, command_word, start
 from tb.bundles.bus_models import MEMORIES, MEMORY_BYTES
+from tb.bundles.dut import BUS, OFFSETS, command_word, start
 
 BUSY, BUS_ERROR = 1, 2
 
@@ -80,6 +82,19 @@ async def a_read_does_not_pass_a_write_whose_data_is_late(dut):
     assert await finish(dut, host) == 0
 
 
+async def long_transfers_go_in_bursts(dut):
+    host = await start(dut, stalls=False)
+    memory = MEMORIES[BUS](dut, False)
+    bus = AxiBus.from_prefix(dut, "m_axi")
+    reads, writes = AxiARMonitor(bus.read.ar, dut.clk), AxiAWMonitor(bus.write.aw, dut.clk)
+    await check_hash(dut, host, memory, 0x119, 100, 0x800)
+    read = [reads.recv_nowait() for _ in range(reads.count())]
+    bursts = [(int(each.araddr), int(each.arlen) + 1) for each in read]
+    assert bursts == [(0x118, 2), (0x120, 8), (0x140, 8), (0x160, 8)]
+    written = [writes.recv_nowait() for _ in range(writes.count())]
+    assert [(int(each.awaddr), int(each.awlen) + 1) for each in written] == [(0x800, 8)]
+
+
 async def parameters_reach_their_ports(dut):
     """As the test that builds this model sets them."""
     await start(dut, stalls=False)
@@ -91,3 +106,5 @@ if BUS == "axi":
     _test = cocotb.test(timeout_time=1, timeout_unit="ms")
     ordering = _test(a_read_does_not_pass_a_write_whose_data_is_late)
     parameters = _test(parameters_reach_their_ports)
+    if len(cocotb.top.m_axi_wdata) == 32:
+        bursts = _test(long_transfers_go_in_bursts)

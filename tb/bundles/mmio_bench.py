@@ -6,7 +6,7 @@ import struct
 
 import cocotb
 
-from tb.bundles.bundle_under_test import BUS, OFFSETS, command_word, start
+from tb.bundles.dut import BUS, OFFSETS, command_word, start
 
 
 @cocotb.test(timeout_time=1, timeout_unit="ms")

@@ -38,6 +38,12 @@ def test_dma(simulate, bus, bits):
     simulate(f"sha-256 --coupling=dma --set=system.bus_bits={bits}", bus, "dma_bench", parameters)
 
 
+@pytest.mark.full
+@pytest.mark.parametrize("bus", ["axi", "ahb"])
+def test_a_cipher_reads_and_writes_at_once(simulate, bus):
+    simulate("aes-128-ctr --coupling=dma", bus, "cipher_bench")
+
+
 @pytest.mark.parametrize("bus", ["ahb", full("apb"), full("axi")])
 def test_mmio(simulate, bus):
     simulate("sha-256 --coupling=mmio", bus, "mmio_bench")

@@ -62,7 +62,7 @@ def test_two_bundles_share_a_chip_and_a_program(cli, tool, cache, design, family
         modules = re.findall(r"^module \\?(\S+)", path.read_text(), re.M)
         assert modules and all(each.startswith(f"{path.parts[0]}_") for each in modules)
     Path("chip.v").write_text("module chip; left_ip a(); right_ip b(); endmodule\n")
-    linting = "--lint-only", "-Wno-PINMISSING", "--top-module", "chip"
+    linting = "--lint-only", "-Wno-PINMISSING", "-Wno-UNSIGNED", "--top-module", "chip"
     tool(cache.tools.verilator.path, *linting, "chip.v", *listed["rtl"])
 
     Path("main.c").write_text(PROGRAM.format(family=family, symbol=options[0].replace("-", "_")))

@@ -7,6 +7,7 @@ from cryptodse.bundle.render import render
 from cryptodse.bundle.symbols import driver_symbols
 from cryptodse.bundle.user_drivers import user_drivers
 from cryptodse.bundle.wrapper import TOP, GenerateTop
+from cryptodse.bus import axi_bursts
 from cryptodse.config.point import Point
 from cryptodse.firmware.build_commands import build_commands
 from cryptodse.firmware.sources import api_sources, guest_sources, isa_of
@@ -57,6 +58,7 @@ def bundle_files(
         "build": build_commands(design),
         "command": COMMAND,
         "memory": memory_map,
+        "bursts": axi_bursts,
         "id_bits": xif.ID_BITS,
         "needs_cpu_patch": needs_cpu_patch,
         "cpu_version": third_party.CPU_VERSION,

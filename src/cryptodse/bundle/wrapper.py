@@ -10,9 +10,10 @@ from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
 from cryptodse.bundle.buses import MEMORY_PORTS, REGISTER_PORTS, Bus, TopParameter
-from cryptodse.bundle.engines import ExportEngines, ExportSubsystem
+from cryptodse.bundle.engines import ExportEngines, ExportSubsystem, can_split, split_ports
 from cryptodse.bundle.paths import combinational_paths
 from cryptodse.bundle.render import render
+from cryptodse.bus.axi_bursts import AxiBurstManager
 from cryptodse.interfaces import obi, xif
 from cryptodse.interfaces.design import Design
 from cryptodse.interfaces.memory_map import FIRST_ENGINE_IRQ, REGISTERS_BASE, window_of
@@ -46,9 +47,9 @@ class GenerateTop(Stage):
     @property
     def inner(self) -> Generate:
         if self.xif == "1.0":
-            return ExportEngines(self.design)
+            return ExportEngines(self.design, split=self.bursts)
         if self.has_master:
-            return ExportSubsystem(self.design)
+            return ExportSubsystem(self.design, split=self.bursts)
         return GenerateSubsystem(self.design)
 
     @property
@@ -63,6 +64,10 @@ class GenerateTop(Stage):
     @property
     def has_master(self) -> bool:
         return any(engine.coupling.has_master for engine in self.design.engines)
+
+    @property
+    def bursts(self) -> bool:
+        return self.bus == "axi" and can_split(self.design)
 
     @property
     def parameters(self) -> tuple[TopParameter, ...]:
@@ -99,6 +104,8 @@ class _Body(wiring.Component):
     def __init__(self, plan: GenerateTop) -> None:
         self._plan, design = plan, plan.design
         inner: Any = ports_of(design, xif.SIGNATURE if plan.xif == "1.0" else CPU_XIF)
+        if plan.bursts:
+            inner |= split_ports(design)
         self._inner = wiring.Signature(inner)
         self._groups: dict[str, dict[str, Any]] = {}
         self._bridges: dict[str, Any] = {}
@@ -111,7 +118,9 @@ class _Body(wiring.Component):
                 self._groups[port.prefix] = {**obi.SIGNATURE.flip().members, "addr": In(bits)}
         if plan.has_master:
             port = MEMORY_PORTS[plan.bus]
-            if port.bridge:
+            if plan.bursts:
+                self._declare_bridge(port.prefix, AxiBurstManager(bits=design.bus_bits))
+            elif port.bridge:
                 self._declare_bridge(port.prefix, port.bridge(bits=design.bus_bits))
             else:
                 self._groups[port.prefix] = {**obi.signature(design.bus_bits).members}
@@ -128,16 +137,18 @@ class _Body(wiring.Component):
         self._bridges[prefix] = bridge
         self._groups[prefix] = {**bridge.amba.signature.members}
 
-    def _export(self, m: Module, prefix: str, port: obi.Port) -> None:
-        """Bring an OBI port out, through its bridge if it has one."""
+    def _export(self, m: Module, prefix: str, **ports: Any) -> None:
+        """Bring inner ports out: each to the bridge's port of its name, or as it is."""
         if (bridge := self._bridges.get(prefix)) is None:
-            self._join(m, prefix, port)
+            self._join(m, prefix, ports["obi"])
             return
         m.submodules[f"{prefix}_bridge"] = bridge
         self._join(m, prefix, bridge.amba)
-        for name, member in bridge.obi.signature.members.items():
-            bridged, own = getattr(bridge.obi, name), getattr(port, name)
-            m.d.comb += bridged.eq(own) if member.flow == In else own.eq(bridged)
+        for name, port in ports.items():
+            bridge_port = getattr(bridge, name)
+            for signal, member in bridge_port.signature.members.items():
+                bridged, own = getattr(bridge_port, signal), getattr(port, signal)
+                m.d.comb += bridged.eq(own) if member.flow == In else own.eq(bridged)
 
     def _join(self, m: Module, name: str, inner: Any) -> None:
         for member, port in self._groups[name].items():
@@ -162,10 +173,15 @@ class _Body(wiring.Component):
             m.d.comb += getattr(self, "guest_irq").eq(inner.guest_irq)  # noqa: B009
         if self._plan.windows:
             offsets: Any = obi.SIGNATURE.create(path=("offsets",))
-            self._export(m, REGISTER_PORTS[self._plan.bus].prefix, offsets)
+            self._export(m, REGISTER_PORTS[self._plan.bus].prefix, obi=offsets)
             self._add_registers(m, offsets, inner.data)
-        if self._plan.has_master:
-            self._export(m, MEMORY_PORTS[self._plan.bus].prefix, inner.ram)
+        memory = MEMORY_PORTS[self._plan.bus].prefix
+        if self._plan.bursts:
+            self._export(
+                m, memory, notice=inner.read_notice, reads=inner.ram, writes=inner.ram_writes
+            )
+        elif self._plan.has_master:
+            self._export(m, memory, obi=inner.ram)
         return m
 
     def _add_registers(self, m: Module, outer: obi.Port, inner: obi.Port) -> None:

@@ -9,7 +9,7 @@ from amaranth.utils import exact_log2
 
 from cryptodse.interfaces import obi
 
-_INCREMENTING = 1
+INCREMENTING = 1  # AxBURST
 
 
 def lite_signature(address_bits: int) -> wiring.Signature:
@@ -111,7 +111,7 @@ class AxiManager(wiring.Component):
             m.d.comb += [
                 getattr(axi, f"{channel}addr").eq(bus.addr >> size << size),
                 getattr(axi, f"{channel}size").eq(size),
-                getattr(axi, f"{channel}burst").eq(_INCREMENTING),
+                getattr(axi, f"{channel}burst").eq(INCREMENTING),
             ]
         written = (address_sent | axi.awready) & (data_sent | axi.wready)
         m.d.comb += [

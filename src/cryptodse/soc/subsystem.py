@@ -1,7 +1,7 @@
 """Everything that a design adds to the CPU and its RAM."""
 
-from collections.abc import Sequence
-from typing import Any, ClassVar
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from amaranth import Module, Signal
 from amaranth.lib import wiring
@@ -64,12 +64,13 @@ class Engines(wiring.Component):
     ram: obi.Port
     xif: xif.Port
     irq: Signal
-    dispatcher_type: ClassVar[type[Dispatcher]] = Dispatcher
+    dispatcher_type: type[Dispatcher] = Dispatcher
 
-    def __init__(self, design: Design) -> None:
+    def __init__(self, design: Design, more_ports: Mapping[str, wiring.Member] = {}) -> None:
         self._design = design
+        self.more_ports = dict(more_ports)  # a subclass's
         self.attached: dict[int, Attachment] = {}  # by slot, once elaborated
-        super().__init__(ports_of(design, xif.SIGNATURE))
+        super().__init__(ports_of(design, xif.SIGNATURE) | self.more_ports)
 
     def share_memory(self, m: Module, cpu: obi.Port, masters: Sequence[obi.Port]) -> obi.Port:
         """The one port on which the CPU and the engines' masters reach memory."""
@@ -117,12 +118,11 @@ class Subsystem(wiring.Component):
     ram: obi.Port
     xif: CpuXifPort
     irq: Signal
-    engines_type: ClassVar[type[Engines]] = Engines
 
-    def __init__(self, design: Design) -> None:
+    def __init__(self, design: Design, engines: Engines | None = None) -> None:
         self._design = design
-        self.engines = self.engines_type(design)
-        super().__init__(ports_of(design, CPU_XIF))
+        self.engines = engines or Engines(design)
+        super().__init__(ports_of(design, CPU_XIF) | self.engines.more_ports)
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
@@ -130,6 +130,8 @@ class Subsystem(wiring.Component):
         wiring.connect(m, wiring.flipped(self.data), engines.data)
         wiring.connect(m, engines.ram, wiring.flipped(self.ram))
         m.d.comb += self.irq.eq(engines.irq)
+        for name in engines.more_ports:
+            wiring.connect(m, getattr(engines, name), wiring.flipped(getattr(self, name)))
         if self._design.guest:
             _pass_guest_out(m, engines, self)
         if self._design.offloads_instructions:
