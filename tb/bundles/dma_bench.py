@@ -10,7 +10,7 @@ from cocotbext.axi import AxiBus
 from cocotbext.axi.axi_channels import AxiARMonitor, AxiAWMonitor
 
 from tb.bundles.bus_models import MEMORIES, MEMORY_BYTES
-from tb.bundles.dut import BUS, OFFSETS, command_word, start
+from tb.bundles.dut import BUS, OFFSETS, README, command_word, start
 
 BUSY, BUS_ERROR = 1, 2
 
@@ -106,5 +106,5 @@ if BUS == "axi":
     _test = cocotb.test(timeout_time=1, timeout_unit="ms")
     ordering = _test(a_read_does_not_pass_a_write_whose_data_is_late)
     parameters = _test(parameters_reach_their_ports)
-    if len(cocotb.top.m_axi_wdata) == 32:
+    if len(cocotb.top.m_axi_wdata) == 32 and "single-beat" not in README:
         bursts = _test(long_transfers_go_in_bursts)

@@ -10,9 +10,9 @@ from cocotb.triggers import ClockCycles
 from tb.bundles.bus_models import HOSTS
 
 BUS = os.environ["BUS"]
-_README = Path(os.environ["BUNDLE"], "README.md").read_text()
-OFFSETS = {name: int(at, 16) for at, name in re.findall(r"\| (0x\w+) \| `(\w+)` \|", _README)}
-_CODES = {name: int(code) for code, name in re.findall(r"^\| (\d+) \| (\S+) \|$", _README, re.M)}
+README = Path(os.environ["BUNDLE"], "README.md").read_text()
+OFFSETS = {name: int(at, 16) for at, name in re.findall(r"\| (0x\w+) \| `(\w+)` \|", README)}
+_CODES = {name: int(code) for code, name in re.findall(r"^\| (\d+) \| (\S+) \|$", README, re.M)}
 
 
 def command_word(operation, size, last=True):

@@ -1,11 +1,15 @@
 """A bundle's bus ports, under the cocotbext models."""
 
+from pathlib import Path
+
 import pytest
 
 from cryptodse.sim.cocotb_run import run_cocotb
 from cryptodse.sim.model import BuildRuntime, build_model
 from cryptodse.stages.stage import Artifact
 from tb.runs import full
+
+AXI_PARAMETERS = ["-GAWPROT=1", "-GARPROT=3", "-GAWCACHE=2", "-GARCACHE=15"]
 
 
 @pytest.fixture
@@ -34,8 +38,16 @@ def simulate(generate, cache, tmp_path):
     [("obi", 32), ("axi", 32), ("apb", 32), full("ahb", 128), full("axi", 128)],
 )
 def test_dma(simulate, bus, bits):
-    parameters = ["-GAWPROT=1", "-GARPROT=3", "-GAWCACHE=2", "-GARCACHE=15"] if bus == "axi" else []
+    parameters = AXI_PARAMETERS if bus == "axi" else []
     simulate(f"sha-256 --coupling=dma --set=system.bus_bits={bits}", bus, "dma_bench", parameters)
+
+
+@pytest.mark.full
+def test_the_single_beat_axi_master(simulate, monkeypatch):
+    """That of a mailbox, or of several engines, behind an engine that a bench can drive."""
+    monkeypatch.setattr("cryptodse.bundle.wrapper.can_split", lambda design: False)
+    simulate("sha-256 --coupling=dma", "axi", "dma_bench", AXI_PARAMETERS)
+    assert "single-beat" in Path("ip/README.md").read_text()
 
 
 @pytest.mark.full
