@@ -22,7 +22,7 @@ def simulate(generate, cache, tmp_path):
             cache.get(BuildRuntime()),
             top="cdse_ip",
             sources=[*bundle.glob("rtl/*.v")],
-            exposed={"cdse_ip": ("clk", "rst", "irq", "regs_*", "mem_*", "s_*", "m_*")},
+            exposed={"cdse_ip": ("clk", "rst", "irq", "regs_*", "mem_*", "s_*", "m_*", "xif_*")},
             flags=flags,
             optimised=False,
         )
@@ -54,6 +54,12 @@ def test_the_single_beat_axi_master(simulate, monkeypatch):
 @pytest.mark.parametrize("bus", ["axi", "ahb"])
 def test_a_cipher_reads_and_writes_at_once(simulate, bus):
     simulate("aes-128-ctr --coupling=dma", bus, "cipher_bench")
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("bus", ["obi", "axi"])
+def test_rocc(simulate, bus):
+    simulate("sha-256 --coupling=rocc --xif=1.0", bus, "rocc_bench")
 
 
 @pytest.mark.parametrize("bus", ["ahb", full("apb"), full("axi")])
