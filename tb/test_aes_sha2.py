@@ -77,6 +77,7 @@ def test_every_mode_on_an_engine(run, family, coupling):
         ("software firmware=portable", SHA2[1:2]),
         ("tight firmware=tuned", SHA2[::3]),
         ("tight firmware=portable", SHA2[:2]),
+        ("tight system.isa=rv32imc_zbb", ["aes-128-gcm"]),  # the CPU must offer `clmul`
         *(
             full(f"{coupling} firmware={firmware} system.isa={isa}", family)
             for coupling in ("software", "tight")

@@ -63,11 +63,12 @@ def test_a_cpu_that_commits_as_it_issues_gets_a_result_a_cycle(generate, tool, c
 def test_the_patch_gives_the_cpu_that_is_simulated(generate, tool, cache, coupling):
     bundle = generate(f"sha-256 --coupling={coupling}")
     Path("rtl").mkdir()
-    stage = Path(shutil.copy(CPU / "rtl/cv32e40x_id_stage.sv", "rtl"))
+    names = "cv32e40x_id_stage.sv", "cv32e40x_b_decoder.sv"
+    copies = [Path(shutil.copy(CPU / "rtl" / name, "rtl")) for name in names]
     simulated = cache.get(PrepareCpu()).files[0].read_bytes()
-    assert stage.read_bytes() not in simulated
-    tool("patch", "-p1", "--fuzz=0", "-i", bundle / "cpu/cv32e40x_write_back.patch")
-    assert stage.read_bytes() in simulated
+    assert not any(each.read_bytes() in simulated for each in copies)
+    tool("patch", "-p1", "--fuzz=0", "-i", bundle / "cpu/cv32e40x.patch")
+    assert all(each.read_bytes() in simulated for each in copies)
     assert "SOLDERPAD" in (bundle / "licences/cv32e40x.txt").read_text()
     assert "Amaranth HDL contributors" in (bundle / "licences/amaranth.txt").read_text()
 

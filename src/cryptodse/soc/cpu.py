@@ -1,6 +1,7 @@
-"""OpenHW's CV32E40X: its sources, its configuration, and the one fix that it needs."""
+"""OpenHW's CV32E40X: its sources, its configuration, and the fixes that it needs."""
 
 import hashlib
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,7 +18,10 @@ from cryptodse.toolchain.tools import Toolchain
 # Each ISA's B_EXT. The CPU has no Zbb without Zba, so Zbb's area includes Zba's.
 ISAS = {"rv32imc": 0, "rv32imc_zbb": 1}
 
-FIX = "write-back flag of an offloaded instruction held until it leaves decode"
+FIX = (
+    "write-back flag of an offloaded instruction held until it leaves decode; "
+    "instructions of Zbc and Zbs illegal where those are left out"
+)
 
 _PACKAGE = "pythondata-cpu-cv32e40x"
 _DECODE_STAGE = "cv32e40x_id_stage.sv"
@@ -34,6 +38,14 @@ _FIXED_LINES = """\
       assign xif_we = xif_accepted_q ? xif_we_q :
                       xif_issue_if.issue_valid && xif_issue_if.issue_resp.writeback;
 """
+_B_DECODER = "cv32e40x_b_decoder.sv"
+_B_DECODER_SHA256 = "02157ee7b1859459133c25702bd6c4320bfb963c95c77ce5ee0ac921c3ef9ce7"
+# With Zbb alone, the original takes these for its own and computes something else. So `clmul`
+# never reaches CV-X-IF.
+_IF_EXTENSION = rb"if \((RV32B_ZB[CS])\) begin"
+_ELSE_ILLEGAL = (
+    rb"if (!\1) decoder_ctrl_o = DECODER_CTRL_ILLEGAL_INSN; else begin  // Modified by cryptodse"
+)
 _OWN_FILES = ("cdse_clock_gate.sv", "cdse_cpu.sv")
 
 
@@ -60,7 +72,7 @@ class Cpu:
 
 @dataclass(frozen=True)
 class PrepareCpu(Stage):
-    """Writes `cpu.sv`: a copy of the CPU with the fix, and our wrapper."""
+    """Writes `cpu.sv`: a copy of the CPU with the fixes, and our wrapper."""
 
     kind = "cpu"
     outputs = ("cpu.sv",)
@@ -77,7 +89,7 @@ class PrepareCpu(Stage):
         paths = [rtl / "include" / "cv32e40x_pkg.sv", *sorted(rtl.glob("*.sv"))]
         texts = {path.name: path.read_bytes() for path in paths}
         if self.fixed:
-            texts[_DECODE_STAGE] = fix_write_back(texts[_DECODE_STAGE])
+            texts |= {name: fix(texts[name]) for name, fix in FIXES.items()}
         own = [(RTL / name).read_bytes() for name in _OWN_FILES]
         (folder / "cpu.sv").write_bytes(b"\n".join([*texts.values(), *own]))
         return {}
@@ -87,11 +99,23 @@ class PrepareCpu(Stage):
 
 
 def fix_write_back(source: bytes) -> bytes:
-    if hashlib.sha256(source).hexdigest() != _DECODE_STAGE_SHA256:
-        raise StageError(
-            f"{_DECODE_STAGE} in {_PACKAGE} is not the file that the write-back fix was made for. "
-            "Reinstall cryptodse to get the pinned version."
-        )
+    _check(source, _DECODE_STAGE, _DECODE_STAGE_SHA256, "write-back")
     lines = source.splitlines(keepends=True)
     lines[_FAULTY_LINE - 1] = _FIXED_LINES.encode()
     return b"".join(lines)
+
+
+def fix_missing_extensions(source: bytes) -> bytes:
+    _check(source, _B_DECODER, _B_DECODER_SHA256, "decoding")
+    return re.sub(_IF_EXTENSION, _ELSE_ILLEGAL, source)
+
+
+def _check(source: bytes, name: str, sha256: str, fix: str) -> None:
+    if hashlib.sha256(source).hexdigest() != sha256:
+        raise StageError(
+            f"{name} in {_PACKAGE} is not the file that the {fix} fix was made for. "
+            "Reinstall cryptodse to get the pinned version."
+        )
+
+
+FIXES = {_DECODE_STAGE: fix_write_back, _B_DECODER: fix_missing_extensions}
