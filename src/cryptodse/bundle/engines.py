@@ -101,7 +101,7 @@ class _ExportedEngines(Engines):
     def _announce_reads(self, m: Module) -> None:
         """The mover reads exactly the words that hold a command's input."""
         kinds = DmaAttachment, RoccAttachment
-        (mover,) = (each._mover for each in self.attached.values() if isinstance(each, kinds))
+        (mover,) = (each.mover for each in self.attached.values() if isinstance(each, kinds))
         lanes = len(self.ram.be)
         source_offset = Signal(range(lanes))
         with m.If(mover.set_source):

@@ -39,12 +39,12 @@ class RoccAttachment(Attachment):
     """The instruction's operands hold while it runs, so the engine needs no registers for them."""
 
     def __init__(self, core: Core, slot: int) -> None:
-        self._mover = Mover(core)
+        self.mover = Mover(core)
         super().__init__(masters=2, instructions=[encode(a, slot) for a in Action], core=core)
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        m.submodules.mover = mover = self._mover
+        m.submodules.mover = mover = self.mover
         for inner, outer in zip(mover.masters, self.masters, strict=True):
             wiring.connect(m, inner, wiring.flipped(outer))
         execute = self.execute

@@ -27,12 +27,12 @@ class DmaAttachment(Attachment):
     """Runs one command at a time, and raises `irq` when it ends, well or badly."""
 
     def __init__(self, core: Core) -> None:
-        self._mover = Mover(core)
+        self.mover = Mover(core)
         super().__init__(registers=True, masters=2, irq=True, core=core)
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        m.submodules.mover = mover = self._mover
+        m.submodules.mover = mover = self.mover
         for inner, outer in zip(mover.masters, self.masters, strict=True):
             wiring.connect(m, inner, wiring.flipped(outer))
 
