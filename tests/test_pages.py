@@ -58,6 +58,18 @@ def plotted(page, figure):
     return page.eval_on_selector(f"#figure-{figure} .plot", "plot => plot.data")
 
 
+def test_a_programs_parts_add_up_though_it_has_no_os(cli, visit):
+    parts = {
+        "waiting_cycles": 10,
+        "movement_cycles": 20,
+        "driver_cycles": 30,
+        "overhead_cycles": 40,
+    }
+    cli("report", save("r", point("dma", 100, 9, metrics=parts)))
+    bars = plotted(visit("r/index.html"), "cycle-parts")
+    assert [each["x"] for each in bars] == [[10], [20], [30], [40]]
+
+
 def test_the_values_shown_are_those_of_the_results(keccak):
     page, points = keccak
     cells = page.eval_on_selector_all(
