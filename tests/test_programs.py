@@ -157,6 +157,7 @@ def test_the_report_says_what_was_checked(sweep, expected, of_software, of_dma):
     assert software.startswith(of_software)
     assert (dma[:7], dma.endswith(of_dma)) == ("Passed:", True)
     assert ("software tuned ?" in sweep.finished.out) == (expected != "00,01")
+    assert "say what its output was checked against" in Path("r/index.html").read_text()
 
 
 def test_an_abandoned_context_is_named(sweep):
