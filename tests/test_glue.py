@@ -146,6 +146,10 @@ def test_the_users_own_build_is_the_baseline_and_checks_the_rest(sweep, cli):
     _, ours = sweep(main, keys % 1, more=baseline, status=1)
     assert "the output is not the own build's: it differs from byte 0" in ours["error"]
 
+    theirs = f"baseline: {{program: {{expected: '{hashlib.sha256().hexdigest()}'}}}}"
+    _, ours = sweep(main, keys % 0 + ", expected: '00'", more=theirs, status=1)
+    assert "the output is not the expected one" in ours["error"]
+
 
 @pytest.mark.parametrize(
     ("workload", "program", "message"),

@@ -114,10 +114,11 @@ class MeasureProgram(Stage):
             return "the program gives nothing to check: call cdse_output or printf"
         if self.design.has_hardware and not (expected or software):
             return "there is no software to check against, so give `expected`"
-        if software:  # which has been held against what is expected
+        if software:  # first, since its bytes show where they differ, which a hash cannot
             whose = "the own build's" if self.program.own_build else "the software point's"
             theirs = (software[0].folder / _OUTPUT.format(seed)).read_bytes()
-            return against_other_run(run, theirs, whose)
+            if problem := against_other_run(run, theirs, whose):
+                return problem
         return against_expected(run, expected[0]) if expected else None
 
     def _checked_against(self) -> dict[str, int]:
