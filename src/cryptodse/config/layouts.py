@@ -70,8 +70,9 @@ class Layouts:
             "the program names no algorithm of the API, such as cdse_sha_256; list any that it "
             f"uses in workload.program.algorithms{program.advice_on_hiding}"
         )
-        for family in families or [None]:
-            for name in values(key, [f"engines.{family}.coupling", key.key]):
+        by_family = [[f"engines.{family}.coupling", key.key] for family in families]
+        for spellings in by_family or [[key.key]]:
+            for name in values(key, spellings):
                 if name == Software.name:
                     yield self._layout(program, ())
                 else:
