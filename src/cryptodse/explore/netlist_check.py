@@ -5,8 +5,6 @@ X, believes `unique case`, and drops initial values that its target cannot hold.
 half a core, and report a plausible area for what is left.
 """
 
-import contextlib
-import itertools
 import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -14,7 +12,7 @@ from pathlib import Path
 
 from cryptodse.errors import StageError
 from cryptodse.firmware.compile import Compile
-from cryptodse.interfaces.algorithm import Algorithm, InputError
+from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.interfaces.calls import Exercise
 from cryptodse.interfaces.design import Design, Engine
 from cryptodse.interfaces.params import Params
@@ -24,6 +22,7 @@ from cryptodse.synth.netlist import ExpandNetlist
 from cryptodse.synth.yosys import SynthesiseSubsystem, Technology
 from cryptodse.toolchain.tools import Toolchain
 from cryptodse.verify.mismatch import mismatch
+from cryptodse.verify.workloads import possible_workloads
 
 _MOST_BYTES = 256
 _START_UP_CYCLES = 20_000  # which a job's own cycles leave out
@@ -118,15 +117,8 @@ def _is_own(engine: Engine) -> bool:
 
 def _small_workloads(engine: Engine, algorithm: Algorithm, size: int) -> list[Params]:
     defaults = {each.key: each.default for each in algorithm.parameters if each.default is not None}
-    axes = {each.key: each.choices for each in algorithm.parameters if each.choices}
-    sizes = dict.fromkeys((algorithm.sample_sizes[-1], size))
-    workloads = []
-    for length, *choices in itertools.product(sizes, *axes.values()):
-        chosen = {"workload.bytes": length, **dict(zip(axes, choices, strict=True))}
-        with contextlib.suppress(InputError):
-            algorithm.check(Params({**engine.params, **defaults, **chosen}))
-            workloads.append(Params(defaults | chosen))
-    return workloads
+    sizes = algorithm.sample_sizes[-1], size
+    return [*possible_workloads(engine, algorithm, defaults, sizes).values()]
 
 
 def _problem(exercise: Exercise, done: Completed | StageError, cycles: int = 0) -> str | None:

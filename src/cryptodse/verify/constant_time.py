@@ -1,14 +1,11 @@
 """Show that cycles do not depend on keys or data. This covers timing only, and by sampling."""
 
-import contextlib
-import itertools
 import random
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
 from cryptodse.errors import StageError
-from cryptodse.interfaces.algorithm import InputError
 from cryptodse.interfaces.calls import Exercise
 from cryptodse.interfaces.params import Params
 from cryptodse.stages.cache import Cache
@@ -16,6 +13,7 @@ from cryptodse.verify.dialogue import Commands, converse
 from cryptodse.verify.exercising import CALM, run_exercises
 from cryptodse.verify.left_out import LeftOut
 from cryptodse.verify.subject import Finding, Subject
+from cryptodse.verify.workloads import possible_workloads
 
 CHECK = "constant-time"
 
@@ -103,14 +101,5 @@ def _system_cycles(
 
 
 def _workloads(subject: Subject) -> dict[str, Params]:
-    """Each sample size, with each choice (such as the direction) that the engine can do."""
     algorithm = subject.algorithm
-    axes = {p.key: p.choices for p in algorithm.parameters if p.choices}
-    workloads = {}
-    for size, *choices in itertools.product(algorithm.sample_sizes, *axes.values()):
-        chosen = {"workload.bytes": size, **dict(zip(axes, choices, strict=True))}
-        workload = Params({**subject.workload, **chosen})
-        with contextlib.suppress(InputError):
-            algorithm.check(Params({**subject.engine.params, **workload}))
-            workloads[", ".join([f"{size} bytes", *map(str, choices)])] = workload
-    return workloads
+    return possible_workloads(subject.engine, algorithm, subject.workload, algorithm.sample_sizes)
