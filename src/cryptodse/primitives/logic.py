@@ -6,7 +6,6 @@ from operator import xor
 
 from amaranth import Cat, Const, Module, Mux, Signal, Value
 from amaranth.lib import wiring
-from amaranth.lib.memory import Memory
 from amaranth.lib.wiring import In, Out
 
 from cryptodse.interfaces.core import synthesis_boundary
@@ -20,12 +19,16 @@ def named(m: Module, name: str, value: Value) -> Signal:
 
 
 def lookup(m: Module, name: str, table: Sequence[int], bits: int, index: Value) -> Value:
-    """A combinational table, which stays in LUTs."""
-    rom = Memory(shape=bits, depth=len(table), init=table, attrs={"rom_style": "logic"})
-    m.submodules[name] = rom
-    port = rom.read_port(domain="comb")
-    m.d.comb += port.addr.eq(index)
-    return port.data
+    """A combinational table, which gives 0 beyond its end.
+
+    Each bit of the result is picked from a constant. A memory would hold the table in an `initial`
+    block, which ASIC synthesis drops.
+    """
+    entry = Signal(bits, name=name)
+    for bit in range(bits):
+        column = sum((value >> bit & 1) << place for place, value in enumerate(table))
+        m.d.comb += entry[bit].eq(Const(column, 1 << len(index)).bit_select(index, 1))
+    return entry
 
 
 def byte_mask(lanes: Value) -> Value:

@@ -14,8 +14,10 @@ from cryptodse.interfaces.core import BOUNDARY_ATTRIBUTE
 from cryptodse.toolchain.process import run_tool
 from cryptodse.toolchain.tools import Toolchain
 
+_TABLE_BITS = Path(__file__).with_name("table_bits.v")
 _SCRIPT = (
-    "read_rtlil design.il; proc -norom; memory_collect; opt_clean; "
+    "read_rtlil design.il; proc -norom; memory_collect; "
+    f"techmap -map {_TABLE_BITS.name} t:$shift r:A_WIDTH>64 %i; opt_clean; "
     f"setattr -mod -set keep_hierarchy 1 a:{BOUNDARY_ATTRIBUTE} %m; "
     "attrmap -remove src -remove amaranth.decoding -remove enum_base_type; "
     "attrmap -modattr -remove src -remove generator -remove top; "
@@ -40,6 +42,7 @@ def to_verilog(tools: Toolchain, folder: Path, imported: Sequence[Path] = ()) ->
     """Turn `design.il`, with any more RTLIL that it instantiates, into `design.v`."""
     for index, path in enumerate(imported):
         shutil.copyfile(path, folder / f"imported{index}.il")
+    shutil.copy(_TABLE_BITS, folder)
     reading = "".join(f"read_rtlil imported{index}.il; " for index in range(len(imported)))
     run_tool("Yosys", [tools.yosys.path, "-q", "-p", reading + _SCRIPT], folder)
     _add_heading(folder / "design.v")
