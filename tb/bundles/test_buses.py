@@ -45,7 +45,7 @@ def test_dma(simulate, bus, bits):
 @pytest.mark.full
 def test_the_single_beat_axi_master(simulate, monkeypatch):
     """That of a mailbox, or of several engines, behind an engine that a bench can drive."""
-    monkeypatch.setattr("cryptodse.bundle.wrapper.can_split", lambda design: False)
+    monkeypatch.setattr("cryptodse.soc.bridges.can_split", lambda design: False)
     simulate("sha-256 --coupling=dma", "axi", "dma_bench", AXI_PARAMETERS)
     assert "single-beat" in Path("ip/README.md").read_text()
 

@@ -1,14 +1,8 @@
 """What each `--bus` puts on a bundle's top."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Literal
 
-from cryptodse.bus.ahb import AhbManager, AhbSubordinate
-from cryptodse.bus.apb import ApbSubordinate
-from cryptodse.bus.axi import AxiLiteSubordinate, AxiManager
-
-Bus = Literal["obi", "axi", "apb", "ahb"]
+from cryptodse.interfaces.design import Bus
 
 
 @dataclass(frozen=True)
@@ -23,16 +17,14 @@ class TopParameter:
 
 @dataclass(frozen=True)
 class BusPort:
-    """The prefix of its signals, and the bridge to it from OBI, if it needs one."""
+    """A bus port of the top: the prefix of its signals, and the parameters that drive some."""
 
     prefix: str
-    bridge: Callable[..., Any] | None = None
     parameters: tuple[TopParameter, ...] = ()
 
 
 _AXI_MANAGER = BusPort(
     "m_axi",
-    AxiManager,
     (
         TopParameter("AWPROT", "m_axi_awprot", 3, 0),
         TopParameter("ARPROT", "m_axi_arprot", 3, 0),
@@ -41,17 +33,17 @@ _AXI_MANAGER = BusPort(
     ),
 )
 # A privileged data access, neither bufferable nor cacheable, as AHB advises.
-_AHB_MANAGER = BusPort("m_ahb", AhbManager, (TopParameter("HPROT", "m_ahb_hprot", 4, 0b0011),))
+_AHB_MANAGER = BusPort("m_ahb", (TopParameter("HPROT", "m_ahb_hprot", 4, 0b0011),))
 
 REGISTER_PORTS: dict[Bus, BusPort] = {
     "obi": BusPort("regs"),
-    "axi": BusPort("s_axil", AxiLiteSubordinate),
-    "apb": BusPort("s_apb", ApbSubordinate),
-    "ahb": BusPort("s_ahb", AhbSubordinate),
+    "axi": BusPort("s_axil"),
+    "apb": BusPort("s_apb"),
+    "ahb": BusPort("s_ahb"),
 }
 MEMORY_PORTS: dict[Bus, BusPort] = {
     "obi": BusPort("mem"),
     "axi": _AXI_MANAGER,
-    "apb": _AHB_MANAGER,  # APB has one requester, the chip's bridge, and memory is not behind it
+    "apb": _AHB_MANAGER,
     "ahb": _AHB_MANAGER,
 }

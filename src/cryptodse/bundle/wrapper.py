@@ -5,19 +5,20 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
-from amaranth import Cat, ClockSignal, Const, Instance, Module, Mux, ResetSignal, Signal
+from amaranth import ClockSignal, Instance, Module, ResetSignal
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
-from cryptodse.bundle.buses import MEMORY_PORTS, REGISTER_PORTS, Bus, TopParameter
-from cryptodse.bundle.engines import ExportEngines, ExportSubsystem, can_split, split_ports
+from cryptodse.bundle.buses import MEMORY_PORTS, REGISTER_PORTS, TopParameter
+from cryptodse.bundle.engines import ExportEngines, ExportSubsystem
 from cryptodse.bundle.paths import combinational_paths
 from cryptodse.bundle.render import render
-from cryptodse.bus.axi_bursts import AxiBurstManager
-from cryptodse.interfaces import obi, xif
-from cryptodse.interfaces.design import Design
-from cryptodse.interfaces.memory_map import FIRST_ENGINE_IRQ, REGISTERS_BASE, window_of
+from cryptodse.interfaces import xif
+from cryptodse.interfaces.design import Bus, Design
+from cryptodse.interfaces.memory_map import FIRST_ENGINE_IRQ
 from cryptodse.soc.adapter import CPU_XIF
+from cryptodse.soc.bridges import Bridges, makes_bursts
+from cryptodse.soc.exported import split_ports
 from cryptodse.soc.subsystem import ports_of
 from cryptodse.soc.verilog import Generate, GenerateSubsystem
 from cryptodse.stages.amaranth import elaborating, to_verilog, write_rtlil
@@ -54,20 +55,15 @@ class GenerateTop(Stage):
 
     @property
     def windows(self) -> dict[int, range]:
-        couplings = enumerate(engine.coupling for engine in self.design.engines)
-        return {
-            slot: window_of(slot, foreign=coupling.has_foreign_registers)
-            for slot, coupling in couplings
-            if coupling.registers or coupling.has_foreign_registers
-        }
+        return self.design.windows
 
     @property
     def has_master(self) -> bool:
-        return any(engine.coupling.has_master for engine in self.design.engines)
+        return self.design.has_master
 
     @property
     def bursts(self) -> bool:
-        return self.bus == "axi" and can_split(self.design)
+        return makes_bursts(self.design, self.bus)
 
     @property
     def parameters(self) -> tuple[TopParameter, ...]:
@@ -107,23 +103,13 @@ class _Body(wiring.Component):
         if plan.bursts:
             inner |= split_ports(design)
         self._inner = wiring.Signature(inner)
-        self._groups: dict[str, dict[str, Any]] = {}
-        self._bridges: dict[str, Any] = {}
+        self._bridges = Bridges(design, plan.bus)
+        self._bus_ports: dict[str, Any] = {}
         if plan.windows:
-            port = REGISTER_PORTS[plan.bus]
-            bits = (max(w.stop for w in plan.windows.values()) - REGISTERS_BASE - 1).bit_length()
-            if port.bridge:
-                self._declare_bridge(port.prefix, port.bridge(address_bits=bits))
-            else:
-                self._groups[port.prefix] = {**obi.SIGNATURE.flip().members, "addr": In(bits)}
+            self._bus_ports[REGISTER_PORTS[plan.bus].prefix] = self._bridges.registers
         if plan.has_master:
-            port = MEMORY_PORTS[plan.bus]
-            if plan.bursts:
-                self._declare_bridge(port.prefix, AxiBurstManager(bits=design.bus_bits))
-            elif port.bridge:
-                self._declare_bridge(port.prefix, port.bridge(bits=design.bus_bits))
-            else:
-                self._groups[port.prefix] = {**obi.signature(design.bus_bits).members}
+            self._bus_ports[MEMORY_PORTS[plan.bus].prefix] = self._bridges.memory
+        self._groups = {name: {**port.signature.members} for name, port in self._bus_ports.items()}
         self._passed = ["xif"] if design.offloads_instructions else []
         if design.guest:
             self._passed += ["guest_data", "guest_ram"]
@@ -132,23 +118,6 @@ class _Body(wiring.Component):
         self._interrupts = plan.has_master and bool(plan.windows)
         members |= {"irq": Out(len(design.engines))} if self._interrupts else {}
         super().__init__(members | ({"guest_irq": Out(32)} if design.guest else {}))
-
-    def _declare_bridge(self, prefix: str, bridge: Any) -> None:
-        self._bridges[prefix] = bridge
-        self._groups[prefix] = {**bridge.amba.signature.members}
-
-    def _export(self, m: Module, prefix: str, **ports: Any) -> None:
-        """Bring inner ports out: each to the bridge's port of its name, or as it is."""
-        if (bridge := self._bridges.get(prefix)) is None:
-            self._join(m, prefix, ports["obi"])
-            return
-        m.submodules[f"{prefix}_bridge"] = bridge
-        self._join(m, prefix, bridge.amba)
-        for name, port in ports.items():
-            bridge_port = getattr(bridge, name)
-            for signal, member in bridge_port.signature.members.items():
-                bridged, own = getattr(bridge_port, signal), getattr(port, signal)
-                m.d.comb += bridged.eq(own) if member.flow == In else own.eq(bridged)
 
     def _join(self, m: Module, name: str, inner: Any) -> None:
         for member, port in self._groups[name].items():
@@ -171,35 +140,8 @@ class _Body(wiring.Component):
             m.d.comb += getattr(self, "irq").eq(inner.irq[FIRST_ENGINE_IRQ:])  # noqa: B009
         if self._plan.design.guest:
             m.d.comb += getattr(self, "guest_irq").eq(inner.guest_irq)  # noqa: B009
-        if self._plan.windows:
-            offsets: Any = obi.SIGNATURE.create(path=("offsets",))
-            self._export(m, REGISTER_PORTS[self._plan.bus].prefix, obi=offsets)
-            self._add_registers(m, offsets, inner.data)
-        memory = MEMORY_PORTS[self._plan.bus].prefix
-        if self._plan.bursts:
-            self._export(
-                m, memory, notice=inner.read_notice, reads=inner.ram, writes=inner.ram_writes
-            )
-        elif self._plan.has_master:
-            self._export(m, memory, obi=inner.ram)
+        m.submodules.bridges = self._bridges
+        self._bridges.face(m, inner)
+        for prefix, port in self._bus_ports.items():
+            self._join(m, prefix, port)
         return m
-
-    def _add_registers(self, m: Module, outer: obi.Port, inner: obi.Port) -> None:
-        """Inside, nothing would answer an address outside the windows, so it is refused here."""
-        owed, refused, hits = Signal(2), Signal(), Signal()
-        address = outer.addr | Const(REGISTERS_BASE)
-        windows = self._plan.windows.values()
-        m.d.comb += [
-            hits.eq(Cat((address >= w.start) & (address < w.stop) for w in windows).any()),
-            inner.req.eq(outer.req & hits & (owed != 3)),
-            inner.addr.eq(address),
-            *(getattr(inner, name).eq(getattr(outer, name)) for name in ("we", "be", "wdata")),
-            outer.gnt.eq(Mux(hits, inner.req & inner.gnt, owed == 0)),
-            outer.rvalid.eq(inner.rvalid | refused),
-            outer.rdata.eq(Mux(refused, 0, inner.rdata)),
-            outer.err.eq(inner.err | refused),
-        ]
-        m.d.sync += [
-            owed.eq(owed + (inner.req & inner.gnt) - inner.rvalid),
-            refused.eq(outer.req & outer.gnt & ~hits),
-        ]

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from cryptodse.errors import StageError, UsageError
 from cryptodse.interfaces.algorithm import Algorithm
@@ -12,9 +12,11 @@ from cryptodse.interfaces.attachment import Attachment, Described, Instruction
 from cryptodse.interfaces.core import Core, Operation
 from cryptodse.interfaces.core_model import CoreModel
 from cryptodse.interfaces.gearbox import Widened
+from cryptodse.interfaces.memory_map import window_of
 from cryptodse.interfaces.params import Parameter, Params
 
 Sources = dict[str, str]
+Bus = Literal["obi", "axi", "apb", "ahb"]
 GUEST_ISA = "rv32imc"
 BUS_BITS = Parameter(
     key="system.bus_bits",
@@ -218,6 +220,20 @@ class Design:
     @property
     def has_core(self) -> bool:
         return any(engine.coupling.has_core for engine in self.engines)
+
+    @property
+    def windows(self) -> dict[int, range]:
+        """The addresses of each engine's registers, by slot."""
+        couplings = enumerate(engine.coupling for engine in self.engines)
+        return {
+            slot: window_of(slot, foreign=coupling.has_foreign_registers)
+            for slot, coupling in couplings
+            if coupling.registers or coupling.has_foreign_registers
+        }
+
+    @property
+    def has_master(self) -> bool:
+        return any(engine.coupling.has_master for engine in self.engines)
 
     @property
     def offloads_instructions(self) -> bool:

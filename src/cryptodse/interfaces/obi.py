@@ -7,12 +7,12 @@ from amaranth.lib.wiring import In, Out
 REQUEST_FIELDS = ("addr", "we", "be", "wdata")
 
 
-def signature(bits: int) -> wiring.Signature:
+def signature(bits: int, *, address_bits: int = 32) -> wiring.Signature:
     return wiring.Signature(
         {
             "req": Out(1),
             "gnt": In(1),
-            "addr": Out(32),
+            "addr": Out(address_bits),
             "we": Out(1),
             "be": Out(bits // 8),
             "wdata": Out(bits),
