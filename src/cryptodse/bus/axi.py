@@ -38,7 +38,10 @@ def _signature(given: dict[str, int], answered: dict[str, int]) -> wiring.Signat
 
 
 class AxiLiteSubordinate(wiring.Component):
-    """AXI4-Lite to OBI, one access at a time. No AXI output depends on an input.
+    """AXI4-Lite to OBI: an access every two cycles. No AXI output depends on an AXI input.
+
+    Each of the AW, W and AR channels fills a register, which OBI's grant empties. OBI's response
+    goes straight out, and is kept only if the manager does not take it at once.
 
     A read waits for every write whose address or data has arrived. Otherwise a read of a status
     could pass the write of the command that it asks about.
@@ -53,38 +56,55 @@ class AxiLiteSubordinate(wiring.Component):
     def elaborate(self, platform: object) -> Module:
         m = Module()
         axi, bus = self.amba, self.obi
-        with m.FSM(name="lite"):
-            with m.State("idle"):
-                with m.If(axi.awvalid & axi.wvalid):
-                    m.d.sync += [
-                        bus.addr.eq(axi.awaddr),
-                        bus.wdata.eq(axi.wdata),
-                        bus.be.eq(axi.wstrb),
-                    ]
-                    m.d.sync += bus.we.eq(1)
-                    m.next = "accept"
-                with m.Elif(axi.arvalid & ~axi.awvalid & ~axi.wvalid):
-                    m.d.sync += [bus.addr.eq(axi.araddr), bus.be.eq(0b1111), bus.we.eq(0)]
-                    m.next = "accept"
-            with m.State("accept"):
-                m.d.comb += [axi.awready.eq(bus.we), axi.wready.eq(bus.we), axi.arready.eq(~bus.we)]
-                m.next = "request"
-            with m.State("request"):
-                m.d.comb += bus.req.eq(1)
-                with m.If(bus.gnt):
-                    m.next = "wait"
-            with m.State("wait"), m.If(bus.rvalid):
-                slave_error = bus.err << 1
-                m.d.sync += [
-                    axi.rdata.eq(bus.rdata),
-                    axi.rresp.eq(slave_error),
-                    axi.bresp.eq(slave_error),
-                ]
-                m.next = "answer"
-            with m.State("answer"):
-                m.d.comb += [axi.bvalid.eq(bus.we), axi.rvalid.eq(~bus.we)]
-                with m.If(Mux(bus.we, axi.bready, axi.rready)):
-                    m.next = "idle"
+        has_awaddr, has_wdata, has_araddr = Signal(), Signal(), Signal()
+        awaddr, araddr, wstrb = Signal.like(axi.awaddr), Signal.like(axi.araddr), Signal(4)
+        m.d.comb += [
+            axi.awready.eq(~has_awaddr),
+            axi.wready.eq(~has_wdata),
+            axi.arready.eq(~has_araddr),
+        ]
+        with m.If(axi.awvalid & axi.awready):
+            m.d.sync += [has_awaddr.eq(1), awaddr.eq(axi.awaddr)]
+        with m.If(axi.wvalid & axi.wready):
+            m.d.sync += [has_wdata.eq(1), bus.wdata.eq(axi.wdata), wstrb.eq(axi.wstrb)]
+        with m.If(axi.arvalid & axi.arready):
+            m.d.sync += [has_araddr.eq(1), araddr.eq(axi.araddr)]
+
+        answering, answers_a_write = Signal(), Signal()  # from the grant until B or R is taken
+        write_offered = Signal()  # in the last cycle, perhaps while its register was full
+        read_stalled = Signal()  # OBI forbids changing a request, so a later write waits
+        reads = has_araddr & (read_stalled | ~(has_awaddr | has_wdata | write_offered))
+        m.d.comb += [
+            bus.req.eq(~answering & (reads | has_awaddr & has_wdata)),
+            bus.we.eq(~reads),
+            bus.addr[2:].eq(Mux(reads, araddr, awaddr)[2:]),
+            bus.be.eq(Mux(reads, 0b1111, wstrb)),
+        ]
+        m.d.sync += [
+            write_offered.eq(axi.awvalid | axi.wvalid),
+            read_stalled.eq(bus.req & ~bus.gnt & reads),
+        ]
+        with m.If(bus.req & bus.gnt):
+            m.d.sync += [answering.eq(1), answers_a_write.eq(bus.we)]
+            with m.If(bus.we):
+                m.d.sync += [has_awaddr.eq(0), has_wdata.eq(0)]
+            with m.Else():
+                m.d.sync += has_araddr.eq(0)
+
+        is_kept, kept_data, kept_error = Signal(), Signal(32), Signal()
+        has_response = is_kept | bus.rvalid
+        slave_error = Mux(is_kept, kept_error, bus.err) << 1
+        m.d.comb += [
+            axi.bvalid.eq(has_response & answers_a_write),
+            axi.rvalid.eq(has_response & ~answers_a_write),
+            axi.rdata.eq(Mux(is_kept, kept_data, bus.rdata)),
+            axi.bresp.eq(slave_error),
+            axi.rresp.eq(slave_error),
+        ]
+        with m.If(bus.rvalid):
+            m.d.sync += [is_kept.eq(1), kept_data.eq(bus.rdata), kept_error.eq(bus.err)]
+        with m.If(axi.bvalid & axi.bready | axi.rvalid & axi.rready):
+            m.d.sync += [is_kept.eq(0), answering.eq(0)]
         return m
 
 
