@@ -56,8 +56,12 @@ class AxiLiteSubordinate(wiring.Component):
     def elaborate(self, platform: object) -> Module:
         m = Module()
         axi, bus = self.amba, self.obi
-        has_awaddr, has_wdata, has_araddr = Signal(), Signal(), Signal()
-        awaddr, araddr, wstrb = Signal.like(axi.awaddr), Signal.like(axi.araddr), Signal(4)
+        has_awaddr = Signal()
+        has_wdata = Signal()
+        has_araddr = Signal()
+        awaddr = Signal.like(axi.awaddr)
+        araddr = Signal.like(axi.araddr)
+        wstrb = Signal.like(axi.wstrb)
         m.d.comb += [
             axi.awready.eq(~has_awaddr),
             axi.wready.eq(~has_wdata),
@@ -70,7 +74,8 @@ class AxiLiteSubordinate(wiring.Component):
         with m.If(axi.arvalid & axi.arready):
             m.d.sync += [has_araddr.eq(1), araddr.eq(axi.araddr)]
 
-        answering, answers_a_write = Signal(), Signal()  # from the grant until B or R is taken
+        answering = Signal()  # from the grant until B or R is taken
+        answers_a_write = Signal()
         write_offered = Signal()  # in the last cycle, perhaps while its register was full
         read_stalled = Signal()  # OBI forbids changing a request, so a later write waits
         reads = has_araddr & (read_stalled | ~(has_awaddr | has_wdata | write_offered))
@@ -91,7 +96,9 @@ class AxiLiteSubordinate(wiring.Component):
             with m.Else():
                 m.d.sync += has_araddr.eq(0)
 
-        is_kept, kept_data, kept_error = Signal(), Signal(32), Signal()
+        is_kept = Signal()
+        kept_data = Signal(32)
+        kept_error = Signal()
         has_response = is_kept | bus.rvalid
         slave_error = Mux(is_kept, kept_error, bus.err) << 1
         m.d.comb += [
