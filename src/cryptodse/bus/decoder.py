@@ -1,6 +1,6 @@
 """Steer the CPU's data port to the engines' registers or to memory."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import reduce
 from operator import and_
 
@@ -10,14 +10,13 @@ from amaranth.lib.wiring import In, Out
 from amaranth.utils import exact_log2
 
 from cryptodse.interfaces import obi
-from cryptodse.interfaces.memory_map import REGISTERS_BYTES
 
 
 class Decoder(wiring.Component):
     """Adds no latency. Whatever is not in a register block goes to `memory`.
 
     A block answers in one cycle, so responses stay in order if its request waits for memory's
-    last answer. The CPU may have three transfers in flight. A block with a foreign window
+    last answer. The CPU may have three transfers in flight. A block whose window is `slow`
     may take longer, and then the others wait for it too.
     """
 
@@ -25,8 +24,8 @@ class Decoder(wiring.Component):
     memory: obi.Port
     blocks: list[obi.Port]
 
-    def __init__(self, *, windows: Sequence[range]) -> None:
-        self._windows = windows
+    def __init__(self, *, windows: Sequence[range], slow: Collection[range] = ()) -> None:
+        self._windows, self._slow = windows, slow
         super().__init__(
             {
                 "cpu": In(obi.SIGNATURE),
@@ -48,7 +47,7 @@ class Decoder(wiring.Component):
 
         clear = {}
         for index, (block, window) in enumerate(zip(self.blocks, self._windows, strict=True)):
-            if len(window) != REGISTERS_BYTES:
+            if window in self._slow:
                 owed = Signal(2, name=f"in_block{index}")
                 m.d.sync += owed.eq(owed + (block.req & block.gnt) - block.rvalid)
                 clear[index] = owed == block.rvalid

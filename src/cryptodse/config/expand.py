@@ -16,6 +16,7 @@ from cryptodse.config.point import Point
 from cryptodse.config.values import axis
 from cryptodse.errors import UsageError, suggest
 from cryptodse.interfaces.algorithm import InputError
+from cryptodse.interfaces.design import BUS
 from cryptodse.interfaces.params import Parameter, Params, Setting
 from cryptodse.own.program import BUILD, OPTIMISATION, SEEDS
 from cryptodse.registry import Registry
@@ -204,6 +205,8 @@ def _check(point: Point) -> None:
             raise InputError(key, f"{point.layout.workload.name} does not offer {value.text}")
     if point.params.get("system.os.chunk_bytes", 0) % 16:
         raise InputError("system.os.chunk_bytes", "must be a multiple of 16")
+    if point.params.get(BUS.key) == "apb" and not point.design.windows:
+        raise InputError(BUS.key, "APB is for registers, and rocc has none; choose ahb or axi")
     for slot in point.layout.slots:
         params = Params(_as_seen_by(slot, point.params)) if slot.prefix else point.params
         for algorithm in slot.uses:

@@ -6,11 +6,12 @@ from functools import cached_property
 from cryptodse.config import keys
 from cryptodse.couplings.software import Software
 from cryptodse.interfaces.algorithm import Algorithm
-from cryptodse.interfaces.design import BUS_BITS, Coupling, Primitive
+from cryptodse.interfaces.design import BUS, BUS_BITS, Coupling, Primitive
 from cryptodse.interfaces.params import Parameter
 from cryptodse.own.program import BUILD, OPTIMISATION, OWN_BUILD, SEEDS, Application
 
 CORE_NAME = "core.name"
+_SHARED_KEYS = (BUS.key, BUS_BITS.key)  # an engine asks for them, but a design has one value
 
 
 @dataclass(frozen=True)
@@ -29,11 +30,11 @@ class Slot:
         return tuple(map(self._holding_all, self.coupling.parameters(self.primitive, lead)))
 
     def key_of(self, key: str) -> str:
-        return key if key == BUS_BITS.key else self.prefix + key
+        return key if key in _SHARED_KEYS else self.prefix + key
 
     def spellings(self, key: str) -> tuple[str, ...]:
         """How a config may set it: for this engine, or for every engine."""
-        return (key,) if key == BUS_BITS.key else (f"engines.{self.primitive.name}.{key}", key)
+        return (key,) if key in _SHARED_KEYS else (f"engines.{self.primitive.name}.{key}", key)
 
     def _holding_all(self, parameter: Parameter) -> Parameter:
         if parameter.kind != "set" or not isinstance(parameter.default, tuple):

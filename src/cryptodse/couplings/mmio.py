@@ -5,10 +5,12 @@ from amaranth import Module, Mux
 from cryptodse.couplings.host_port import HostPort
 from cryptodse.couplings.registers import RegisterDecoder, register_defines
 from cryptodse.couplings.streaming import FOLDER, StreamingCoupling
+from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.interfaces.attachment import Attachment, Described
 from cryptodse.interfaces.c_source import header
 from cryptodse.interfaces.core import Core
-from cryptodse.interfaces.design import Engine, Sources
+from cryptodse.interfaces.design import BUS, Engine, Primitive, Sources
+from cryptodse.interfaces.params import Parameter
 from cryptodse.resources import read_files
 
 
@@ -51,6 +53,9 @@ class Mmio(StreamingCoupling):
     name = "mmio"
     summary = "core behind bus registers; the CPU loads and stores the data"
     registers = Register
+
+    def parameters(self, primitive: Primitive, algorithm: Algorithm) -> tuple[Parameter, ...]:
+        return (*super().parameters(primitive, algorithm), BUS)
 
     def attach(self, core: Core, slot: int) -> Attachment:
         return MmioAttachment(core)

@@ -9,7 +9,7 @@ from cryptodse.interfaces.algorithm import Algorithm, InputError
 from cryptodse.interfaces.attachment import CUSTOM_0, Attachment, Described, Instruction
 from cryptodse.interfaces.c_source import defines, header
 from cryptodse.interfaces.core import Core
-from cryptodse.interfaces.design import BUS_BITS, Engine, Primitive, Sources
+from cryptodse.interfaces.design import BUS, BUS_BITS, Engine, Primitive, Sources
 from cryptodse.interfaces.params import Parameter, Params
 from cryptodse.resources import read_files
 
@@ -74,7 +74,7 @@ class Rocc(StreamingCoupling):
     firmware_keys = (COMMANDS.key,)
 
     def parameters(self, primitive: Primitive, algorithm: Algorithm) -> tuple[Parameter, ...]:
-        return (*super().parameters(primitive, algorithm), BUS_BITS, COMMANDS)
+        return (*super().parameters(primitive, algorithm), BUS, BUS_BITS, COMMANDS)
 
     def check(self, params: Params, algorithm: Algorithm) -> None:
         if params[COMMANDS.key] == "block" and not algorithm.can_be_cut:

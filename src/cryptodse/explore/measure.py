@@ -17,7 +17,7 @@ from cryptodse.explore.trial import Surroundings, Trial, all_timed, run_trials
 from cryptodse.explore.whole_program import measure_program
 from cryptodse.firmware.compile import Compile
 from cryptodse.interfaces.algorithm import Algorithm
-from cryptodse.interfaces.design import GUEST_ISA, Design, Engine
+from cryptodse.interfaces.design import BUS, GUEST_ISA, Design, Engine
 from cryptodse.interfaces.params import Params
 from cryptodse.sim.system import BuildSystem
 from cryptodse.soc.cpu import Cpu
@@ -157,4 +157,5 @@ def routing_of(point: Point) -> Route | None:
 def _alone(engine: Engine) -> Design:
     """A core is the same behind every coupling, so one stage serves them all."""
     (bare,) = Design((engine,)).hardware.engines
+    bare = replace(bare, params=Params({k: v for k, v in bare.params.items() if k != BUS.key}))
     return Design((replace(bare, coupling=Mmio()) if bare.coupling.has_core else bare,))

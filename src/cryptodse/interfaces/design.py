@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, get_args
 
 from cryptodse.errors import StageError, UsageError
 from cryptodse.interfaces.algorithm import Algorithm
@@ -23,6 +23,12 @@ BUS_BITS = Parameter(
     help="the width of the engine's bus, of the RAM and of the core's ports",
     choices=(32, 64, 128),
     default=32,
+)
+BUS = Parameter(
+    key="system.bus",
+    help="the bus that the engine is on, behind the bridges of its bundle",
+    choices=get_args(Bus),
+    default="obi",
 )
 # For each instruction, rd from the instruction word, rs1 and rs2.
 InstructionModels = Mapping[Instruction, Callable[[int, int, int], int]]
@@ -211,6 +217,13 @@ class Design:
     @property
     def bus_bits(self) -> int:
         return max((engine.bus_bits for engine in self.engines), default=32)
+
+    @property
+    def bus(self) -> Bus:
+        """Every engine that has a bus port is on the same bus."""
+        return next(
+            (each.params[BUS.key] for each in self.engines if BUS.key in each.params), "obi"
+        )
 
     @property
     def guest(self) -> Engine | None:

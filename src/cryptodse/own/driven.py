@@ -12,7 +12,7 @@ from cryptodse.errors import StageError
 from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.interfaces.attachment import Attachment, Instruction
 from cryptodse.interfaces.c_source import c_name, defines, header
-from cryptodse.interfaces.design import Coupling, Engine, InstructionModels, Primitive, Sources
+from cryptodse.interfaces.design import BUS, Coupling, Engine, InstructionModels, Primitive, Sources
 from cryptodse.interfaces.memory_map import FOREIGN_BYTES, REGISTERS_BASE, window_of
 from cryptodse.interfaces.params import Parameter, Params
 from cryptodse.own.primitive import C_FOLDER, OwnPrimitive
@@ -111,7 +111,7 @@ class _OwnRegisters(Coupling):
     has_foreign_registers = True
 
     def parameters(self, primitive: Primitive, algorithm: Algorithm) -> tuple[Parameter, ...]:
-        return primitive.core_parameters(algorithm)
+        return (*primitive.core_parameters(algorithm), BUS)
 
     def hardware(self, engine: Engine, slot: int) -> Attachment:
         return engine.primitive.instruction_unit(engine.params)

@@ -149,6 +149,8 @@ def conditions_note(points: Sequence[PointResult]) -> str:
         notes.append(f"CV32E40X, {isa}.")
     if (waits := shared("system.wait_states")) is not None:
         notes.append(f"Wait states: {waits}.")
+    if (bus := shared("system.bus")) not in (None, "obi"):
+        notes.append(f"Engines with a bus port are on {bus.upper()}.")
     if (load := shared("system.bus_load")) not in (None, "0"):
         notes.append(f"Another master takes {load}% of the bus.")
     for call, chunk in dict.fromkeys(

@@ -12,7 +12,7 @@ from cryptodse.bus.decoder import Decoder
 from cryptodse.interfaces import obi, xif
 from cryptodse.interfaces.attachment import Attachment, Instruction, guest_ports
 from cryptodse.interfaces.design import Design, Engine
-from cryptodse.interfaces.memory_map import FIRST_ENGINE_IRQ, window_of
+from cryptodse.interfaces.memory_map import FIRST_ENGINE_IRQ
 from cryptodse.soc.adapter import CPU_XIF, CpuXifPort, Cv32e40xAdapter
 from cryptodse.soc.dispatcher import Dispatcher
 
@@ -27,7 +27,7 @@ def ports_of(design: Design, offload: wiring.Signature) -> dict[str, wiring.Memb
     }
 
 
-def _pass_guest_out(m: Module, inner: Any, outer: Any) -> None:
+def pass_guest_out(m: Module, inner: Any, outer: Any) -> None:
     wiring.connect(m, wiring.flipped(outer.guest_data), inner.guest_data)
     wiring.connect(m, inner.guest_ram, wiring.flipped(outer.guest_ram))
     m.d.comb += outer.guest_irq.eq(inner.guest_irq)
@@ -86,12 +86,13 @@ class Engines(wiring.Component):
                 if attachment.has("irq"):
                     m.d.comb += self.irq[FIRST_ENGINE_IRQ + slot].eq(attachment.irq)
                 if engine.coupling.has_guest:
-                    _pass_guest_out(m, attachment, self)
+                    pass_guest_out(m, attachment, self)
 
         to_ram: Any = wiring.flipped(self.data)
         if blocks := {slot: a.registers for slot, a in attached.items() if a.has("registers")}:
-            windows = [window_of(slot, foreign=attached[slot].foreign) for slot in blocks]
-            m.submodules.decoder = decoder = Decoder(windows=windows)
+            windows = self._design.windows
+            slow = [windows[slot] for slot in blocks if attached[slot].foreign]
+            m.submodules.decoder = decoder = Decoder(windows=[*windows.values()], slow=slow)
             wiring.connect(m, to_ram, decoder.cpu)
             for port, block in zip(decoder.blocks, blocks.values(), strict=True):
                 wiring.connect(m, port, block)
@@ -119,9 +120,10 @@ class Subsystem(wiring.Component):
     xif: CpuXifPort
     irq: Signal
 
-    def __init__(self, design: Design, engines: Engines | None = None) -> None:
+    def __init__(self, design: Design, engines: Any) -> None:
+        """`engines` is an `Engines`, or has its ports."""
         self._design = design
-        self.engines = engines or Engines(design)
+        self.engines = engines
         super().__init__(ports_of(design, CPU_XIF) | self.engines.more_ports)
 
     def elaborate(self, platform: object) -> Module:
@@ -133,7 +135,7 @@ class Subsystem(wiring.Component):
         for name in engines.more_ports:
             wiring.connect(m, getattr(engines, name), wiring.flipped(getattr(self, name)))
         if self._design.guest:
-            _pass_guest_out(m, engines, self)
+            pass_guest_out(m, engines, self)
         if self._design.offloads_instructions:
             m.submodules.adapter = adapter = Cv32e40xAdapter()
             wiring.connect(m, wiring.flipped(self.xif), adapter.cpu)

@@ -11,6 +11,7 @@ from amaranth.lib import wiring
 
 from cryptodse.interfaces.core import Core
 from cryptodse.interfaces.design import Design
+from cryptodse.soc.bridged import BridgedEngines
 from cryptodse.soc.subsystem import Engines, Subsystem
 from cryptodse.stages.amaranth import elaborating, to_verilog, write_rtlil
 from cryptodse.stages.stage import Artifact, Facts, Stage
@@ -73,10 +74,14 @@ class GenerateSubsystem(Generate):
     top = "cdse_subsystem"
 
     def component(self) -> wiring.Component:
-        return Subsystem(self.design)
+        if self.design.bus == "obi":
+            return Subsystem(self.design, Engines(self.design))
+        return Subsystem(self.design, BridgedEngines(self.design))
 
 
 class GenerateEngines(Generate):
+    """With OBI ports, whatever the bus."""
+
     top = "cdse_engines"
 
     def component(self) -> wiring.Component:

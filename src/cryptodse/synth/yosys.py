@@ -11,6 +11,7 @@ from pathlib import Path
 from cryptodse.errors import StageError
 from cryptodse.interfaces.design import Design
 from cryptodse.interfaces.params import UserFile
+from cryptodse.soc.bridged import FABRIC_MODULES
 from cryptodse.soc.cpu import Cpu, PrepareCpu
 from cryptodse.soc.subsystem import core_modules
 from cryptodse.soc.verilog import GenerateCore, GenerateSubsystem
@@ -23,6 +24,7 @@ from cryptodse.synth.targets import LIBRARY_FILE, TARGETS
 from cryptodse.toolchain.tools import Toolchain
 
 _CPU_STATE_BITS = 31 * 32
+_UNCOUNTED = "cdse_uncounted"  # marks cells that are in the netlist, but belong to the chip
 
 
 @dataclass(frozen=True)
@@ -68,12 +70,15 @@ class Synthesise(Stage):
         return [
             *([] if target.cells else [f"read_liberty -lib {LIBRARY_FILE}"]),
             *self.reading,
+            f"setattr -mod -set keep_hierarchy 1 {FABRIC_MODULES}",
             *target.commands,
+            f"setattr -set {_UNCOUNTED} 1 {FABRIC_MODULES}/t:*",
             "setattr -mod -unset keep_hierarchy",
             "flatten",
             "check -assert",
             "write_verilog -noattr netlist.v",
             "delete t:$scopeinfo t:cdse_subsystem.*",  # names, and cores left hollow
+            f"delete a:{_UNCOUNTED}",
             "json -o netlist.json A:top",
         ]
 

@@ -10,7 +10,7 @@ from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.interfaces.attachment import Attachment
 from cryptodse.interfaces.c_source import defines, header
 from cryptodse.interfaces.core import Core
-from cryptodse.interfaces.design import BUS_BITS, Engine, Primitive, Sources
+from cryptodse.interfaces.design import BUS, BUS_BITS, Engine, Primitive, Sources
 from cryptodse.interfaces.memory_map import FIRST_ENGINE_IRQ
 from cryptodse.interfaces.params import Parameter
 from cryptodse.resources import read_files
@@ -31,7 +31,7 @@ class Dma(StreamingCoupling):
     firmware_keys = (COMPLETION.key,)
 
     def parameters(self, primitive: Primitive, algorithm: Algorithm) -> tuple[Parameter, ...]:
-        return (*super().parameters(primitive, algorithm), BUS_BITS, COMPLETION)
+        return (*super().parameters(primitive, algorithm), BUS, BUS_BITS, COMPLETION)
 
     def attach(self, core: Core, slot: int) -> Attachment:
         return DmaAttachment(core)

@@ -11,7 +11,7 @@ from cryptodse.interfaces import memory_map
 from cryptodse.interfaces.algorithm import Algorithm, Forwarding, InputError
 from cryptodse.interfaces.attachment import Attachment
 from cryptodse.interfaces.c_source import defines, header
-from cryptodse.interfaces.design import BUS_BITS, Coupling, Engine, Primitive, Sources
+from cryptodse.interfaces.design import BUS, BUS_BITS, Coupling, Engine, Primitive, Sources
 from cryptodse.interfaces.params import Parameter, Params
 from cryptodse.resources import read_files
 
@@ -34,7 +34,7 @@ class Mailbox(Coupling):
     registers = Register
 
     def parameters(self, primitive: Primitive, algorithm: Algorithm) -> tuple[Parameter, ...]:
-        return (*primitive.core_parameters(algorithm), BUS_BITS)
+        return (*primitive.core_parameters(algorithm), BUS, BUS_BITS)
 
     def check(self, params: Params, algorithm: Algorithm) -> None:
         if algorithm.forwarding(0) is None:
