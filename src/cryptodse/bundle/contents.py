@@ -13,6 +13,7 @@ from cryptodse.firmware.build_commands import build_commands
 from cryptodse.firmware.sources import api_sources, guest_sources, isa_of
 from cryptodse.interfaces import memory_map, xif
 from cryptodse.interfaces.core import COMMAND
+from cryptodse.interfaces.design import BUS
 from cryptodse.results.labels import value_text
 from cryptodse.stages.stage import Artifact
 from cryptodse.toolchain.tools import Toolchain
@@ -43,6 +44,8 @@ def bundle_files(
         for k, v in point.params.items()
         if not k.startswith(("workload.", "synthesis."))
     }
+    if BUS.key in params:
+        params[BUS.key] = plan.bus
     needs_cpu_patch = design.offloads_instructions and plan.xif == "cv32e40x"
     values = {
         "name": name,

@@ -35,8 +35,11 @@ def generate(
     point_id: options.PointId = None,
     config: options.ConfigFile = None,
     bus: Annotated[
-        str, typer.Option(metavar="obi|axi|apb|ahb", help="For registers and memory.")
-    ] = "obi",
+        str | None,
+        typer.Option(
+            metavar="obi|axi|apb|ahb", help="For registers and memory. Default: system.bus."
+        ),
+    ] = None,
     xif: Annotated[
         str, typer.Option(metavar="cv32e40x|1.0", help="The signals of CV-X-IF.")
     ] = "cv32e40x",
@@ -53,7 +56,9 @@ def generate(
     (point,), _ = load_points(selection.with_any_size(), selection.known)
     design = point.design.hardware
     plan = GenerateTop(
-        design, _choice("bus", bus, *REGISTER_PORTS), _choice("xif", xif, "cv32e40x", "1.0")
+        design,
+        _choice("bus", design.bus if bus is None else bus, *REGISTER_PORTS),
+        _choice("xif", xif, "cv32e40x", "1.0"),
     )
     if not design.has_hardware:
         raise UsageError("this design is software alone, so there is no hardware to generate")
