@@ -48,7 +48,7 @@ def test_keccak_sweep(cli):
 
 
 @pytest.mark.full
-@pytest.mark.parametrize("name", ["keccak", "aes", "sha2"])
+@pytest.mark.parametrize("name", ["keccak", "aes", "sha2", "buses"])
 def test_a_sweep_gives_its_reference_figures(cli, name):
     assert cli("sweep", CONFIGS / f"{name}.yaml", "--out", "out").status == 0
     points = json.loads(Path("out/results.json").read_text())["points"]

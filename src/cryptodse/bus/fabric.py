@@ -1,7 +1,6 @@
 """The chip's end of each AMBA bus, for simulating an engine behind its bridges.
 
-They are as fast as the protocols and the RAM allow, and post no write. A real interconnect can
-only add latency.
+They add no latency of an interconnect, and post no write.
 """
 
 from typing import Any
