@@ -13,6 +13,7 @@ LINT_IMPORTS = "from importlinter.cli import lint_imports_command as main; main(
 # What the tests need from the system: each Debian package, with a program or a file that it brings.
 SYSTEM_PACKAGES = {
     "chromium": "chromium",
+    "iverilog": "iverilog",
     "patch": "patch",
     "gcc-riscv64-unknown-elf": "riscv64-unknown-elf-gcc",
     "qflow-tech-osu018": "/usr/share/qflow/tech/osu018/osu018_stdcells.lib",
