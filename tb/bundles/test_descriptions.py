@@ -8,6 +8,8 @@ import pytest
 from peakrdl_ipxact import IPXACTImporter
 from systemrdl import RDLCompiler, RegNode
 
+from tb.bundles.icarus import run_icarus
+
 IPXACT = {"": "http://www.accellera.org/XMLSchema/IPXACT/1685-2014"}
 # SDC is Tcl. These stand in for a timing tool's commands, and print what they are given.
 SDC_COMMANDS = """
@@ -53,3 +55,20 @@ def test_peakrdl_reads_the_registers_back(generate):
     nodes = compiler.elaborate().descendants()
     offsets = {n.inst_name: n.absolute_address for n in nodes if isinstance(n, RegNode)}
     assert offsets == {"SOURCE": 0, "DESTINATION": 4, "OUT_BYTES": 8, "COMMAND": 12, "STATUS": 16}
+
+
+@pytest.mark.parametrize(
+    ("coupling", "accesses"),
+    [
+        ("mmio", ["read-write", "write-only", "write-only", "read-write"]),
+        ("dma", ["write-only", "write-only", "write-only", "write-only", "read-write"]),
+        ("mailbox", ["write-only", "read-only", "read-only"]),
+    ],
+)
+def test_the_registers_behave_as_described(generate, tmp_path, coupling, accesses):
+    bundle = generate(f"sha-256 --coupling={coupling}")
+    component = ElementTree.parse(next(bundle.glob("*.xml")))
+    assert [each.text for each in component.iterfind(".//register/access", IPXACT)] == accesses
+    verilog = "".join(each.read_text() for each in bundle.glob("rtl/*.v"))
+    variables = {"BUNDLE": str(bundle), "BUS": "obi"}
+    run_icarus(verilog, "cdse_ip", "tb.bundles.access_bench", tmp_path, variables)

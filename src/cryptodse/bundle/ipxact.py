@@ -17,9 +17,17 @@ from systemrdl.compiler import RDLCompiler
 from cryptodse.bundle.render import render
 from cryptodse.bundle.wrapper import TOP, GenerateTop
 from cryptodse.interfaces.memory_map import REGISTERS_BASE
+from cryptodse.interfaces.registers import Access
 
 _NAMESPACE = "http://www.accellera.org/XMLSchema/IPXACT/1685-2014"
 _VENDOR, _LIBRARY = "cryptodse", "ip"
+# In SystemRDL, where a field that hardware writes is volatile.
+_FIELD_PROPERTIES = {
+    Access.WRITE_ONLY: "sw = w; hw = r;",
+    Access.READ_ONLY: "sw = r; hw = w; reset = 0;",
+    Access.CLEARED_BY_WRITE: "sw = rw; hw = rw; we; onwrite = wclr; reset = 0;",
+    Access.QUEUE: "sw = rw; hw = rw; we; onread = ruser; onwrite = wuser;",
+}
 
 
 def component_xml(
@@ -42,12 +50,28 @@ def component_xml(
 def _memory_maps(plan: GenerateTop) -> Element:
     with tempfile.TemporaryDirectory() as scratch:
         source, exported = Path(scratch, "registers.rdl"), Path(scratch, "registers.xml")
-        source.write_text(render("registers.rdl", plan=plan, base=REGISTERS_BASE))
+        source.write_text(
+            render("registers.rdl", plan=plan, base=REGISTERS_BASE, properties=_FIELD_PROPERTIES)
+        )
         compiler = RDLCompiler()
         compiler.compile_file(str(source))
         IPXACTExporter().export(compiler.elaborate(), str(exported))
         (maps,) = ElementTree.parse(exported).iter(f"{{{_NAMESPACE}}}memoryMaps")
+    for register in maps.iter(f"{{{_NAMESPACE}}}register"):
+        _sum_up_fields(register)
     return maps
+
+
+def _sum_up_fields(register: Element) -> None:
+    """PeakRDL gives only fields an access, and a register with none counts as read-write."""
+    accesses = {each.text for each in register.iterfind("{*}field/{*}access")}
+    summary = _add_fields(
+        Element("summary"),
+        volatile=str(register.find("{*}field/{*}volatile") is not None).lower(),
+        access=accesses.pop() if len(accesses) == 1 else "read-write",
+    )
+    first_field = [*register].index(register.findall("{*}field")[0])
+    register[first_field:first_field] = [*summary]
 
 
 def _add_model(component: Element, plan: GenerateTop, ports: Sequence[Any]) -> None:

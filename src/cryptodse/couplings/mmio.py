@@ -6,19 +6,29 @@ from cryptodse.couplings.host_port import HostPort
 from cryptodse.couplings.registers import RegisterDecoder, register_defines
 from cryptodse.couplings.streaming import FOLDER, StreamingCoupling
 from cryptodse.interfaces.algorithm import Algorithm
-from cryptodse.interfaces.attachment import Attachment, Described
+from cryptodse.interfaces.attachment import Attachment
 from cryptodse.interfaces.c_source import header
 from cryptodse.interfaces.core import Core
 from cryptodse.interfaces.design import BUS, Engine, Primitive, Sources
 from cryptodse.interfaces.params import Parameter
+from cryptodse.interfaces.registers import (
+    COMMAND_FIELDS,
+    OUT_BYTES_FIELDS,
+    Access,
+    Field,
+    Registers,
+)
 from cryptodse.resources import read_files
 
+_DATA_FIELDS = (Field("value", 32, Access.QUEUE),)
+_STATUS_FIELDS = (Field("error", 1, Access.CLEARED_BY_WRITE),)
 
-class Register(Described):
-    DATA = 0x0, "a write pushes a word, and a read pops one"
-    OUT_BYTES = 0x4, "the next command's bytes out"
-    COMMAND = 0x8, "writing the command word issues it"
-    STATUS = 0xC, "bit 0 is the error; a write clears it and resets the core"
+
+class Register(Registers):
+    DATA = 0x0, _DATA_FIELDS, "a write pushes a word, and a read pops one"
+    OUT_BYTES = 0x4, OUT_BYTES_FIELDS, "the next command's bytes out"
+    COMMAND = 0x8, COMMAND_FIELDS, "writing the command word issues it"
+    STATUS = 0xC, _STATUS_FIELDS, "bit 0 is the error; a write clears it and resets the core"
 
 
 class MmioAttachment(Attachment):

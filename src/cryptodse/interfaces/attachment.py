@@ -21,7 +21,7 @@ OP = 0x33
 
 
 class Described(IntEnum):
-    """Offsets or codes, each with the words that an IP bundle prints beside it."""
+    """Codes, each with the words that an IP bundle prints beside it."""
 
     meaning: str
 

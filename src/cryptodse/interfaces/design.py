@@ -8,12 +8,13 @@ from typing import Any, ClassVar, Literal, get_args
 
 from cryptodse.errors import StageError, UsageError
 from cryptodse.interfaces.algorithm import Algorithm
-from cryptodse.interfaces.attachment import Attachment, Described, Instruction
+from cryptodse.interfaces.attachment import Attachment, Instruction
 from cryptodse.interfaces.core import Core, Operation
 from cryptodse.interfaces.core_model import CoreModel
 from cryptodse.interfaces.gearbox import Widened
 from cryptodse.interfaces.memory_map import window_of
 from cryptodse.interfaces.params import Parameter, Params
+from cryptodse.interfaces.registers import Registers
 
 Sources = dict[str, str]
 Bus = Literal["obi", "axi", "apb", "ahb"]
@@ -132,7 +133,7 @@ class Coupling(ABC):
     has_guest: ClassVar[bool] = False  # a CPU of its own
     has_master: ClassVar[bool] = False
     has_foreign_registers: ClassVar[bool] = False
-    registers: ClassVar[type[Described] | None] = None
+    registers: ClassVar[type[Registers] | None] = None
     firmware_keys: ClassVar[tuple[str, ...]] = ()  # its parameters that shape no hardware
 
     @abstractmethod

@@ -5,17 +5,35 @@ from amaranth.lib import wiring
 
 from cryptodse.couplings.dma.mover import Mover, Status
 from cryptodse.couplings.registers import RegisterDecoder
-from cryptodse.interfaces.attachment import Attachment, Described
+from cryptodse.interfaces.attachment import Attachment
 from cryptodse.interfaces.core import LENGTH_BITS, Core
+from cryptodse.interfaces.registers import (
+    ADDRESS_FIELDS,
+    COMMAND_FIELDS,
+    OUT_BYTES_FIELDS,
+    Access,
+    Field,
+    Registers,
+)
+
+_STATUS_FIELDS = tuple(
+    Field(name.lower(), 1, Access.READ_ONLY if flag == Status.BUSY else Access.CLEARED_BY_WRITE)
+    for name, flag in Status.__members__.items()
+)
 
 
-class Register(Described):
-    SOURCE = 0x00, "any alignment; it advances as data moves, so set it for each command"
-    DESTINATION = 0x04, "the same; it may equal SOURCE"
-    OUT_BYTES = 0x08, "the next command's bytes out"
-    COMMAND = 0x0C, "writing the command word starts the transfer"
+class Register(Registers):
+    SOURCE = (
+        0x00,
+        ADDRESS_FIELDS,
+        "any alignment; it advances as data moves, so set it for each command",
+    )
+    DESTINATION = 0x04, ADDRESS_FIELDS, "the same; it may equal SOURCE"
+    OUT_BYTES = 0x08, OUT_BYTES_FIELDS, "the next command's bytes out"
+    COMMAND = 0x0C, COMMAND_FIELDS, "writing the command word starts the transfer"
     STATUS = (
         0x10,
+        _STATUS_FIELDS,
         (
             f"{', '.join(f'bit {n}: {flag.name}' for n, flag in enumerate(Status))}. "
             "A read lowers the interrupt; a write clears the errors and resets the core"

@@ -9,21 +9,34 @@ from cryptodse.bus.router import Router
 from cryptodse.couplings.dma.engine import DmaAttachment
 from cryptodse.couplings.registers import RegisterDecoder
 from cryptodse.interfaces import obi
-from cryptodse.interfaces.attachment import Attachment, Described
+from cryptodse.interfaces.attachment import Attachment
 from cryptodse.interfaces.core import Core
 from cryptodse.interfaces.memory_map import FIRST_ENGINE_IRQ, GUEST_BASE, GUEST_BYTES, window_of
+from cryptodse.interfaces.registers import ADDRESS_FIELDS, Access, Field, Registers
 
 # In the guest's own map.
 DMA_SLOT, MAILBOX_SLOT = 0, 1
 REPLY_BITS = 8
 
 
-class Register(Described):
-    """The same block on both sides."""
+class Register(Registers):
+    """The same block on both sides. The fields are as the host finds them."""
 
-    REQUEST = 0x0, "the host writes a descriptor's address, which rings the doorbell"
-    REPLY = 0x4, "the guest writes it, which ends the request; the host's read lowers its interrupt"
-    PENDING = 0x8, "1 from the doorbell until the reply; another doorbell meanwhile is ignored"
+    REQUEST = (
+        0x0,
+        ADDRESS_FIELDS,
+        "the host writes a descriptor's address, which rings the doorbell",
+    )
+    REPLY = (
+        0x4,
+        (Field("value", REPLY_BITS, Access.READ_ONLY),),
+        "the guest writes it, which ends the request; the host's read lowers its interrupt",
+    )
+    PENDING = (
+        0x8,
+        (Field("value", 1, Access.READ_ONLY),),
+        "1 from the doorbell until the reply; another doorbell meanwhile is ignored",
+    )
 
 
 class MailboxAttachment(Attachment):
