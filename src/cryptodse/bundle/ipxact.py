@@ -1,7 +1,7 @@
 """A bundle's IP-XACT component (IEEE 1685-2014).
 
 PeakRDL writes the memory map, from the declarations that build the registers. It knows nothing of
-ports, parameters and files, so those are added to its XML.
+interfaces, ports, parameters and files, so those are added to its XML.
 """
 
 import tempfile
@@ -14,6 +14,7 @@ from xml.etree.ElementTree import Element
 from peakrdl_ipxact import IPXACTExporter
 from systemrdl.compiler import RDLCompiler
 
+from cryptodse.bundle.ipxact_interfaces import BusInterface, bus_interfaces, phantom_ports
 from cryptodse.bundle.render import render
 from cryptodse.bundle.wrapper import TOP, GenerateTop
 from cryptodse.interfaces.memory_map import REGISTERS_BASE
@@ -21,6 +22,7 @@ from cryptodse.interfaces.registers import Access
 
 _NAMESPACE = "http://www.accellera.org/XMLSchema/IPXACT/1685-2014"
 _VENDOR, _LIBRARY = "cryptodse", "ip"
+_MEMORY_MAP, _ADDRESS_SPACE = "registers", "memory"
 # In SystemRDL, where a field that hardware writes is volatile.
 _FIELD_PROPERTIES = {
     Access.WRITE_ONLY: "sw = w; hw = r;",
@@ -36,6 +38,14 @@ def component_xml(
     """`ports` holds each port's name, direction and width."""
     component = Element(f"{{{_NAMESPACE}}}component")
     _add_fields(component, vendor=_VENDOR, library=_LIBRARY, name=name, version=version)
+    ports = [*ports, *phantom_ports(plan.design, plan.bus)]
+    interfaces = bus_interfaces(plan.design, plan.bus, [port for port, _, _ in ports])
+    declared = _add(component, "busInterfaces")
+    for interface in interfaces:
+        _add_interface(declared, interface)
+    if any(each.is_addressable and each.mode == "master" for each in interfaces):
+        space = _add(component, "addressSpaces/addressSpace")
+        _add_fields(space, name=_ADDRESS_SPACE, range=f"'h{1 << 32:x}", width=plan.design.bus_bits)
     if plan.windows:
         component.append(_memory_maps(plan))
     _add_model(component, plan, [("clk", "in", 1), ("rst", "in", 1), *ports])
@@ -47,11 +57,38 @@ def component_xml(
     return ElementTree.tostring(component, encoding="UTF-8", xml_declaration=True).decode() + "\n"
 
 
+def _add_interface(parent: Element, interface: BusInterface) -> None:
+    element = _add_fields(_add(parent, "busInterface"), name=interface.name)
+    definition = interface.definition
+    vlnv = {key: getattr(definition, key) for key in ("vendor", "library", "name", "version")}
+    _add(element, "busType").attrib = vlnv
+    abstraction = _add(element, "abstractionTypes/abstractionType")
+    _add(abstraction, "abstractionRef").attrib = vlnv | {"name": f"{definition.name}_rtl"}
+    port_maps = _add(abstraction, "portMaps")
+    for logical, physical in interface.ports.items():
+        port_map = _add(port_maps, "portMap")
+        _add_fields(_add(port_map, "logicalPort"), name=logical)
+        port = _add_fields(_add(port_map, "physicalPort"), name=physical)
+        if interface.bit is not None:
+            _add_fields(_add(port, "partSelect/range"), left=interface.bit, right=interface.bit)
+    mode = _add(element, interface.mode)
+    if interface.is_addressable and interface.mode == "master":
+        _add(mode, "addressSpaceRef").set("addressSpaceRef", _ADDRESS_SPACE)
+    elif interface.is_addressable:
+        _add(mode, "memoryMapRef").set("memoryMapRef", _MEMORY_MAP)
+
+
 def _memory_maps(plan: GenerateTop) -> Element:
     with tempfile.TemporaryDirectory() as scratch:
         source, exported = Path(scratch, "registers.rdl"), Path(scratch, "registers.xml")
         source.write_text(
-            render("registers.rdl", plan=plan, base=REGISTERS_BASE, properties=_FIELD_PROPERTIES)
+            render(
+                "registers.rdl",
+                name=_MEMORY_MAP,
+                plan=plan,
+                base=REGISTERS_BASE,
+                properties=_FIELD_PROPERTIES,
+            )
         )
         compiler = RDLCompiler()
         compiler.compile_file(str(source))
