@@ -13,6 +13,7 @@ from cryptodse.firmware.library import HEADER_FOLDERS
 from cryptodse.soc.cpu import PrepareCpu
 from cryptodse.soc.verilog import GenerateSubsystem
 from tb.designs import point
+from tb.runs import full
 
 HERE = Path(__file__).parent / "bundles"
 
@@ -104,6 +105,15 @@ def test_a_users_driver_keeps_its_names_and_its_bytes(generate, cli, tool, cache
     assert "add `sw/sha2/user/inc`, `sw/sha2` to" in Path("ip/README.md").read_text()
     searched = [f"-I{each}" for each in (user / "inc", user.parent, *HEADER_FOLDERS)]
     tool(*clang(cache), *searched, "-r", *Path("ip/sw").rglob("*.c"), "-o", "driver.o")
+
+
+@pytest.mark.parametrize("latency", [full(0), 1, full(2)])
+def test_the_bundle_of_a_users_register_core_lints(generate, cli, tool, cache, latency):
+    cli("init", "own-register-core")
+    config = Path("own-register-core.yaml")
+    config.write_text(config.read_text().replace("read_latency: 1", f"read_latency: {latency}"))
+    rtl = generate(f"sha-256 --coupling=mmio --config={config}").glob("rtl/*.v")
+    tool(cache.tools.verilator.path, "--lint-only", "--top-module", "cdse_ip", *rtl)
 
 
 def test_fusesoc_reads_the_core_file(generate, tool):

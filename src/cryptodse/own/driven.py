@@ -157,10 +157,11 @@ class _RegisterPort(Attachment):
         select, waited = Signal(), Signal(range(own.read_latency + 1))
         plain = {"select": select, "write_enable": select & bus.we, "address": address}
         alive = own.rtl.instantiate(m, **plain, write_data=bus.wdata, read_data=rdata)
+        # The answer is due a cycle after the grant, so that comes a cycle before the data.
+        is_due = waited >= own.read_latency - 1 if own.read_latency > 1 else 1
         m.d.comb += [
             select.eq(alive & bus.req & bus.be.all() & (waited == 0)),
-            # The answer is due a cycle after the grant, so that comes a cycle before the data.
-            bus.gnt.eq(alive & (bus.we | (waited >= own.read_latency - 1))),
+            bus.gnt.eq(alive & (bus.we | is_due)),
         ]
         m.d.sync += [
             waited.eq(Mux(alive & bus.req & ~bus.gnt, waited + 1, 0)),
