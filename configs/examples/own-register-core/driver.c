@@ -41,6 +41,7 @@ INLINE void finish(const uint8_t *rest, uint64_t length, uint8_t *digest)
         compress(tail + at);
     for (int n = 0; n < 8; n++)
         store_big(digest + 4 * n, CDSE_REGISTERS[CHAIN + n]);
+    CDSE_FENCE(); /* or the write that begins the next message may pass these reads */
 }
 
 /* The core's chaining value cannot be written, so a message keeps the core until it ends. */
