@@ -43,8 +43,8 @@ def build(tools, design, compiler, exercises, folder, cflags="", guest_cflags=No
     return link(tools, design, compiler, symbols, folder)
 
 
-def link(tools, design, compiler, symbols, folder, harness_flags="-mstrict-align"):
-    """Link the objects under `sw`, and no library of the compiler's."""
+def link(tools, design, compiler, symbols, folder, harness_flags="-mstrict-align", objects=()):
+    """Link the API's objects under `sw`, any more `objects`, and no library of the compiler's."""
     api = api_sources(design)
     harness = {name: text for name, text in host_sources(design).items() if name not in api}
     write_files(folder, harness)
@@ -58,7 +58,7 @@ def link(tools, design, compiler, symbols, folder, harness_flags="-mstrict-align
     command += [f"-Wl,--undefined={name}" for name in sorted(symbols)]
     command += [name for name in harness if name.endswith((".c", ".S"))]
     command += [f"sw/{name}.o" for name in api if name.endswith((".c", ".S"))]
-    shell(tools, " ".join([*command, "-o firmware.elf"]), folder)
+    shell(tools, " ".join([*command, *objects, "-o firmware.elf"]), folder)
 
     image = folder / "image"
     image.mkdir()
