@@ -11,8 +11,8 @@ from cryptodse.interfaces.core import LENGTH_BITS, Core
 class HostPort(wiring.Component):
     """Holds one of `command`, `push` or `pop` while `stall` is high.
 
-    One that can never complete is given up and sets `error`, which stays until `reset` returns
-    the core to its power-on state. `popped` may be shown to the CPU only with `has_popped`: at
+    One that can never complete is given up and sets `error`, which stays until `reset` resets
+    the core, though not its RAMs. `popped` may be shown to the CPU only with `has_popped`: at
     other times it can hold a core's secrets.
     """
 
