@@ -154,9 +154,9 @@ def test_a_cores_cycles_per_block(cache, tmp_path, design, block, cycles):
 @pytest.mark.parametrize(
     ("design", "most", "luts"),
     [
-        (f"aes-128-ecb {ECB_AND_CBC}", 3200, 2360),
+        (f"aes-128-ecb {ECB_AND_CBC}", 3200, 2323),
         ("sha-256", 1800, 1654),
-        full("sha-512 core.input_buffer=true", 3700, 3197),
+        full("sha-512 core.input_buffer=true", 3700, 2987),
     ],
     ids=short,
 )

@@ -17,15 +17,7 @@ from filelock import FileLock
 
 from cryptodse.errors import DiskFullError, StageError
 from cryptodse.stages.keys import key_of
-from cryptodse.stages.stage import (
-    RECORD_NAME,
-    Artifact,
-    Facts,
-    Outcome,
-    Stage,
-    Work,
-    digest,
-)
+from cryptodse.stages.stage import RECORD_NAME, Artifact, Facts, Outcome, Stage, Work, digest
 from cryptodse.toolchain.folders import cache_folder, make_lockable
 from cryptodse.toolchain.process import LOG_NAME, patiently
 from cryptodse.toolchain.tools import Toolchain
