@@ -221,8 +221,11 @@ class KeccakCore(Core):
                 with m.State("save_header"):
                     # The header's spare bits repeat the state's: masking them would cost LUTs.
                     m.d.comb += self.o.payload[: len(header)].eq(header)
-                    m.d.comb += self.o.valid.eq(~beats.empty)
-                    with m.If(self.o.ready | beats.empty):
+                    offers, is_taken = ~beats.empty, self.o.ready
+                    if self._fold > 1:  # a short restore gets here while the state is cleared
+                        offers, is_taken = offers & ~state.busy, is_taken & ~state.busy
+                    m.d.comb += self.o.valid.eq(offers)
+                    with m.If(is_taken | beats.empty):
                         m.d.comb += beats.step.eq(1)
                         m.next = "squeeze"
         return m
