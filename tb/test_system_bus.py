@@ -34,7 +34,7 @@ UNMAPPED = 0x2000_0000
         full("sha-256", "rocc system.bus=ahb"),
         full("hmac-sha-256", "mailbox system.bus=axi"),
         full("hmac-sha-256", "mailbox system.bus=apb"),
-        full("sha-256", "dma system.bus=axi engines.sha2.coupling=dma engines.keccak.coupling=dma"),
+        full("sha-256", "dma system.bus=axi engines.keccak.coupling=dma"),
     ],
 )
 def test_the_api_under_stalls_and_interrupts(run, algorithm, design):
