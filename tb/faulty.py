@@ -1,6 +1,6 @@
 """Cores with known faults, to show that the checks can fail."""
 
-from amaranth import Module, Signal
+from amaranth import Module, Mux, ResetSignal, Signal
 from amaranth.lib import wiring
 
 from cryptodse.interfaces.core import Core
@@ -75,6 +75,22 @@ class HastyProbe(Probe):
     def core(self, params):
         core = Tampered(super().core(params), lambda *_: None)
         core.latency = 5
+        return core
+
+
+class LateResetProbe(Probe):
+    """Slow, and wrong for good after a reset that finds it over 400 cycles into a command."""
+
+    def core(self, params):
+        def tamper(m, outer, inner):
+            age, spoilt = Signal(16), Signal(reset_less=True)
+            m.d.sync += age.eq(Mux(inner.cmd.ready, 0, age + 1))
+            with m.If(ResetSignal() & (age > 400)):
+                m.d.sync += spoilt.eq(1)
+            m.d.comb += outer.o.payload[0].eq(inner.o.payload[0] ^ spoilt)
+
+        core = Tampered(ProbeCore(delay=60), tamper)
+        core.latency = 200
         return core
 
 

@@ -86,6 +86,13 @@ def test_a_faulty_core_fails(findings, primitive, message):
     assert message in problem
 
 
+def test_a_fault_that_only_a_late_reset_shows_is_found(findings):
+    chosen = subject("mix", "core", primitive=faulty.LateResetProbe())
+    assert findings(chosen, "back-to-back")["back-to-back"].problems == []
+    (problem,) = findings(chosen, "reset")["reset"].problems
+    assert "differs from the reference" in problem
+
+
 def test_a_failure_shrinks_to_a_minimal_job(findings):
     chosen = subject("mix", "core", primitive=faulty.LongInputProbe())
     (problem,) = findings(chosen, "hypothesis")["hypothesis"].problems

@@ -32,7 +32,7 @@ class Job(uvm_sequence_item):
     """Commands under one stall pattern. `seed` decides all of their timing and placement.
 
     With `reset_after`, reset strikes that many cycles in. With `fault`, that misuse gets the
-    first command instead.
+    first command instead. Once it has run, `cycles` is how long it took.
     """
 
     def __init__(
@@ -47,6 +47,7 @@ class Job(uvm_sequence_item):
         super().__init__("job")
         self.commands, self.pattern, self.seed = commands, pattern, seed
         self.reset_after, self.fault = reset_after, fault
+        self.cycles = 0
 
     def __str__(self) -> str:
         reset = "" if self.reset_after is None else f", reset after {self.reset_after} cycles"
@@ -73,7 +74,9 @@ class JobDriver(uvm_driver):
         work = job.fault(job.commands[0]) if job.fault else host.run(job.commands)
         # The limit falls between two edges, so that it never races with the work.
         limit = Timer(cycles * PERIOD_NS - PERIOD_NS // 2, "ns")
+        began = context.cycle
         first, _ = await select(work, context.failed.wait(), limit)
+        job.cycles = context.cycle - began
         if job.reset_after:
             await self._env.reset(cycles=context.rng.randint(1, 2))
         elif first == 2:

@@ -43,9 +43,9 @@ class JobSequence(uvm_sequence):
     def any_commands(self, rng: random.Random) -> list[Command]:
         return self.model.job(rng.choice(self.model.shapes), rng)
 
-    def any_job(self, rng: random.Random, reset_after: int | None = None) -> Job:
+    def any_job(self, rng: random.Random) -> Job:
         pattern, seed = rng.choice(STALL_PATTERNS), rng.getrandbits(16)
-        return Job(self.any_commands(rng), pattern, seed, reset_after=reset_after)
+        return Job(self.any_commands(rng), pattern, seed)
 
 
 class PowerUp(JobSequence):
@@ -93,13 +93,26 @@ class Long(JobSequence):
 
 
 class Reset(JobSequence):
-    """A reset in mid-job, after which the next job must be right."""
+    """A reset anywhere in a job, after which the next job must be right.
+
+    Each job first runs to its end, which tells how long it is. Its repeat is then cut short.
+    """
+
+    _PARTS = 20  # of a job's length; one reset falls in each
+    _EARLY = 6  # more resets, while the first command is being taken
 
     def jobs(self) -> Iterator[Job]:
-        for _ in range(24):
-            moment = 1 + self.rng.randrange(self.rng.choice((12, 40, 120)))
-            yield self.any_job(self.rng, reset_after=moment)
-            yield self.any_job(self.rng)
+        rng = self.rng
+        parts = [*range(self._PARTS), *[None] * self._EARLY]
+        rng.shuffle(parts)
+        for part in parts:
+            yield (whole := self.any_job(rng))
+            if part is None:
+                moment = rng.randrange(12)
+            else:
+                moment = int(whole.cycles * (part + rng.random()) / self._PARTS)
+            yield Job(whole.commands, whole.pattern, whole.seed, reset_after=1 + moment)
+        yield self.any_job(rng)
 
 
 class Faults(JobSequence):
