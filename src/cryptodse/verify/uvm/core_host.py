@@ -3,10 +3,15 @@
 from collections.abc import Sequence
 from typing import Any
 
+from cocotb.triggers import Timer, select
+
 from cryptodse.interfaces.core import Command
-from cryptodse.verify.uvm.context import Context
+from cryptodse.verify.uvm.context import PERIOD_NS, Context
 from cryptodse.verify.uvm.host import Host, joined
 from cryptodse.verify.uvm.stream_agent import StreamAgent
+
+# Far more than the latency allows, so that a core which is only late is told by how much.
+_GRACE_CYCLES = 2000
 
 
 class CoreHost(Host):
@@ -23,6 +28,18 @@ class CoreHost(Host):
         )
 
     async def run(self, job: Sequence[Command]) -> None:
+        await select(self._run(job), self._fail_on_silence())
+
+    async def _fail_on_silence(self) -> None:
+        """The limit on a whole job allows the latency for every beat, which can take minutes."""
+        cycles = 2 * self.context.patience + _GRACE_CYCLES
+        while True:
+            before = [agent.moved for agent in self.agents]
+            await Timer(cycles * PERIOD_NS, "ns")
+            if before == [agent.moved for agent in self.agents]:
+                self.context.fail(f"hung: no beat has moved for {cycles} cycles")
+
+    async def _run(self, job: Sequence[Command]) -> None:
         # Windows are counted in words, and no CPU pushes wider beats.
         if self.context.rng.random() < 0.4 and self.context.beat_bytes == 4:
             return await super().run(job)

@@ -73,6 +73,7 @@ class StreamAgent(uvm_agent):
         self.monitor = PortMonitor(context, name, _SIGNALS, StreamChecker)
         self.monitor.add_callback(self._observe)
         self.beats: Queue[int] = Queue()
+        self.moved = 0
 
     def reset(self) -> None:
         self.driver.reset()
@@ -81,3 +82,4 @@ class StreamAgent(uvm_agent):
     def _observe(self, now: Sample) -> None:
         if now.valid and now.ready:
             self.beats.put_nowait(now.payload)
+            self.moved += 1
