@@ -5,6 +5,7 @@ from cryptodse.config.load import load_points
 from cryptodse.primitives.aes import algorithms as aes
 from cryptodse.primitives.sha2 import algorithms as sha2
 from cryptodse.registry import Registry, built_in
+from cryptodse.verify.adapter import AdapterSubject
 from cryptodse.verify.probe import Probe
 from cryptodse.verify.subject import Subject
 
@@ -49,6 +50,12 @@ def subject(algorithm, coupling, *settings, primitive=None, **options):
     bare = coupling == "core"
     chosen = point(algorithm, "dma" if bare else coupling, *settings, primitive=primitive)
     return Subject(chosen.design, chosen.algorithm, chosen.workload, bare, **options)
+
+
+def adapter():
+    """The CPU's adapter, with Keccak's rotation as the instruction that passes through it."""
+    chosen = point("sha3-256", "tight")
+    return AdapterSubject(chosen.design, chosen.algorithm, chosen.workload)
 
 
 # Couplings carry the probe, which hides none of their faults.

@@ -34,6 +34,7 @@ from cryptodse.synth.netlist import ExpandNetlist
 from cryptodse.synth.route import Route, SynthesiseRegistered
 from cryptodse.synth.yosys import SynthesiseSubsystem, Technology
 from cryptodse.toolchain.tools import REQUIREMENTS
+from cryptodse.verify.adapter import GenerateAdapter
 from tb.designs import point
 
 
@@ -50,6 +51,7 @@ def one_of_each_stage():
     goals += [
         GenerateTop(design, "obi", "cv32e40x"),
         GenerateEngines(design),
+        GenerateAdapter(design),
         ExportEngines(design),
         ExportSubsystem(design),
         PlantFaults(core, 10, 1),

@@ -13,6 +13,7 @@ from cryptodse.soc.verilog import GenerateCore, GenerateEngines
 from cryptodse.synth.netlist import ExpandNetlist
 from cryptodse.synth.yosys import SynthesiseSubsystem, Technology
 from cryptodse.verify.code_coverage import CodeCoverage
+from cryptodse.verify.unit_plan import UnitPlan
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,10 @@ class Subject:
         return BuildUnit(
             source, waves=bool(self.waves), coverage=coverage, any_power_up=self.has_own_core
         )
+
+    def plan(self, tests: tuple[str, ...]) -> UnitPlan:
+        """The orders for a bench on the model that `unit` builds."""
+        return UnitPlan(self.engine, self.bare, self.engine.latency, self.seed, tests)
 
     def system(self, *, watched: bool = False) -> BuildSystem:
         netlist = None

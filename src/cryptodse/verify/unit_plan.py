@@ -18,7 +18,8 @@ UNIT_TESTS = ("directed", "back-to-back", "long", "reset", "faults", "hypothesis
 
 @dataclass(frozen=True)
 class UnitPlan:
-    """`bare` tests the engine's core without its coupling.
+    """`bare` tests the engine's core without its coupling. `adapter` tests the CPU's adapter in
+    place of the engine, with the engine's instructions.
 
     With `mutants`, each of those values of the `fault` port gets one report, for all the tests.
     """
@@ -30,6 +31,7 @@ class UnitPlan:
     tests: tuple[str, ...] = UNIT_TESTS
     mutants: tuple[int, ...] = ()
     power_up: int = ALL_ZEROS
+    adapter: bool = False
 
     def model(self) -> CoreModel:
         primitive, params = self.engine.primitive, self.engine.params

@@ -146,9 +146,23 @@ class CoprocessorHost(PushPopHost):
         return await self._do(Action.STATUS).result()
 
 
-class TightHost(Host):
+class InstructionHost(Host):
     """Its commands are those of an `InstructionModel`, offered back to back."""
 
+    @abstractmethod
+    def post(self, word: int, rs1: int, rs2: int) -> Offer: ...
+
+    async def run(self, job: Sequence[Command]) -> None:
+        offers = [self.post(*OPERANDS.unpack(command.data)) for command in job]
+        for command, offer in zip(job, offers, strict=True):
+            self.commands.write(command)
+            self.outputs.write(joined([await offer.result()], command))
+
+    async def execute(self, command: Command) -> bytes:
+        return joined([await self.post(*OPERANDS.unpack(command.data)).result()], command)
+
+
+class TightHost(InstructionHost):
     def __init__(
         self, name: str, parent: Any, context: Context, instructions: Sequence[Instruction]
     ) -> None:
@@ -156,11 +170,5 @@ class TightHost(Host):
         self._cpu = XifAgent("xif", self, context, instructions)
         self.agents = [self._cpu]
 
-    async def run(self, job: Sequence[Command]) -> None:
-        offers = [self._cpu.post(*OPERANDS.unpack(command.data)) for command in job]
-        for command, offer in zip(job, offers, strict=True):
-            self.commands.write(command)
-            self.outputs.write(joined([await offer.result()], command))
-
-    async def execute(self, command: Command) -> bytes:
-        return joined([await self._cpu.post(*OPERANDS.unpack(command.data)).result()], command)
+    def post(self, word: int, rs1: int, rs2: int) -> Offer:
+        return self._cpu.post(word, rs1, rs2)
