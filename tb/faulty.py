@@ -3,6 +3,7 @@
 from amaranth import Module, Mux, ResetSignal, Signal
 from amaranth.lib import wiring
 
+from cryptodse.interfaces.beats import BeatCounter
 from cryptodse.interfaces.core import Core
 from cryptodse.primitives.keccak.primitive import Keccak
 from cryptodse.verify.probe import Probe, ProbeCore
@@ -92,6 +93,25 @@ class LateResetProbe(Probe):
         core = Tampered(ProbeCore(delay=60), tamper)
         core.latency = 200
         return core
+
+
+class MiscountingProbe(Probe):
+    """Right at its ports for any length that can be simulated, but it has a counter that takes a
+    length of 4 MiB or more wrongly."""
+
+    def core(self, params):
+        def tamper(m, outer, inner):
+            m.submodules.beats = beats = BeatCounter()
+            length = inner.cmd.payload.in_bytes
+            m.d.comb += [
+                beats.load.eq(inner.cmd.valid & inner.cmd.ready),
+                beats.length.eq(length ^ length[22] << 10),
+                beats.step.eq(inner.i.valid & inner.i.ready),
+                outer.i.ready.eq(inner.i.ready & ~beats.empty),
+                inner.i.valid.eq(outer.i.valid & ~beats.empty),
+            ]
+
+        return Tampered(super().core(params), tamper)
 
 
 class LeakyProbe(Probe):

@@ -93,6 +93,12 @@ def test_a_fault_that_only_a_late_reset_shows_is_found(findings):
     assert "differs from the reference" in problem
 
 
+def test_a_fault_in_the_upper_bits_of_a_length_is_found(findings):
+    chosen = subject("mix", "core", primitive=faulty.MiscountingProbe())
+    (problem,) = findings(chosen, "long")["long"].problems
+    assert "beats.words went from" in problem
+
+
 def test_a_failure_shrinks_to_a_minimal_job(findings):
     chosen = subject("mix", "core", primitive=faulty.LongInputProbe())
     (problem,) = findings(chosen, "hypothesis")["hypothesis"].problems

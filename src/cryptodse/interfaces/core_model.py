@@ -11,7 +11,13 @@ Shape = tuple[str, str]  # an operation's name and a class of lengths
 
 
 class CoreModel(ABC):
-    """Follows a core command by command, from reset."""
+    """Follows a core command by command, from reset.
+
+    `length_registers` are signals, each given as `submodule.signal`, in which the core keeps a
+    command's length. The kit watches them, as it does any `BeatCounter` named `beats`.
+    """
+
+    length_registers: tuple[str, ...] = ()
 
     @property
     @abstractmethod
@@ -45,8 +51,8 @@ class CoreModel(ABC):
         return []
 
     def overlong(self, size: int, rng: random.Random) -> list[Command]:
-        """A job whose last command declares exactly `size` bytes, a power of two from 256 up, and
-        moves only a few words."""
+        """A job whose last command declares exactly `size` bytes, a multiple of 256, and moves
+        only a few words."""
         return []
 
     def unfinishable(self) -> Command | None:

@@ -11,7 +11,10 @@ from cryptodse.toolchain.tools import Toolchain
 
 @dataclass(frozen=True)
 class BuildUnit(Stage):
-    """`source` is a stage that writes `design.v` and names its `top`."""
+    """`source` is a stage that writes `design.v` and names its `top`.
+
+    A bench can reach the ports, and each of `inner_signals`, given as `submodule.signal`.
+    """
 
     kind = "model"
     outputs = (EXECUTABLE,)
@@ -22,6 +25,7 @@ class BuildUnit(Stage):
     waves: bool = False
     coverage: bool = False
     any_power_up: bool = False
+    inner_signals: tuple[str, ...] = ()
 
     def needs(self) -> Sequence[Stage]:
         return BuildRuntime(), self.source
@@ -29,15 +33,22 @@ class BuildUnit(Stage):
     def run(self, tools: Toolchain, inputs: Sequence[Artifact], folder: Path) -> Facts:
         runtime, verilog = inputs
         top = verilog.facts["top"]
+        has_faults = "faults" in verilog.facts
+        exposed = {top: ["clk", "rst", "irq", "guest_irq", "fault", "*__*"]}
+        for name in self.inner_signals:
+            module, _, signal = name.partition(".")
+            exposed.setdefault(f"*.{module}", []).append(signal)
+            if has_faults:  # such a design is flattened
+                exposed[top] += [name, f"*.{name}"]
         build_model(
             tools,
             folder,
             runtime,
             top=top,
             sources=[verilog.folder / "design.v"],
-            exposed={top: ("clk", "rst", "irq", "guest_irq", "fault", "*__*")},
+            exposed=exposed,
             # A planted fault may break what Yosys asserts of its own multiplexers.
-            flags=["--no-assert"] if "faults" in verilog.facts else [],
+            flags=["--no-assert"] if has_faults else [],
             waves=self.waves,
             coverage=self.coverage,
             any_power_up=self.any_power_up,

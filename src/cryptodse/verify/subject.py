@@ -56,7 +56,11 @@ class Subject:
         design = Design((self.engine,)).hardware
         source = GenerateCore(design) if self.bare else GenerateEngines(design)
         return BuildUnit(
-            source, waves=bool(self.waves), coverage=coverage, any_power_up=self.has_own_core
+            source,
+            waves=bool(self.waves),
+            coverage=coverage,
+            any_power_up=self.has_own_core,
+            inner_signals=self.plan(()).length_registers(),
         )
 
     def plan(self, tests: tuple[str, ...]) -> UnitPlan:

@@ -39,6 +39,10 @@ class UnitPlan:
             return primitive.model(params)
         return InstructionModel(primitive.instruction_models(params))
 
+    def length_registers(self) -> tuple[str, ...]:
+        """The signals inside the design that the bench watches, if the design has them."""
+        return ("beats.words", *self.model().length_registers)
+
 
 @dataclass
 class UnitReport:

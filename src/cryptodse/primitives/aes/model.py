@@ -26,6 +26,8 @@ _ONE_BLOCK = {"one block": range(16, 17)}
 class AesModel(CoreModel):
     """After a wipe, an output may be anything, but must be the same whatever the key was."""
 
+    length_registers = ("modes.aad_bytes", "modes.text_bytes")
+
     def __init__(self, contents: ops.Contents, own: AnyCipher | None = None) -> None:
         self._own = own
         self._contents = contents
@@ -115,11 +117,16 @@ class AesModel(CoreModel):
         return commands
 
     def overlong(self, size: int, rng: random.Random) -> list[Command]:
-        mode = rng.choice(self._contents.modes)
+        """GCM has more than its share, since it also keeps the lengths for its tag."""
+        modes = self._contents.modes
+        choices = [(mode, ops.ENCRYPT[mode]) for mode in modes]
+        if "gcm" in modes:
+            choices += [("gcm", ops.ENCRYPT["gcm"]), ("gcm", ops.AAD)] * (len(modes) // 2 + 1)
+        mode, operation = rng.choice(choices)
         key = self._key(mode, self._contents.key_sizes[0], rng)
-        message = self._message(mode, key, rng, ops.ENCRYPT[mode], 64)
-        end = next(n for n, each in enumerate(message) if each.operation == ops.ENCRYPT[mode])
-        out_bytes, unread = (0, BLOCK) if mode == "cmac" else (32, size - 32)
+        message = self._message(mode, key, rng, operation, 64)
+        end = next(n for n, each in enumerate(message) if each.operation == operation)
+        out_bytes, unread = {ops.AAD: (0, 0), ops.CMAC: (0, BLOCK)}.get(operation, (32, size - 32))
         cut = replace(message[end], out_bytes=out_bytes, unsent=size - 64, unread=unread)
         return [*key_commands(mode, key), *message[:end], cut]
 

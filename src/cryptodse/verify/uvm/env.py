@@ -15,6 +15,7 @@ from cryptodse.verify.uvm.context import PERIOD_NS, Context
 from cryptodse.verify.uvm.core_host import CoreHost
 from cryptodse.verify.uvm.dma_host import DmaHost
 from cryptodse.verify.uvm.host import Host
+from cryptodse.verify.uvm.length_monitor import LengthMonitor
 from cryptodse.verify.uvm.mailbox_host import MailboxHost
 from cryptodse.verify.uvm.push_pop_hosts import CoprocessorHost, MmioHost, TightHost
 from cryptodse.verify.uvm.rocc_host import RoccHost
@@ -75,14 +76,18 @@ class JobDriver(uvm_driver):
         work = job.fault(job.commands[0]) if job.fault else host.run(job.commands)
         # The limit falls between two edges, so that it never races with the work.
         limit = Timer(cycles * PERIOD_NS - PERIOD_NS // 2, "ns")
+        endings = [work, context.failed.wait(), limit]
+        is_overlong = any(command.unsent or command.unread for command in job.commands)
+        if is_overlong and self._env.lengths.registers:
+            endings.append(self._env.lengths.watch(job.commands))
         began = context.cycle
-        first, _ = await select(work, context.failed.wait(), limit)
+        first, _ = await select(*endings)
         job.cycles = context.cycle - began
         if job.reset_after:
             await self._env.reset(cycles=context.rng.randint(1, 2))
         elif first == 2:
             context.fail(f"hung: no end within {allowed} cycles")
-        elif any(command.unsent or command.unread for command in job.commands):
+        elif is_overlong:
             await self._env.reset()
 
 
@@ -97,6 +102,7 @@ class Environment(uvm_env):
         self.sequencer = uvm_sequencer("sequencer", self)
         self.driver = JobDriver("driver", self)
         self.host = self._build_host()
+        self.lengths = LengthMonitor(self.context, self.plan.length_registers())
         self.predictor = Predictor("predictor", self, self.plan)
         coverage = Coverage(self._label, self.predictor.model.shapes)
         self.scoreboard = Scoreboard("scoreboard", self, self.context, self.predictor, coverage)

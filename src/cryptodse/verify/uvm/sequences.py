@@ -87,8 +87,10 @@ class Long(JobSequence):
             yield Job(
                 self.model.long_job(rng.randrange(512, 2048), rng), pattern, rng.getrandbits(32)
             )
-        for bit in [*range(8, LENGTH_BITS)] * 3:
-            if commands := self.model.overlong(1 << bit, rng):
+        powers = [1 << bit for bit in range(8, LENGTH_BITS)]
+        mixed = [rng.randrange(256, 1 << LENGTH_BITS, 256) for _ in range(24)]
+        for size in powers * 3 + mixed:
+            if commands := self.model.overlong(size, rng):
                 yield Job(commands, rng.choice(STALL_PATTERNS), rng.getrandbits(32))
 
 
