@@ -58,6 +58,7 @@ class XifAgent(uvm_agent):
         self._awaited: dict[int, Offer] = {}
         self._last_id = self._gap = self._waited = 0
         self._last_commit: int | None = None
+        self._answer_is_due = False
         self.driver.drive(issue_valid=0, register_valid=0, commit_valid=0, result_ready=0)
 
     def post(self, word: int, rs1: int, rs2: int) -> Offer:
@@ -85,6 +86,7 @@ class XifAgent(uvm_agent):
         context = self._context
         if now.result_valid and now.result_ready:
             self._take_result(now)
+        self._check_pace(now)
         if (offer := self._offer) and now.issue_ready:
             self._check_decode(offer, now)
             self._offer = None
@@ -102,6 +104,22 @@ class XifAgent(uvm_agent):
             self._context.expect("result_rd", now.result_rd, offer.word >> 7 & 31)
             offer.data = now.result_data
             offer.answered.set()
+
+    def _check_pace(self, now: Sample) -> None:
+        """The protocol would let these two wait for a busy unit, but the CPU would wait too: a
+        rejection, and the result of an instruction that writes no register."""
+        expect = self._context.expect
+        if self._offer and not now.issue_ready:
+            is_known = self._decode(self._offer.word) is not None
+            expect("whether the instruction that is kept waiting is known", is_known, True)
+        if self._answer_is_due:
+            expect("result_valid after a commit that writes no register", now.result_valid, 1)
+        oldest = next(iter(self._awaited.values()), None)
+        has_room = not now.result_valid or now.result_ready
+        self._answer_is_due = False
+        if oldest and has_room and oldest not in self._undecided:
+            declared = self._decode(oldest.word)
+            self._answer_is_due = declared is not None and not declared.writes
 
     def _check_decode(self, offer: Offer, now: Sample) -> None:
         declared, expect = self._decode(offer.word), self._context.expect
