@@ -44,7 +44,8 @@ int cdse_probe(const void *in, size_t in_bytes, void *out, size_t out_bytes)
 class ProbeCore(Core):
     """For each word: rotate the sum, XOR in the input if any is left, and give the sum out.
 
-    `remix` first pauses for as long as the latency allows, to catch an impatient coupling.
+    `remix` pauses for as long as the latency allows, both before it is taken and after, to catch
+    a coupling that is impatient or does not hold its command.
     """
 
     def __init__(self, delay: int) -> None:
@@ -62,6 +63,10 @@ class ProbeCore(Core):
         owed, input_first = Signal(), Signal()
         resting = Signal(range(self.latency + 1))
         command = self.cmd.payload
+        is_idle = inputs.empty & outputs.empty & ~owed
+        kept_waiting = Signal(range(_REMIX_PAUSE + 1))
+        wait = _REMIX_PAUSE - command.last  # odd or even, as a faulty bit may flip in each cycle
+        hesitates = self.cmd.valid & (command.operation == REMIX.code) & (kept_waiting != wait)
         starts = self.cmd.valid & self.cmd.ready & (command.operation != IGNORE.code)
         taken = self.o.valid & self.o.ready
         may_step = (resting == 0) & (~owed | taken)
@@ -69,7 +74,7 @@ class ProbeCore(Core):
         steps = may_step & Mux(inputs.empty, still_owing, self.i.valid)
         masks = Cat(lane.replicate(8) for lane in inputs.lanes)
         m.d.comb += [
-            self.cmd.ready.eq(inputs.empty & outputs.empty & ~owed),
+            self.cmd.ready.eq(is_idle & ~hesitates),
             inputs.load.eq(starts),
             inputs.length.eq(command.in_bytes),
             inputs.step.eq(steps),
@@ -81,6 +86,10 @@ class ProbeCore(Core):
             self.o.valid.eq(owed & (resting == 0)),
             self.o.payload.eq(total),
         ]
+        with m.If(~self.cmd.valid | self.cmd.ready):
+            m.d.sync += kept_waiting.eq(0)
+        with m.Elif(hesitates):
+            m.d.sync += kept_waiting.eq(kept_waiting + 1)
         with m.If(resting != 0):
             m.d.sync += resting.eq(resting - 1)
         with m.If(taken):
