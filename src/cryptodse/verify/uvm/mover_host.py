@@ -5,6 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
+from cocotb.triggers import ClockCycles
+
 from cryptodse.couplings.dma.channels import IN_FLIGHT
 from cryptodse.couplings.dma.mover import Status
 from cryptodse.interfaces.core import LENGTH_BITS, Command
@@ -12,6 +14,8 @@ from cryptodse.interfaces.core_model import CoreModel
 from cryptodse.verify.uvm.bus_host import BusHost
 from cryptodse.verify.uvm.context import Context
 from cryptodse.verify.uvm.obi_agent import Access, MemoryAgent
+
+_FILLING_CYCLES = 100  # ample for a few grants, however they stall
 
 
 @dataclass
@@ -23,6 +27,7 @@ class Transfer:
     reads: range = range(0)
     written: range = range(0)
     failing: int | None = None  # this many accesses from now, memory answers with errors
+    withheld: bool = False  # memory answers none of them
     made: list[Access] = field(default_factory=list)
 
 
@@ -30,6 +35,7 @@ class MoverHost(BusHost):
     def __init__(self, name: str, parent: Any, context: Context) -> None:
         super().__init__(name, parent, context)
         self.memory.monitor.is_owed = lambda: bool(self._transfer.reads or self._transfer.written)
+        self.memory.monitor.checker.is_excused = lambda: self._transfer.withheld
 
     @abstractmethod
     def _launch(self, source: int, destination: int, command_word: int, out_word: int) -> None: ...
@@ -111,6 +117,7 @@ class MoverHost(BusHost):
             expect("the bytes written", lanes or None, [*transfer.written[:count]])
             transfer.written = transfer.written[count:]
         transfer.made.append(access)
+        access.withheld = transfer.withheld
         access.err = int(transfer.failing is not None and len(transfer.made) > transfer.failing)
 
     def _check_ending(self, status: int, expected: Status) -> None:
@@ -123,6 +130,7 @@ class MoverHost(BusHost):
 
     def faults(self, model: CoreModel) -> list[Callable[[Command], Any]]:
         faults: list[Callable[[Command], Any]] = [self._bus_error] * 12
+        faults += [self._silent_memory] * 3
         if (stuck := model.unfinishable()) is not None:
             faults.append(lambda _: self._stuck_core(stuck))
         return faults
@@ -134,8 +142,32 @@ class MoverHost(BusHost):
             (0, words - 1, self.context.rng.randrange(words))
         )
         await self._finish(Status.BUS_ERROR)
-        if (late := len(transfer.made) - transfer.failing) > 2 * IN_FLIGHT + 2:
-            self.context.fail(f"the engine made {late} accesses after a bus error")
+        # Each channel may finish the request that it had begun, since OBI forbids taking it back.
+        failed_at = transfer.made[transfer.failing].answered_at or 0
+        late = [each for each in transfer.made if each.granted_at > failed_at]
+        if len(late) > len({each.wdata is None for each in late}):
+            self.context.fail(f"the engine made {len(late)} accesses after a bus error")
+
+    async def _silent_memory(self, command: Command) -> None:
+        """The engine must read ahead as far as it can, and then wait for however long it takes."""
+        context = self.context
+        self.commands.write(command)
+        transfer = await self._start(command)
+        transfer.withheld = True
+        due = min(IN_FLIGHT, len(transfer.reads))
+        while not transfer.made:
+            await context.edge
+        began = context.cycle
+        while (in_flight := sum(len(memory.responses) for memory in self.memories)) < due:
+            if context.cycle > began + _FILLING_CYCLES:
+                return context.expect("the transfers in flight", in_flight, due)
+            await context.edge
+        await ClockCycles(context.dut.clk, context.patience)
+        transfer.withheld = False
+        for access in transfer.made:
+            access.withheld = False
+        await self._finish(Status(0))
+        self.outputs.write(self._output(transfer, command))
 
     async def _stuck_core(self, command: Command) -> None:
         await self._start(command)

@@ -15,17 +15,22 @@ from cryptodse.verify.uvm.ports import PortDriver, PortMonitor, Sample
 
 SIGNALS = tuple(obi.SIGNATURE.members)
 _CPU_IN_FLIGHT = 3
+_LONG_DELAY = 14
 
 
 @dataclass(eq=False)
 class Access:
-    """A read, unless it has `wdata`."""
+    """A read, unless it has `wdata`. A memory notes the cycles of its grant and its response,
+    and gives no response while it is `withheld`."""
 
     addr: int
     wdata: int | None = None
     be: int = 0b1111
     rdata: int = 0
     err: int = 0
+    withheld: bool = False
+    granted_at: int = 0
+    answered_at: int | None = None
     answered: Event = field(default_factory=Event)
 
     async def result(self) -> int:
@@ -127,21 +132,26 @@ class MemoryAgent(uvm_agent):
         self._cycle += 1
         self._idle = 0 if now.req else self._idle + 1
         if now.rvalid and self.responses:
-            self.responses.popleft()
+            self.responses.popleft()[1].answered_at = self._cycle
         if now.req and now.gnt:
-            access = Access(now.addr, now.wdata if now.we else None, now.be)
+            access = Access(now.addr, now.wdata if now.we else None, now.be, granted_at=self._cycle)
             self.on_access(access)
             self._perform(access)
-            self.responses.append((self._cycle + context.delay(), access))
+            self.responses.append((self._cycle + self._delay(), access))
         waiting = bool(now.req and not now.gnt)
         ready = context.is_ready(seen_valid=waiting, waited=self._idle)
         self.driver.drive(gnt=ready and not self.frozen)
-        if self.responses and self.responses[0][0] <= self._cycle:
-            access = self.responses[0][1]
+        due, access = self.responses[0] if self.responses else (0, None)
+        if access and due <= self._cycle and not access.withheld:
             self.driver.drive(rvalid=1, rdata=access.rdata, err=access.err)
         elif now.rvalid:
             self.driver.drive(rvalid=0)
             self.driver.drive_garbage("rdata", "err")
+
+    def _delay(self) -> int:
+        """Now and then long enough for the design to fill up with transfers in flight."""
+        delay = self._context.delay()
+        return _LONG_DELAY if delay and self._context.rng.random() < 0.2 else delay
 
     def _perform(self, access: Access) -> None:
         size = self._context.beat_bytes
