@@ -25,12 +25,11 @@ class DmaHost(MoverHost):
         return int(getattr(self.context.dut, self.irq_port).value)
 
     def _launch(self, source: int, destination: int, command_word: int, out_word: int) -> None:
-        settings = [
-            (Register.SOURCE, source),
-            (Register.DESTINATION, destination),
-            (Register.OUT_BYTES, out_word),
-            *[(Register.STATUS, self.context.rng.getrandbits(32))] * self._clears,
-        ]
+        settings = [(Register.SOURCE, source), (Register.DESTINATION, destination)]
+        if self.must_write_out_bytes(out_word):
+            settings.append((Register.OUT_BYTES, out_word))
+        if self._clears:
+            settings.append((Register.STATUS, self.context.rng.getrandbits(32)))
         self._clears = False
         self.context.rng.shuffle(settings)
         for register, value in (*settings, (Register.COMMAND, command_word)):

@@ -11,7 +11,7 @@ from cryptodse.interfaces.attachment import Instruction
 from cryptodse.interfaces.core import LENGTH_BITS, Command
 from cryptodse.interfaces.core_model import CoreModel
 from cryptodse.verify.instruction_model import OPERANDS
-from cryptodse.verify.uvm.bus_host import BusHost
+from cryptodse.verify.uvm.bus_host import BASE, BusHost
 from cryptodse.verify.uvm.context import SMOOTH, Context
 from cryptodse.verify.uvm.host import Host, joined
 from cryptodse.verify.uvm.obi_agent import Access
@@ -90,8 +90,12 @@ class PushPopHost(Host):
 class MmioHost(BusHost, PushPopHost):
     round_trip = 2
 
+    def waits_for_core(self, addr: int) -> bool:
+        return addr - BASE in (Register.DATA, Register.COMMAND)
+
     def issue(self, command: Command) -> None:
-        self.register(Register.OUT_BYTES, self.out_bytes_word(command))
+        if self.must_write_out_bytes(out_word := self.out_bytes_word(command)):
+            self.register(Register.OUT_BYTES, out_word)
         self.register(Register.COMMAND, command.encode() & 0xFFFF_FFFF)
 
     def push(self, words: Sequence[int]) -> None:

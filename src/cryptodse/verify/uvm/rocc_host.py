@@ -6,6 +6,7 @@ from cryptodse.couplings.dma.mover import Status
 from cryptodse.couplings.rocc import Action, encode
 from cryptodse.verify.uvm.context import Context
 from cryptodse.verify.uvm.mover_host import MoverHost
+from cryptodse.verify.uvm.obi_agent import ObiInitiatorAgent
 from cryptodse.verify.uvm.xif_agent import Offer, XifAgent
 
 
@@ -20,7 +21,7 @@ class RoccHost(MoverHost):
     def _is_moving(self) -> bool:
         return bool(self._transfer.reads or self._transfer.written or self.memory.responses)
 
-    def is_register(self, addr: int) -> bool:
+    def is_register(self, cpu: ObiInitiatorAgent, addr: int) -> bool:
         return False
 
     def _do(self, action: Action, rs1: int, rs2: int) -> Offer:
