@@ -118,7 +118,8 @@ class Reset(JobSequence):
 
 
 class Faults(JobSequence):
-    """Each misuse that the host knows, then a job that must be right."""
+    """Each misuse that the host knows, then a job that must be right. Some are repeated and cut
+    short by a reset, which must clear what they leave."""
 
     def jobs(self) -> Iterator[Job]:
         rng = self.rng
@@ -127,7 +128,10 @@ class Faults(JobSequence):
             for fault in self.env.host.faults(self.model):
                 while len((commands := self.any_commands(rng))[0].data) < 8:
                     pass
-                yield Job(commands[:1], pattern, rng.getrandbits(32), fault=fault)
+                yield (whole := Job(commands[:1], pattern, rng.getrandbits(32), fault=fault))
+                if rng.random() < 0.3:
+                    moment = 1 + rng.randrange(1 + whole.cycles)
+                    yield Job(whole.commands, pattern, whole.seed, reset_after=moment, fault=fault)
                 yield self.any_job(rng)
 
 
