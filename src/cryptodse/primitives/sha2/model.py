@@ -59,7 +59,10 @@ class Sha2Model(HashModel):
         if (variant := self._variant_of.get(name)) is None:
             return super().job(shape, rng)
         is_key = name == ops.KEY[variant].name
-        key_size = rng.choice(_key_classes(variant)[length]) if is_key else rng.randrange(65)
+        # Often a whole block, so that every word of the key memory holds a key while it stalls.
+        block = variant.family.block_bytes
+        any_size = rng.choice((rng.randrange(block), block))
+        key_size = rng.choice(_key_classes(variant)[length]) if is_key else any_size
         size = rng.randrange(9) if is_key else rng.choice(HASHES[variant].length_classes[length])
         key = Command(ops.KEY[variant], random_bytes(rng, key_size))
         mac = self._mac(variant, random_bytes(rng, size))
