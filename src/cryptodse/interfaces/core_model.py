@@ -55,6 +55,10 @@ class CoreModel(ABC):
         only a few words."""
         return []
 
+    def jobs_after_reset(self, rng: random.Random) -> list[list[Command]]:
+        """Jobs that show, when they are the first after a reset, that it has erased any secret."""
+        return []
+
     def unfinishable(self) -> Command | None:
         """A command that the core leaves incomplete, if there is one."""
         return None

@@ -24,15 +24,21 @@ _ONE_BLOCK = {"one block": range(16, 17)}
 
 
 class AesModel(CoreModel):
-    """After a wipe, an output may be anything, but must be the same whatever the key was."""
+    """After a wipe or a reset, an output may be anything, but must be the same whatever the key
+    was. With `resets_as_wipe`, it must also be the same after the one as after the other."""
 
     length_registers = ("modes.aad_bytes", "modes.text_bytes")
 
-    def __init__(self, contents: ops.Contents, own: AnyCipher | None = None) -> None:
+    def __init__(
+        self, contents: ops.Contents, own: AnyCipher | None = None, *, resets_as_wipe: bool = False
+    ) -> None:
+        self._resets_as_wipe = resets_as_wipe
         self._own = own
         self._contents = contents
         self._predictor = Predictor(own)
         self._since_wipe: tuple[Command, ...] | None = None
+        if resets_as_wipe:
+            self._since_wipe = (Command(ops.WIPE),)
         self._keyless: dict[tuple[Command, ...], bytes] = {}
         self._open: list[tuple[Command, ...]] = []
 
@@ -106,6 +112,17 @@ class AesModel(CoreModel):
         # Often a second message follows under the same key, in either direction.
         more = self._message(mode, key, rng, ops.KEY, 0) if rng.randrange(3) == 2 else []
         return [*key_commands(mode, key), *wanted, *more]
+
+    def jobs_after_reset(self, rng: random.Random) -> list[list[Command]]:
+        """A message of each mode with no key; then the same again after a job and a wipe."""
+        if not self._resets_as_wipe:
+            return []
+        keyless = []
+        for mode in rng.sample(self._contents.modes, len(self._contents.modes)):
+            key = self._key(mode, self._contents.key_sizes[0], rng)  # only shapes the message
+            keyless += self._message(mode, key, rng, ops.ENCRYPT[mode], 32)
+        keyed = self.job(rng.choice(self.shapes), rng)
+        return [keyless, [*keyed, Command(ops.WIPE), *keyless]]
 
     def long_job(self, size: int, rng: random.Random) -> list[Command]:
         commands = []

@@ -96,7 +96,7 @@ class AesPrimitive(Primitive):
         )
 
     def model(self, params: Params) -> CoreModel:
-        return AesModel(contents_of(params))
+        return AesModel(contents_of(params), resets_as_wipe=True)
 
     def state_bits(self, params: Params) -> int:
         return 128 * (3 + 11)

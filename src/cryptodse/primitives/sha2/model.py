@@ -26,7 +26,7 @@ def _key_classes(variant: Variant) -> dict[str, range]:
 
 
 class Sha2Model(HashModel):
-    """After a wipe a save finds zeros, and a MAC is the same whatever the key was."""
+    """After a wipe or a reset a save finds zeros, and a MAC is the same whatever the key was."""
 
     def __init__(self, contents: ops.Contents) -> None:
         starts: dict[Hash, ops.Operation] = {HASHES[v]: ops.START[v] for v in contents.variants}
@@ -37,7 +37,7 @@ class Sha2Model(HashModel):
         self._keyed = contents.keyed
         self._variant_of = {t[v].name: v for v in contents.keyed for t in (ops.KEY, ops.MAC)}
         self._key: bytes | None = None
-        self._just_wiped = False
+        self._just_wiped = True
         self._keyless: dict[Command, bytes] = {}
         self._open: list[Command | None] = []  # None stands for a save
 
@@ -68,6 +68,18 @@ class Sha2Model(HashModel):
         mac = self._mac(variant, random_bytes(rng, size))
         peek = self._save_and_finish(variant)  # must carry on as a fresh, unkeyed hash
         return rng.choice([[key, mac], [key, *peek, mac], [key, mac, *peek], [key, mac, mac]])
+
+    def jobs_after_reset(self, rng: random.Random) -> list[list[Command]]:
+        """A save and a MAC with no key; then the same again after a key and a wipe."""
+        if not self._keyed:
+            return []
+        variant = rng.choice(self._keyed)
+        keyless = [
+            Command(ops.SAVE, out_bytes=self._ops.saved_bytes),
+            self._mac(variant, b"no key"),
+        ]
+        key = Command(ops.KEY[variant], random_bytes(rng, variant.family.block_bytes))
+        return [keyless, [key, self._mac(variant, b"keyed"), Command(ops.WIPE), *keyless]]
 
     def long_job(self, size: int, rng: random.Random) -> list[Command]:
         """Then messages that pass each power of two, with a save and a restore just after."""

@@ -107,13 +107,16 @@ class Reset(JobSequence):
         rng = self.rng
         parts = [*range(self._PARTS), *[None] * self._EARLY]
         rng.shuffle(parts)
-        for part in parts:
+        for index, part in enumerate(parts):
             yield (whole := self.any_job(rng))
             if part is None:
                 moment = rng.randrange(12)
             else:
                 moment = int(whole.cycles * (part + rng.random()) / self._PARTS)
             yield Job(whole.commands, whole.pattern, whole.seed, reset_after=1 + moment)
+            if index % 4 == 0:
+                for commands in self.model.jobs_after_reset(rng):
+                    yield Job(commands, rng.choice(STALL_PATTERNS), rng.getrandbits(32))
         yield self.any_job(rng)
 
 
