@@ -35,7 +35,13 @@ class KeccakModel(HashModel):
     def job(self, shape: Shape, rng: random.Random) -> list[Command]:
         if shape == _PERMUTATION_SHAPE:
             return [Command(ops.PERMUTE, random_bytes(rng, STATE_BYTES), STATE_BYTES)]
-        return super().job(shape, rng)
+        commands = super().job(shape, rng)
+        if shape == (ops.RESTORE.name, WHOLE_STATE):
+            # One copy straight after another, each of which must start from the first word.
+            begin, save, *rest = commands
+            restore = Command(ops.RESTORE, bytes(save.out_bytes), replays=1)
+            return [begin, save, restore, save, *rest]
+        return commands
 
     def commands(self, algorithm: Algorithm, request: Request) -> list[Command] | None:
         if algorithm.name == PERMUTATION:
