@@ -1,11 +1,10 @@
 """Plant faults in each core and coupling, and report the share that the benches catch.
 
-Fails below the target, or if a survivor has no explanation in `tb/survivors.toml`.
+Fails below the target, or if a survivor has no waiver in `tb/survivors.toml`.
 Name subjects to run only those.
 """
 
 import sys
-import tempfile
 import tomllib
 from functools import partial
 from pathlib import Path
@@ -14,43 +13,46 @@ from cryptodse.stages.cache import Cache
 from cryptodse.stages.scheduler import in_parallel
 from cryptodse.toolchain.machine import default_jobs
 from cryptodse.toolchain.tools import ensure_toolchain
-from cryptodse.verify.mutation import MutationScore, score_mutants
+from cryptodse.verify.mutation.score import MutationScore, score_mutants
 from tb.designs import MUTATED
 
 PLANTED = 130  # enough to leave 100 once the equivalent mutants are set aside
 FEWEST_FAULTS = 100
-TARGET = 0.95
-EXPLANATIONS = Path(__file__).parent.parent / "tb" / "survivors.toml"
+TARGET = 0.97
+WAIVERS = Path(__file__).parent.parent / "tb" / "survivors.toml"
 
 
-def score(cache: Cache, name: str) -> MutationScore:
-    with tempfile.TemporaryDirectory() as folder:
-        return score_mutants(cache, MUTATED[name], PLANTED, Path(folder))
-
-
-def report(name: str, result: MutationScore, explanations: dict[str, str]) -> bool:
-    share = result.caught / result.faults
+def report(name: str, score: MutationScore, waivers: dict[str, str]) -> bool:
+    """Print a subject's figures, and say whether it passes."""
+    share = score.caught / score.faults
     print(
-        f"{name}: {result.caught} of {result.faults} faults caught ({share:.1%}); "
-        f"{result.equivalent} more mutants proved equivalent"
+        f"{name}: {score.caught} of {score.faults} faults caught ({share:.1%}); "
+        f"{score.equivalent} more mutants proved equivalent"
     )
     if share < TARGET:
         print(f"  BELOW THE TARGET of {TARGET:.0%}")
-    for survivor in result.survivors:
-        print(f"  {survivor}\n    {explanations.get(survivor, 'NOT EXPLAINED')}", flush=True)
-    for stale in explanations.keys() - set(result.survivors):
-        print(f"  explained, but no survivor: {stale}")
-    explained = explanations.keys() >= set(result.survivors)  # a faster machine may prove more
-    return explained and share >= TARGET and result.faults >= FEWEST_FAULTS
+    if score.faults < FEWEST_FAULTS:
+        print(f"  TOO FEW FAULTS: a share needs {FEWEST_FAULTS}")
+    for each in score.survivors:
+        print(f"  mutant {each.number}, {each.change} of the {each.site}")
+        print(f"    {waivers.get(each.site, 'NO WAIVER')}")
+    sites = {each.site for each in score.survivors}
+    for unused in sorted(waivers.keys() - sites):
+        print(f"  waived, but no survivor: {unused}")
+    sys.stdout.flush()
+    return sites <= waivers.keys() and share >= TARGET and score.faults >= FEWEST_FAULTS
 
 
 def main(names: list[str]) -> int:
+    if unknown := [name for name in names if name not in MUTATED]:
+        print(f"no subject is named {unknown[0]}; there are {', '.join(MUTATED)}", file=sys.stderr)
+        return 2
     cache = Cache(ensure_toolchain())
-    explanations = tomllib.loads(EXPLANATIONS.read_text())
-    results = in_parallel([partial(score, cache, name) for name in names], default_jobs())
+    waivers = tomllib.loads(WAIVERS.read_text())
+    tasks = [partial(score_mutants, cache, MUTATED[name], PLANTED) for name in names]
     verdicts = [
-        report(name, result, explanations.get(name, {}))
-        for name, result in zip(names, results, strict=True)
+        report(name, score, waivers.get(name, {}))
+        for name, score in zip(names, in_parallel(tasks, default_jobs()), strict=True)
     ]
     return 0 if all(verdicts) else 1
 

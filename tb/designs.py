@@ -1,7 +1,11 @@
 """Name a design as a config would."""
 
+from dataclasses import replace
+
 from cryptodse.config.document import from_option
 from cryptodse.config.load import load_points
+from cryptodse.couplings.mailbox.coupling import Mailbox
+from cryptodse.interfaces.design import Design
 from cryptodse.primitives.aes import algorithms as aes
 from cryptodse.primitives.sha2 import algorithms as sha2
 from cryptodse.registry import Registry, built_in
@@ -58,6 +62,12 @@ def adapter():
     return AdapterSubject(chosen.design, chosen.algorithm, chosen.workload)
 
 
+def mailbox():
+    """The mailbox around the probe, which no config can ask for, as it has no firmware."""
+    chosen = subject("mix", "dma")
+    return replace(chosen, design=Design((replace(chosen.engine, coupling=Mailbox()),)))
+
+
 # Couplings carry the probe, which hides none of their faults.
 MUTATED = {
     "keccak-core": subject("sha3-256", "core"),
@@ -73,4 +83,6 @@ MUTATED = {
     "aes-core": subject("aes-128-ecb", "core", ALL_AES),
     "aes-tight": subject("aes-128-ecb", "tight", ALL_AES),
     **{coupling: subject("mix", coupling) for coupling in (*STREAMING, "rocc")},
+    "mailbox": mailbox(),
+    "adapter": adapter(),
 }

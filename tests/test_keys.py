@@ -35,6 +35,10 @@ from cryptodse.synth.route import Route, SynthesiseRegistered
 from cryptodse.synth.yosys import SynthesiseSubsystem, Technology
 from cryptodse.toolchain.tools import REQUIREMENTS
 from cryptodse.verify.adapter import GenerateAdapter
+from cryptodse.verify.mutation.equivalence import ProveEquivalent
+from cryptodse.verify.mutation.observed import ObserveMutants
+from cryptodse.verify.mutation.score import RunMutants
+from cryptodse.verify.unit_plan import UnitPlan
 from tb.designs import point
 
 
@@ -55,6 +59,8 @@ def one_of_each_stage():
         ExportEngines(design),
         ExportSubsystem(design),
         PlantFaults(core, 10, 1),
+        ProveEquivalent(ObserveMutants(PlantFaults(core, 10, 1)), 1, 4, 2),
+        RunMutants(BuildUnit(core), UnitPlan(design.engines[0], True, 1)),
         ExpandNetlist(SynthesiseSubsystem(Technology("xcup"), design)),
         Route(SynthesiseRegistered(design, with_cpu=True), "25k", 1),
     ]
@@ -74,6 +80,9 @@ OTHERS = {
     "technology": Technology("xc7"),
     "cpu": Cpu("rv32imc_zbb", x_ext=True),
     "limits": Limits(cycles=99),
+    "model": BuildUnit(GenerateCore(OTHER.design)),
+    "observed": ObserveMutants(GenerateCore(OTHER.design)),
+    "plan": UnitPlan(OTHER.design.engines[0], True, 1),
     "source": GenerateCore(OTHER.design),
     "synthesis": SynthesiseSubsystem(Technology("xcup"), OTHER.design),
     "netlist": SynthesiseRegistered(OTHER.design, with_cpu=False),

@@ -4,7 +4,7 @@ import random
 from abc import ABC, abstractmethod
 
 from cryptodse.interfaces.algorithm import Algorithm
-from cryptodse.interfaces.core import Command
+from cryptodse.interfaces.core import Command, Operation
 from cryptodse.interfaces.request import Request
 
 Shape = tuple[str, str]  # an operation's name and a class of lengths
@@ -58,6 +58,10 @@ class CoreModel(ABC):
     def jobs_after_reset(self, rng: random.Random) -> list[list[Command]]:
         """Jobs that show, when they are the first after a reset, that it has erased any secret."""
         return []
+
+    def input_sizes(self) -> dict[Operation, tuple[int, ...]]:
+        """The operations whose input may have only certain lengths, such as a key's."""
+        return {}
 
     def unfinishable(self) -> Command | None:
         """A command that the core leaves incomplete, if there is one."""

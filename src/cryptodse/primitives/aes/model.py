@@ -93,6 +93,9 @@ class AesModel(CoreModel):
             return b"accepted a forgery" if accepted else b"rejected a right tag"
         return text if accepted else bytes(len(text))
 
+    def input_sizes(self) -> dict[Operation, tuple[int, ...]]:
+        return dict.fromkeys((ops.KEY, ops.TWEAK_KEY), self._contents.key_sizes)
+
     def unfinishable(self) -> Command:
         return Command(ops.WIPE, bytes(40))
 
