@@ -35,6 +35,8 @@ from cryptodse.synth.route import Route, SynthesiseRegistered
 from cryptodse.synth.yosys import SynthesiseSubsystem, Technology
 from cryptodse.toolchain.tools import REQUIREMENTS
 from cryptodse.verify.adapter import GenerateAdapter
+from cryptodse.verify.formal.bridges import BridgeRules, GenerateBridges
+from cryptodse.verify.formal.prove import Prove
 from cryptodse.verify.mutation.equivalence import ProveEquivalent
 from cryptodse.verify.mutation.observed import ObserveMutants
 from cryptodse.verify.mutation.score import RunMutants
@@ -61,6 +63,7 @@ def one_of_each_stage():
         PlantFaults(core, 10, 1),
         ProveEquivalent(ObserveMutants(PlantFaults(core, 10, 1)), 1, 4, 2),
         RunMutants(BuildUnit(core), UnitPlan(design.engines[0], True, 1)),
+        Prove(GenerateBridges(design, "axi"), BridgeRules("axi")),
         ExpandNetlist(SynthesiseSubsystem(Technology("xcup"), design)),
         Route(SynthesiseRegistered(design, with_cpu=True), "25k", 1),
     ]

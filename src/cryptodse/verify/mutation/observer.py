@@ -14,9 +14,7 @@ from amaranth.lib.wiring import In, Out
 from cryptodse.interfaces import obi, xif
 from cryptodse.interfaces.core import COMMAND
 
-InputSizes = tuple[
-    tuple[int, tuple[int, ...]], ...
-]  # operations' codes, with their lengths
+InputSizes = tuple[tuple[int, tuple[int, ...]], ...]  # operations' codes, with their lengths
 
 # Wires of the DMA's mover, which the design must have as outputs if it has one.
 MOVER_CONTROLS = ("set_source", "set_destination", "start")

@@ -1,0 +1,158 @@
+"""Have Yosys turn a design into gates and flip-flops, and read those into an `Aig`."""
+
+import re
+import shutil
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from cryptodse.resources import read_files
+from cryptodse.stages.stage import UNKEYED, Artifact, Facts, Stage, write_files
+from cryptodse.synth.aig import FALSE, TRUE, Aig
+from cryptodse.synth.script import run_yosys
+from cryptodse.toolchain.tools import Toolchain
+
+Signals = dict[str, list[int]]  # literals by name, the lowest bit first
+_GATES, _ODD = "gates.aag", "odd.txt"
+_SYMBOL = re.compile(r"(.+?)(?:\[(\d+)\])?")
+_OWN_MODULES = "cdse_own_*"
+_BIT_SELECT = "bit_select.v"
+_WRITE = ("aigmap", f"write_aiger -ascii -symbols {_GATES}")
+
+
+@dataclass(frozen=True)
+class BitBlast(Stage):
+    """Turns the `design.v` of `source` into gates. Wires that match `probes` become outputs.
+
+    Silicon has no initial values, so all are dropped but those of ROMs and of a user's core. An `x`
+    becomes an input, before any optimisation can choose a value for it. A read beyond the last word
+    of a memory gives an arbitrary constant. If the design has state that is not clocked by the
+    rising edge of `clk`, the gates do not model it, and the fact `is_synchronous` is false.
+    """
+
+    kind = "gates"
+    outputs = (_GATES,)
+    typical_seconds = 5
+    runs_only_its_imports = True
+
+    source: Stage = field(metadata=UNKEYED)
+    probes: tuple[str, ...] = ()
+
+    def needs(self) -> Sequence[Stage]:
+        return (self.source,)
+
+    def derived(self) -> dict[str, str]:
+        return read_files(Path(__file__).parent, _BIT_SELECT)
+
+    def run(self, tools: Toolchain, inputs: Sequence[Artifact], folder: Path) -> Facts:
+        write_files(folder, self.derived())
+        shutil.copyfile(inputs[0].folder / "design.v", folder / "design.v")
+        script = [
+            "read_verilog -sv design.v",
+            f"hierarchy -check -top {inputs[0].facts['top']}",
+            "proc -norom",
+            "memory_collect",
+            "setundef -undriven -anyseq",
+            "memory_map",
+            "setundef -undriven -anyconst",
+            f"setattr -unset init * {_OWN_MODULES} %d",
+            "setattr -mod -unset keep_hierarchy",
+            "flatten",
+            *(f"expose w:{pattern}" for pattern in self.probes),
+            "opt_expr t:$add",  # an index is read as `index + 0`, which hides its width
+            "opt_clean",
+            f"techmap -map {_BIT_SELECT}",
+            "techmap",
+            "opt_clean",
+            "setundef -undriven -anyseq",
+            "select -set latches t:$_DLATCH* t:$_SR_*",
+            "select -set falling t:$_*DFF*_N*",
+            "select -set gated t:$_*DFF* w:clk %co1:+[C] %d",
+            f"select -write {_ODD} @latches @falling @gated",
+            "async2sync",
+            "techmap",
+            "dffunmap",
+            *_WRITE,
+        ]
+        run_yosys(tools, folder, script)
+        return {"is_synchronous": not (folder / _ODD).read_bytes().strip()}
+
+    def __str__(self) -> str:
+        return f"turn into gates: {self.source}"
+
+
+def blast_rtlil(tools: Toolchain, folder: Path, name: str) -> "Gates":
+    """The same for a flat module from Amaranth, which keeps its initial values."""
+    run_yosys(
+        tools,
+        folder,
+        [f"read_rtlil {name}", "proc -norom", "opt_clean", "techmap", "dffunmap", *_WRITE],
+    )
+    return Gates(folder)
+
+
+@dataclass(frozen=True)
+class Placed:
+    """A design within an `Aig`. `undefined` are the inputs that stand for its `x` values."""
+
+    ports: Signals
+    registers: Signals
+    undefined: list[int]
+
+
+class Gates:
+    """The AIGER file in a folder, with the names of its bits."""
+
+    def __init__(self, folder: Path) -> None:
+        header, *lines = (folder / _GATES).read_text(errors="replace").splitlines()
+        sections = []
+        for count in map(int, header.split()[2:6]):
+            sections.append([[*map(int, line.split())] for line in lines[:count]])
+            lines = lines[count:]
+        self._inputs, self._latches, self._outputs, self._gates = sections
+        self._names: dict[str, dict[str, dict[int, int]]] = {}  # by kind, name and bit
+        for line in lines[: lines.index("c")]:  # such as `l7 count[2] alias`
+            place, *symbols = line.split()
+            for name, bit in (m.groups() for m in map(_SYMBOL.fullmatch, symbols) if m):
+                bits = self._names.setdefault(place[0], {}).setdefault(name, {})
+                bits[int(bit or 0)] = int(place[1:])
+
+    def place(self, aig: Aig, driven: Mapping[str, Sequence[int]], first_cycle: int) -> Placed:
+        """Add it to `aig`. Inputs that are not `driven` are free.
+
+        A flip-flop with no initial value takes that of a free input in the `first_cycle`.
+        """
+        literals = {FALSE: FALSE, TRUE: TRUE}
+
+        def define(theirs: int, ours: int) -> None:
+            literals[theirs], literals[theirs ^ 1] = ours, ours ^ 1
+
+        for name, bits in self._names.get("i", {}).items():
+            for bit, index in bits.items():
+                define(self._inputs[index][0], driven[name][bit] if name in driven else aig.input())
+        undefined = {theirs: aig.input() for (theirs,) in self._inputs if theirs not in literals}
+        for theirs, ours in undefined.items():
+            define(theirs, ours)
+
+        latches = []
+        for theirs, following, *initial in self._latches:
+            latch, inverted = aig.latch(), int(initial == [TRUE])
+            is_arbitrary = initial == [theirs]
+            define(
+                theirs,
+                aig.mux(first_cycle, aig.input(), latch) if is_arbitrary else latch ^ inverted,
+            )
+            latches.append((latch, following ^ inverted))
+        for theirs, one, other in self._gates:
+            define(theirs, aig.both(literals[one], literals[other]))
+        aig.latches.update((latch, literals[following]) for latch, following in latches)
+
+        def named(kind: str, rows: Sequence[Sequence[int]]) -> Signals:
+            signals = {}
+            for name, bits in self._names.get(kind, {}).items():
+                if len(bits) == max(bits) + 1:
+                    signals[name] = [literals[rows[bits[bit]][0]] for bit in sorted(bits)]
+            return signals
+
+        ports = named("i", self._inputs) | named("o", self._outputs)
+        return Placed(ports, named("l", self._latches), [*undefined.values()])

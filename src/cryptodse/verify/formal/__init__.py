@@ -1,0 +1,1 @@
+"""Proofs, without a bound, of the protocol rules on the generated Verilog."""

@@ -1,0 +1,52 @@
+"""What is proved of a design's engines as a whole: the rules of each of their ports."""
+
+from dataclasses import dataclass
+
+from cryptodse.verify.formal.lemmas import PROBES, add_lemmas
+from cryptodse.verify.formal.monitor import Monitor, Rule, Specification
+from cryptodse.verify.formal.obi import CPU_IN_FLIGHT, MASTER_IN_FLIGHT, watch_obi
+from cryptodse.verify.formal.xif import watch_adapter, watch_xif
+
+_INNER_XIF = "engines.xif"
+
+
+@dataclass(frozen=True)
+class CouplingRules(Specification):
+    """`xif` is `cv32e40x`, `1.0`, or `None` if the design has no instructions.
+
+    In a bundle that `has_master`, the CPU's accesses do not pass through to memory, so its port
+    `data` is used only if there are registers.
+    """
+
+    uses_data: bool
+    has_master: bool
+    xif: str | None
+
+    @property
+    def probes(self) -> tuple[str, ...]:
+        return (*PROBES, f"{_INNER_XIF}__*")
+
+    def add_to(self, monitor: Monitor) -> None:
+        cpus = [monitor.port("data")] if self.uses_data else []
+        if monitor.has("guest_data__req"):
+            cpus.append(monitor.port("guest_data"))
+        for port in cpus:
+            watch_obi(monitor, port, design_is_manager=False, in_flight=CPU_IN_FLIGHT)
+        names = [name for name in ("ram", "ram_writes", "guest_ram") if monitor.has(f"{name}__req")]
+        for name in names:
+            watch_obi(
+                monitor, monitor.port(name), design_is_manager=True, in_flight=MASTER_IN_FLIGHT
+            )
+        add_lemmas(monitor)
+
+        if self.has_master:
+            writer = monitor.port("ram_writes" if "ram_writes" in names else "ram")
+            writes = writer.req & writer.gnt & writer.we
+            for port in cpus:
+                writes &= ~port.req
+            monitor.witness(Rule("a job", "gets as far as a write by the engine"), writes)
+
+        if self.xif == "cv32e40x":
+            watch_adapter(monitor, monitor.port("xif"), monitor.port(_INNER_XIF))
+        elif self.xif:
+            watch_xif(monitor, monitor.port("xif"), registered_commit=True)
