@@ -1,6 +1,7 @@
 """`verify`: the verification kit, on a core or on whole designs."""
 
 import shlex
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Annotated
 
 import typer
 
+from cryptodse.bundle.wrapper import GenerateTop
 from cryptodse.cli import options
 from cryptodse.cli.output import say
 from cryptodse.cli.progress import show_progress
@@ -17,16 +19,23 @@ from cryptodse.config.point import Point
 from cryptodse.errors import UsageError, suggest
 from cryptodse.explore.preflight import check_own_rtl
 from cryptodse.report.verification import check_findings_folder, write_findings
+from cryptodse.soc.verilog import Generate
 from cryptodse.stages.cache import Cache
 from cryptodse.stages.scheduler import Runner, Scheduler, in_parallel
 from cryptodse.toolchain.folders import make_writable
 from cryptodse.toolchain.machine import default_jobs
 from cryptodse.toolchain.tools import ensure_toolchain
 from cryptodse.verify.checks import NAMES, Check, checks_of
+from cryptodse.verify.formal.check import CHECK as FORMAL
+from cryptodse.verify.formal.check import FormalCheck, formal_checks
+from cryptodse.verify.formal.plan import without_bridges
+from cryptodse.verify.formal.prove import PROOF_SECONDS
 from cryptodse.verify.known_answers import vector_check
 from cryptodse.verify.subject import Finding, Subject
 
 _PROBLEMS_SHOWN = 10
+_UNDECIDED_STATUS = 3
+_CHOICES = (*NAMES, FORMAL)  # proofs run only if asked for
 _ANY_CARRIER = "dma"  # a core alone is named as if it had this coupling, which takes every width
 
 
@@ -56,7 +65,16 @@ def verify(
         bool, typer.Option("--netlist", help="Simulate the synthesised netlist, not the RTL.")
     ] = False,
     only: Annotated[
-        str | None, typer.Option(metavar="CHECK", help=f"One of {', '.join(NAMES)}.")
+        str | None, typer.Option(metavar="CHECK", help=f"One of {', '.join(_CHOICES)}.")
+    ] = None,
+    proof_seconds: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N",
+            min=1,
+            max=1_000_000,
+            help=f"With --only formal: the time for each part's rules. Default: {PROOF_SECONDS}.",
+        ),
     ] = None,
     seed: Annotated[int, typer.Option(metavar="N", help="Another seed, other stimulus.")] = 1,
     waves: options.Waves = None,
@@ -73,14 +91,18 @@ def verify(
         replace(subject, seed=seed, waves=waves)
         for subject in _subjects(selection, netlist=netlist, everything=everything)
     ]
-    checks = _checks(subjects, vectors, expected, sample, only)
+    if proof_seconds and only != FORMAL:
+        raise UsageError("--proof-seconds needs --only formal")
+    checks = _checks(subjects, vectors, expected, sample, only, proof_seconds or PROOF_SECONDS)
     if waves:
         if len(checks) > 1:
             raise UsageError("--waves records one check: name it with --only, on one coupling")
         options.check_waves(waves, vectors)
     name = subjects[0].algorithm.name
     folder = make_writable(out or Path("reports") / f"verify-{name}", "--out")
-    check_findings_folder(folder, (check.log_in(folder / "logs") for check in checks))
+    logs = folder / "logs"
+    traces = [path for c in checks if isinstance(c, FormalCheck) for path in c.traces_in(logs)]
+    check_findings_folder(folder, (check.log_in(logs) for check in checks), traces)
 
     repeated = [f"--set={assignment}" for assignment in assignments or []]
     for option, value in {
@@ -90,6 +112,7 @@ def verify(
         "vectors": vectors,
         "expected": expected,
         "sample": sample,
+        "proof-seconds": proof_seconds,
     }.items():
         repeated += [f"--{option}={value}"] * (value is not None)
     command = ["cryptodse", "verify", name, *repeated, *["--netlist"] * netlist, f"--seed={seed}"]
@@ -99,10 +122,14 @@ def verify(
     findings = _run(checks, cache, folder, jobs or default_jobs(), command)
     page = write_findings(folder, f"Verification of {name}", shlex.join(command), findings, tools)
     failed = sum(bool(finding.problems) for finding in findings)
-    verdict = f"{failed} of {len(findings)} checks FAILED" if failed else "All checks passed"
-    print(f"{verdict}. Report: {page}")
+    undecided = sum(bool(finding.undecided) for finding in findings)
     if failed:
+        print(f"{failed} of {len(findings)} checks FAILED. Report: {page}")
         raise typer.Exit(1)
+    if undecided:
+        print(f"{undecided} of {len(findings)} checks UNDECIDED, and so not proved. Report: {page}")
+        raise typer.Exit(_UNDECIDED_STATUS)
+    print(f"All checks passed. Report: {page}")
 
 
 def _subjects(selection: options.Selection, *, netlist: bool, everything: bool) -> list[Subject]:
@@ -135,7 +162,8 @@ def _checks(
     expected: Path | None,
     sample: int | None,
     only: str | None,
-) -> list[Check]:
+    proof_seconds: int,
+) -> Sequence[Check | FormalCheck]:
     if vectors and only:
         raise UsageError("--vectors runs nothing else, so it does not go with --only")
     if vectors:
@@ -144,16 +172,33 @@ def _checks(
         raise UsageError("--expected needs --vectors")
     if sample:
         raise UsageError("--sample needs --vectors")
-    if only is not None and only not in NAMES:
-        raise UsageError(f"--only: there is no check '{only}'. {suggest(only, NAMES)}")
-    checks = [check for subject in subjects for check in checks_of(subject, only)]
+    if only is not None and only not in _CHOICES:
+        raise UsageError(f"--only: there is no check '{only}'. {suggest(only, _CHOICES)}")
+    checks: list[Check | FormalCheck] = []
+    for subject in subjects:
+        if only == FORMAL:
+            checks += _proofs(subject, proof_seconds)
+        else:
+            checks += checks_of(subject, only)
     if not checks:
         raise UsageError(f"--only: {only} does not apply to {subjects[0].name}")
     return checks
 
 
+def _proofs(subject: Subject, seconds: int) -> list[FormalCheck]:
+    if subject.netlist:
+        raise UsageError("--only formal proves the generated Verilog, so it takes no --netlist")
+    if subject.waves:
+        raise UsageError("--only formal writes a trace for each failure, so it takes no --waves")
+    design, bus = without_bridges(subject.design), subject.design.bus
+    exported: list[Generate] = [GenerateTop(design, bus, "cv32e40x").inner]
+    if design.offloads_instructions:
+        exported.append(GenerateTop(design, bus, "1.0").inner)
+    return formal_checks(subject, exported, seconds)
+
+
 def _run(
-    checks: list[Check], cache: Cache, folder: Path, jobs: int, command: list[str]
+    checks: Sequence[Check | FormalCheck], cache: Cache, folder: Path, jobs: int, command: list[str]
 ) -> list[Finding]:
     with show_progress(jobs) as observer:
         Scheduler(Runner(cache, jobs), [check.model for check in checks], observer).run()
@@ -170,6 +215,8 @@ def _run(
 
 def _replay(command: list[str], finding: Finding) -> str:
     coupling = [] if finding.subject == "core" else [f"--coupling={finding.subject}"]
+    if finding.check == FORMAL:
+        return shlex.join([*command, *coupling, f"--only={FORMAL}"])
     alone = [f"--only={finding.check}"] if finding.check in NAMES else []
     recordable = alone or finding.check == "vectors"
     waves = ["--waves=replay.vcd", "--out=reports/replay"] if recordable else []
@@ -177,11 +224,18 @@ def _replay(command: list[str], finding: Finding) -> str:
 
 
 def _print(finding: Finding) -> None:
-    verdict = "FAILED" if finding.problems else "ok"
-    lines = [f"{finding.subject:<13}{finding.check:<15}{verdict:<8}{finding.summary}"]
+    verdict = "proved" if finding.proofs else "ok"
+    if finding.problems:
+        verdict = "FAILED"
+    elif finding.undecided:
+        verdict = "UNDECIDED"
+    lines = [f"{finding.subject:<13}{finding.check:<15}{verdict:<7} {finding.summary}"]
+    lines += [f"  {each}" for each in finding.undecided]
     if problems := finding.problems:
         lines += [f"  {problem}" for problem in problems[:_PROBLEMS_SHOWN]]
         if len(problems) > _PROBLEMS_SHOWN:
             lines.append(f"  and {len(problems) - _PROBLEMS_SHOWN} more, in the report")
         lines += [f"  log: {finding.log}", f"  replay: {finding.replay}"]
+    if finding.proofs and finding.proofs.left_out:
+        lines.append(f"  {len(finding.proofs.left_out)} more are not attempted: see the report")
     print("\n".join(lines), flush=True)

@@ -13,6 +13,7 @@ from cryptodse.soc.verilog import GenerateCore, GenerateEngines
 from cryptodse.synth.netlist import ExpandNetlist
 from cryptodse.synth.yosys import SynthesiseSubsystem, Technology
 from cryptodse.verify.code_coverage import CodeCoverage
+from cryptodse.verify.formal.report import ProofReport
 from cryptodse.verify.unit_plan import UnitPlan
 
 
@@ -83,7 +84,7 @@ class Subject:
 
 @dataclass
 class Finding:
-    """The outcome of one check. It has passed if it has no `problems`."""
+    """The outcome of one check. It has passed if it has no `problems`, and nothing `undecided`."""
 
     subject: str
     check: str
@@ -94,3 +95,10 @@ class Finding:
     replay: str = ""
     bins: dict[tuple[str, str, str], int] = field(default_factory=dict)
     code: CodeCoverage | None = None
+    part: str = ""  # of the subject, if the check has a finding for each
+    undecided: list[str] = field(default_factory=list)
+    proofs: ProofReport | None = None
+
+    @property
+    def name(self) -> str:
+        return f"{self.check} {self.part}" if self.part else self.check
