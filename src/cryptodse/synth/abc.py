@@ -46,7 +46,7 @@ def can_be_true(
     began = time.monotonic()
     if signal == FALSE:
         return Answer(never=True)
-    data, inputs = aig.to_aiger(signal, cut)
+    data, inputs = aig.to_aiger([signal], cut)
     (folder / "problem.aig").write_bytes(data)
     found, log = folder / "found.txt", folder / LOG_NAME
     found.unlink(missing_ok=True)

@@ -6,6 +6,8 @@ A literal is twice a node's number, plus one if it is inverted. Node 0 is the co
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import reduce
 
+from cryptodse.synth.aiger_file import AigerFile
+
 FALSE, TRUE = 0, 1
 Inputs = Mapping[int, int]  # the values of the inputs in one cycle; a missing one is 0
 
@@ -50,8 +52,11 @@ class Aig:
             return if_set
         return self.any([self.both(select, if_set), self.both(select ^ 1, if_clear)])
 
+    def xor(self, one: int, other: int) -> int:
+        return self.mux(one, other ^ 1, other)
+
     def differ(self, ones: Sequence[int], others: Sequence[int]) -> int:
-        return self.any(self.mux(a, b ^ 1, b) for a, b in zip(ones, others, strict=True))
+        return self.any(self.xor(a, b) for a, b in zip(ones, others, strict=True))
 
     def always(self, literal: int) -> int:
         """True while `literal` has been true in every cycle up to and including this one."""
@@ -59,6 +64,20 @@ class Aig:
         so_far = self.both(literal, broken ^ 1)
         self.latches[broken] = so_far ^ 1
         return so_far
+
+    def add_gates(self, circuit: AigerFile, given: Mapping[int, int]) -> dict[int, int]:
+        """Add the circuit's gates, and return what each of its literals has become.
+
+        `given` has the literals for its inputs and latches, and for any gate to be replaced.
+        """
+        ours = {FALSE: FALSE, TRUE: TRUE}
+        for theirs, literal in given.items():
+            ours[theirs], ours[theirs ^ 1] = literal, literal ^ 1
+        for theirs, one, other in circuit.gates:
+            if theirs not in given:
+                literal = self.both(ours[one], ours[other])
+                ours[theirs], ours[theirs ^ 1] = literal, literal ^ 1
+        return ours
 
     def cone(
         self, roots: Iterable[int], *, through_latches: bool, cut: Collection[int] = ()
@@ -124,12 +143,14 @@ class Aig:
             state = {node: values[self.latches[node]] for node in state}
         return cycles
 
-    def to_aiger(self, output: int, cut: Collection[int]) -> tuple[bytes, list[int]]:
-        """The cone of `output` as a binary AIGER file, and that file's inputs in order.
+    def to_aiger(
+        self, outputs: Sequence[int], cut: Collection[int] = ()
+    ) -> tuple[bytes, list[int]]:
+        """The cone of `outputs` as a binary AIGER file, and that file's inputs in order.
 
         The latches in `cut` become inputs.
         """
-        nodes = self.cone([output], through_latches=True, cut=cut)
+        nodes = self.cone(outputs, through_latches=True, cut=cut)
         inputs = self.inputs_among(nodes) + [node for node in nodes if node in cut]
         latches = [node for node in nodes if node in self.latches and node not in cut]
         gates = [node for node in nodes if node in self._gates]
@@ -138,9 +159,9 @@ class Aig:
         def renumbered(literal: int) -> int:
             return numbers[literal & ~1] | literal & 1
 
-        lines = [f"aig {len(nodes)} {len(inputs)} {len(latches)} 1 {len(gates)}"]
+        lines = [f"aig {len(nodes)} {len(inputs)} {len(latches)} {len(outputs)} {len(gates)}"]
         lines += [
-            str(renumbered(each)) for each in (*map(self.latches.__getitem__, latches), output)
+            str(renumbered(each)) for each in (*map(self.latches.__getitem__, latches), *outputs)
         ]
         data = bytearray("\n".join([*lines, ""]).encode())
         for gate in gates:

@@ -8,7 +8,8 @@ from pathlib import Path
 
 from cryptodse.resources import read_files
 from cryptodse.stages.stage import UNKEYED, Artifact, Facts, Stage, write_files
-from cryptodse.synth.aig import FALSE, TRUE, Aig
+from cryptodse.synth.aig import TRUE, Aig
+from cryptodse.synth.aiger_file import AigerFile
 from cryptodse.synth.script import run_yosys
 from cryptodse.toolchain.tools import Toolchain
 
@@ -104,15 +105,9 @@ class Gates:
     """The AIGER file in a folder, with the names of its bits."""
 
     def __init__(self, folder: Path) -> None:
-        header, *lines = (folder / _GATES).read_text(errors="replace").splitlines()
-        sections = []
-        for count in map(int, header.split()[2:6]):
-            sections.append([[*map(int, line.split())] for line in lines[:count]])
-            lines = lines[count:]
-        self._inputs, self._latches, self._outputs, self._gates = sections
+        self._circuit = AigerFile.read(folder / _GATES)
         self._names: dict[str, dict[str, dict[int, int]]] = {}  # by kind, name and bit
-        for line in lines[: lines.index("c")]:  # such as `l7 count[2] alias`
-            place, *symbols = line.split()
+        for place, symbols in self._circuit.symbols.items():  # such as `l7 count[2] alias`
             for name, bit in (m.groups() for m in map(_SYMBOL.fullmatch, symbols) if m):
                 bits = self._names.setdefault(place[0], {}).setdefault(name, {})
                 bits[int(bit or 0)] = int(place[1:])
@@ -122,37 +117,33 @@ class Gates:
 
         A flip-flop with no initial value takes that of a free input in the `first_cycle`.
         """
-        literals = {FALSE: FALSE, TRUE: TRUE}
-
-        def define(theirs: int, ours: int) -> None:
-            literals[theirs], literals[theirs ^ 1] = ours, ours ^ 1
-
+        circuit = self._circuit
+        given = {}
         for name, bits in self._names.get("i", {}).items():
             for bit, index in bits.items():
-                define(self._inputs[index][0], driven[name][bit] if name in driven else aig.input())
-        undefined = {theirs: aig.input() for (theirs,) in self._inputs if theirs not in literals}
-        for theirs, ours in undefined.items():
-            define(theirs, ours)
+                given[circuit.inputs[index]] = driven[name][bit] if name in driven else aig.input()
+        undefined = {theirs: aig.input() for theirs in circuit.inputs if theirs not in given}
+        given |= undefined
 
-        latches = []
-        for theirs, following, *initial in self._latches:
-            latch, inverted = aig.latch(), int(initial == [TRUE])
-            is_arbitrary = initial == [theirs]
-            define(
-                theirs,
-                aig.mux(first_cycle, aig.input(), latch) if is_arbitrary else latch ^ inverted,
-            )
-            latches.append((latch, following ^ inverted))
-        for theirs, one, other in self._gates:
-            define(theirs, aig.both(literals[one], literals[other]))
-        aig.latches.update((latch, literals[following]) for latch, following in latches)
+        next_states = {}
+        for theirs, following, initial in zip(
+            circuit.latches, circuit.next_states, circuit.initial_values, strict=True
+        ):
+            latch, inverted = aig.latch(), int(initial == TRUE)
+            if initial == theirs:
+                given[theirs] = aig.mux(first_cycle, aig.input(), latch)
+            else:
+                given[theirs] = latch ^ inverted
+            next_states[latch] = following ^ inverted
+        literals = aig.add_gates(circuit, given)
+        aig.latches.update((latch, literals[each]) for latch, each in next_states.items())
 
-        def named(kind: str, rows: Sequence[Sequence[int]]) -> Signals:
+        def named(kind: str, nodes: Sequence[int]) -> Signals:
             signals = {}
             for name, bits in self._names.get(kind, {}).items():
                 if len(bits) == max(bits) + 1:
-                    signals[name] = [literals[rows[bits[bit]][0]] for bit in sorted(bits)]
+                    signals[name] = [literals[nodes[bits[bit]]] for bit in sorted(bits)]
             return signals
 
-        ports = named("i", self._inputs) | named("o", self._outputs)
-        return Placed(ports, named("l", self._latches), [*undefined.values()])
+        ports = named("i", circuit.inputs) | named("o", circuit.outputs)
+        return Placed(ports, named("l", circuit.latches), [*undefined.values()])

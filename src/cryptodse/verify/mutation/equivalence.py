@@ -7,9 +7,9 @@ from pathlib import Path
 
 from cryptodse.errors import StageError
 from cryptodse.stages.stage import UNKEYED, Artifact, Facts, Stage
+from cryptodse.synth.aiger_file import AigerFile
 from cryptodse.toolchain.process import LOG_NAME, run_tool
 from cryptodse.toolchain.tools import Toolchain
-from cryptodse.verify.mutation.aig import Circuit
 from cryptodse.verify.mutation.miter import Miter
 from cryptodse.verify.mutation.observed import ObserveMutants
 
@@ -46,7 +46,7 @@ class ProveEquivalent(Stage):
         return (self.observed,)
 
     def run(self, tools: Toolchain, inputs: Sequence[Artifact], folder: Path) -> Facts:
-        observed = Circuit.read(inputs[0].folder / "observed.aag")
+        observed = AigerFile.read(inputs[0].folder / "observed.aag")
         Miter(observed, self.number).write_bottleneck(folder / "miter.aig")
         if _PROVED.search(self._check_miter(tools, folder)):
             return {"proved": True}

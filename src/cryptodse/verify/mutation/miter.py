@@ -9,7 +9,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
-from cryptodse.verify.mutation.aig import FALSE, Builder, Circuit
+from cryptodse.synth.aig import FALSE, Aig
+from cryptodse.synth.aiger_file import AigerFile
 
 
 class Miter:
@@ -19,17 +20,25 @@ class Miter:
     writes, no output rises once the inputs have broken a rule.
     """
 
-    def __init__(self, observed: Circuit, number: int, drifting: Sequence[int] = ()) -> None:
+    def __init__(self, observed: AigerFile, number: int, drifting: Sequence[int] = ()) -> None:
+        if any(observed.initial_values):
+            raise ValueError("the circuit has a latch that does not start at zero")
         self._observed, self._drifting = observed, drifting
-        count = len(observed.latches)
-        self._graph = graph = Builder(inputs=len(observed.inputs), latches=count + len(drifting))
-        given = dict(zip(observed.inputs, graph.inputs, strict=True))
-        given |= dict(zip(observed.latches, graph.latches, strict=False))
-        self._original = graph.copy(observed, given | _fault_port(observed, 0))
+        self._graph = graph = Aig()
+        given = {theirs: graph.input() for theirs in observed.inputs}
+        given |= {theirs: graph.latch() for theirs in observed.latches}
+        self._original = graph.add_gates(observed, given | _fault_port(observed, 0))
+        for theirs, following in zip(observed.latches, observed.next_states, strict=True):
+            graph.latches[given[theirs]] = self._original[following]
+
         # A drifting latch is kept as its difference from the original, which invariants speak of.
-        for index, difference in zip(drifting, graph.latches[count:], strict=True):
-            given[observed.latches[index]] = graph.xor(graph.latches[index], difference)
-        self._mutant = graph.copy(observed, given | _fault_port(observed, number))
+        differences = {index: graph.latch() for index in drifting}
+        for index, difference in differences.items():
+            theirs = observed.latches[index]
+            given[theirs] = graph.xor(given[theirs], difference)
+        self._mutant = graph.add_gates(observed, given | _fault_port(observed, number))
+        for index, difference in differences.items():
+            graph.latches[difference] = self._differs(observed.next_states[index])
 
     def write(self, path: Path) -> list[list[int]]:
         """Output 0 rises if the two visibly differ. Each further output rises if one of a group
@@ -38,7 +47,7 @@ class Miter:
         by_register: defaultdict[str, list[int]] = defaultdict(list)
         for index in sorted(set(range(len(observed.latches))) - set(self._drifting)):
             if self._differs(observed.next_states[index]) != FALSE:
-                name = observed.names.get(f"l{index}", str(index))
+                name = observed.symbols.get(f"l{index}", [str(index)])[0]
                 by_register[name.rpartition("[")[0] or name].append(index)
         groups = [*by_register.values()]
         visible = [each for n, each in enumerate(observed.outputs) if not self._is_legal(n)]
@@ -54,7 +63,7 @@ class Miter:
         # With that gate put right, the ends are the original's. This checks it, at no cost.
         sources = (*self._observed.inputs, *self._observed.latches)
         given = {each: self._mutant[each] for each in sources} | {gate: self._original[gate]}
-        mended = self._graph.copy(self._observed, given)
+        mended = self._graph.add_gates(self._observed, given)
         is_sealed = all(mended[each] == self._original[each] for each in ends)
         return self._write(path, [[gate] if is_sealed else ends])
 
@@ -77,23 +86,21 @@ class Miter:
         return self._graph.xor(self._original[literal], self._mutant[literal])
 
     def _is_legal(self, output: int) -> bool:
-        return self._observed.names[f"o{output}"] == "legal"
+        return self._observed.symbols[f"o{output}"] == ["legal"]
 
     def _write(self, path: Path, compared: Sequence[Sequence[int]]) -> None:
         """With an output for each list of the circuit's literals."""
         graph, observed, original = self._graph, self._observed, self._original
         (legal,) = (original[each] for n, each in enumerate(observed.outputs) if self._is_legal(n))
-        outputs = [graph.and_(legal, graph.or_([*map(self._differs, each)])) for each in compared]
-        next_states = [original[each] for each in observed.next_states]
-        next_states += [self._differs(observed.next_states[index]) for index in self._drifting]
-        graph.write(path, next_states, outputs)
+        outputs = [graph.both(legal, graph.any(map(self._differs, each))) for each in compared]
+        path.write_bytes(graph.to_aiger(outputs)[0])
 
 
-def _fault_port(observed: Circuit, number: int) -> dict[int, int]:
+def _fault_port(observed: AigerFile, number: int) -> dict[int, int]:
     """The constants that select a mutant."""
     port = {}
     for index, literal in enumerate(observed.inputs):
-        name, _, bit = observed.names[f"i{index}"].removesuffix("]").partition("[")
+        name, _, bit = observed.symbols[f"i{index}"][0].removesuffix("]").partition("[")
         if name == "fault":
             port[literal] = number >> int(bit or 0) & 1
     return port
