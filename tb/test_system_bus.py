@@ -119,6 +119,12 @@ def test_a_users_registers_and_their_netlist_behind_a_bridge(cli, bus):
     passes(cli("verify", *design, "--coupling=mmio", "--only=system", "--netlist"))
 
 
+def test_a_unit_check_says_that_it_leaves_the_bridges_out(cli):
+    design = "sha-256", "--coupling=mmio", "--set=system.bus=apb"
+    finished = cli("verify", *design, "--only=back-to-back")
+    assert (finished.status, "without the bus's bridges" in finished.out) == (0, True)
+
+
 @pytest.mark.parametrize(
     ("coupling", "cause"), [("rocc", "APB is for registers"), ("tight", "It is for keccak mmio")]
 )

@@ -92,11 +92,12 @@ def _unit(tests: tuple[str, ...], cache: Cache, subject: Subject, folder: Path) 
     plan = UnitPlan(engine, subject.bare, engine.latency, subject.seed, tests, power_up=state)
     model = cache.get(subject.unit(coverage=measures_coverage))
     reports = run_unit(model, plan, folder, subject.waves)
+    scope = "" if subject.bare or subject.design.bus == "obi" else ", without the bus's bridges"
     findings = [
         Finding(
             subject.name,
             report.name,
-            f"{report.comparisons:,} outputs compared in {report.cycles:,} cycles",
+            f"{report.comparisons:,} outputs compared in {report.cycles:,} cycles{scope}",
             [report.problem] if report.problem else [],
             report.seconds,
         )
