@@ -75,11 +75,9 @@ class DmaHost(MoverHost):
         started = self._to_registers[-1]
         intruder = self.cpu.post(started.addr - Register.COMMAND + register, 0x7654_3210)
         await started.result()
-        for memory in self.memories:
-            memory.frozen = True
+        self._freeze_memories(True)
         await intruder.result()
         self.context.expect("irq while busy", self._irq, 0)
-        for memory in self.memories:
-            memory.frozen = False
+        self._freeze_memories(False)
         await self._finish(Status.REFUSED)
         self.outputs.write(self._output(transfer, command))

@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from cocotb.triggers import ClockCycles
@@ -129,24 +130,38 @@ class MoverHost(BusHost):
             self._transfer = Transfer()
 
     def faults(self, model: CoreModel) -> list[Callable[[Command], Any]]:
-        faults: list[Callable[[Command], Any]] = [self._bus_error] * 12
+        faults: list[Callable[[Command], Any]] = [self._bus_error] * 8
+        faults += [partial(self._bus_error, stalls=True)] * 8
         faults += [self._silent_memory] * 3
         if (stuck := model.unfinishable()) is not None:
             faults.append(lambda _: self._stuck_core(stuck))
         return faults
 
-    async def _bus_error(self, command: Command) -> None:
+    async def _bus_error(self, command: Command, *, stalls: bool = False) -> None:
+        """With `stalls`, memory grants nothing more until it has answered with the error."""
         transfer = await self._start(command)
         words = len(transfer.reads) + command.out_bytes // self.context.beat_bytes
         transfer.failing = self.context.rng.choice(
             (0, words - 1, self.context.rng.randrange(words))
         )
+        if stalls:
+            while len(transfer.made) <= transfer.failing:
+                await self.context.edge
+            self._freeze_memories(True)
+            while transfer.made[transfer.failing].answered_at is None:
+                await self.context.edge
+            await ClockCycles(self.context.dut.clk, 2)
+            self._freeze_memories(False)
         await self._finish(Status.BUS_ERROR)
         # Each channel may finish the request that it had begun, since OBI forbids taking it back.
         failed_at = transfer.made[transfer.failing].answered_at or 0
         late = [each for each in transfer.made if each.granted_at > failed_at]
         if len(late) > len({each.wdata is None for each in late}):
             self.context.fail(f"the engine made {len(late)} accesses after a bus error")
+
+    def _freeze_memories(self, frozen: bool) -> None:
+        for memory in self.memories:
+            memory.frozen = frozen
 
     async def _silent_memory(self, command: Command) -> None:
         """The engine must read ahead as far as it can, and then wait for however long it takes."""
