@@ -46,6 +46,7 @@ class XifAgent(uvm_agent):
         super().__init__(name, parent)
         self._context = context
         self._instructions = instructions
+        self._near_misses: list[tuple[Instruction, int]] = []
         self.driver = PortDriver(context, name, SIGNALS)
         self.monitor = PortMonitor(context, name, SIGNALS, XifChecker)
         self.monitor.add_callback(self._step)
@@ -71,12 +72,25 @@ class XifAgent(uvm_agent):
     def _decoy(self) -> Offer:
         """One of the design's own instructions, doomed, or a word one bit away from one."""
         rng = self._context.rng
-        model = rng.choice(self._instructions)
-        word = rng.getrandbits(32) & ~model.mask | model.match
         if rng.random() < 0.6:
-            word ^= 1 << rng.choice([bit for bit in range(32) if model.mask >> bit & 1])
+            model, flipped = self._next_near_miss()
+        else:
+            model, flipped = rng.choice(self._instructions), 0
+        word = (rng.getrandbits(32) & ~model.mask | model.match) ^ flipped
         doomed = self._decode(word) is not None or rng.random() < 0.3
         return Offer(word, rng.getrandbits(32), rng.getrandbits(32), doomed)
+
+    def _next_near_miss(self) -> tuple[Instruction, int]:
+        """Every bit of every encoding has its turn: chance would leave some untried."""
+        if not self._near_misses:
+            self._near_misses = [
+                (each, 1 << bit)
+                for each in self._instructions
+                for bit in range(32)
+                if each.mask >> bit & 1
+            ]
+            self._context.rng.shuffle(self._near_misses)
+        return self._near_misses.pop()
 
     def _decode(self, word: int) -> Instruction | None:
         return next((each for each in self._instructions if word & each.mask == each.match), None)
