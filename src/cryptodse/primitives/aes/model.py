@@ -114,7 +114,11 @@ class AesModel(CoreModel):
         wanted = self._message(mode, key, rng, operation, size, forged=shape[1] == "forged")
         # Often a second message follows under the same key, in either direction.
         more = self._message(mode, key, rng, ops.KEY, 0) if rng.randrange(3) == 2 else []
-        return [*key_commands(mode, key), *wanted, *more]
+        keys = key_commands(mode, key)
+        if mode != "xts" and "xts" in contents.modes and rng.randrange(3) == 2:
+            # A key of any size in the other slot must leave this one alone.
+            keys.append(Command(ops.TWEAK_KEY, random_bytes(rng, rng.choice(contents.key_sizes))))
+        return [*keys, *wanted, *more]
 
     def jobs_after_reset(self, rng: random.Random) -> list[list[Command]]:
         """A message of each mode with no key; then the same again after a job and a wipe."""
