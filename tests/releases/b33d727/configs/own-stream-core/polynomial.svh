@@ -1,0 +1,1 @@
+`define POLYNOMIAL 32'hedb88320

@@ -1,0 +1,20 @@
+# Krzanich and Xu's AES-256 on RoCC: one block a command, against a whole batch.
+name: rocc-aes
+workload: {algorithm: aes-256-ecb, bytes: [16, 256, 4 KiB, 64 KiB]}
+designs:
+  - coupling: software
+    firmware: [portable, tuned, constant-time]
+  - coupling: rocc
+    rocc: {command: [block, batch]}
+published:
+  source: Krzanich and Xu, CryptoChip
+  differences: >
+    Theirs is Rocket with caches, against TinyAES. Their 200 cycles a block, 30 of them in the
+    engine, are given here per byte and as a share. At 64 KiB our key load is negligible.
+  baseline: {coupling: software, firmware: portable}
+  figures:
+    - label: one block a command
+      point: {rocc.command: block, workload.bytes: 64 KiB}
+      cycles_per_byte: 12.5
+      utilisation_percent: 15
+      speedup: 66
