@@ -15,8 +15,9 @@ from cryptodse import registry
 from cryptodse.config.load import Config, load_config
 from cryptodse.config.settings import Search
 from cryptodse.explore.search import searches_for
-from cryptodse.results.model import Metrics, PointResult, load_results
+from cryptodse.results.model import load_results
 from cryptodse.results.pareto import pareto_front
+from cryptodse.results.point import Metrics, PointResult
 
 SPACE = Path(__file__).with_name("search_space.yaml")
 GRID = Path(__file__).with_name("search_grid.csv")

@@ -7,7 +7,8 @@ if TYPE_CHECKING:
     from cryptodse.api import load_config, load_results, sweep
     from cryptodse.config.load import Config
     from cryptodse.errors import CryptodseError
-    from cryptodse.results.model import PointResult, Results
+    from cryptodse.results.model import Results
+    from cryptodse.results.point import PointResult
 
 __all__ = [
     "Config",
@@ -22,7 +23,7 @@ __all__ = [
 _HOMES = {
     "Config": "config.load",
     "CryptodseError": "errors",
-    "PointResult": "results.model",
+    "PointResult": "results.point",
     "Results": "results.model",
 }
 

@@ -23,7 +23,7 @@ from cryptodse.toolchain.folders import make_writable
 
 if TYPE_CHECKING:
     from cryptodse.cli.stored import StoredPoint
-    from cryptodse.results.model import PointResult
+    from cryptodse.results.point import PointResult
 
 _ALGORITHM = "workload.algorithm"
 _LARGE = ("bytes", "_cycles", "messages")  # the ends of the keys whose values pass a thousand

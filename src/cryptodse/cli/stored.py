@@ -9,7 +9,8 @@ from cryptodse.config.layout import CORE_NAME
 from cryptodse.couplings.software import Software
 from cryptodse.errors import UsageError, suggest
 from cryptodse.own.program import BUILD, OPTIMISATION, SEEDS
-from cryptodse.results.model import PointResult, Results, load_results, results_path
+from cryptodse.results.model import Results, load_results, results_path
+from cryptodse.results.point import PointResult
 
 _PROGRAM = "workload.program"
 _LIBERTY = "synthesis.liberty"

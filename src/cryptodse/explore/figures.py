@@ -12,7 +12,7 @@ from cryptodse.config.point import Point
 from cryptodse.errors import OutOfCyclesError, StageError, TimeLimitError
 from cryptodse.interfaces.metrics import METRICS
 from cryptodse.interfaces.params import Params
-from cryptodse.results.model import Metrics, PointResult, Routing
+from cryptodse.results.point import Metrics, PointResult, Routing
 from cryptodse.stages.stage import Artifact, Facts, Outcome
 from cryptodse.synth.targets import TARGETS
 from cryptodse.verify.mismatch import with_advice

@@ -12,7 +12,7 @@ from cryptodse.config.point import Point
 from cryptodse.config.settings import Search
 from cryptodse.interfaces.metrics import METRICS
 from cryptodse.results.labels import is_of_workload
-from cryptodse.results.model import PointResult
+from cryptodse.results.point import PointResult
 from cryptodse.synth.targets import TARGETS
 
 _RETRIES = 30

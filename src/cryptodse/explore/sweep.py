@@ -13,8 +13,9 @@ from cryptodse.explore.yardstick import find_openssl, yardsticks
 from cryptodse.firmware.clang import FLAGS
 from cryptodse.interfaces.text_file import printable
 from cryptodse.results.groups import group_points
-from cryptodse.results.model import PointResult, Published, Results, Searched, Yardstick
+from cryptodse.results.model import Published, Results, Searched, Yardstick
 from cryptodse.results.pareto import pareto_front
+from cryptodse.results.point import PointResult
 from cryptodse.sim.model import VERILATOR_FLAGS
 from cryptodse.soc.cpu import FIX
 from cryptodse.stages.scheduler import Observer, Runner, Scheduler

@@ -12,7 +12,8 @@ from cryptodse.results.labels import (
     size_text,
     workload_title,
 )
-from cryptodse.results.model import PointResult, Published, PublishedRow, Results, Spent
+from cryptodse.results.model import Published, PublishedRow, Results
+from cryptodse.results.point import PointResult, Spent
 
 _RATES = ("throughput_mbps", "kbps_per_lut", "kbps_per_system_lut", "kbps_per_ge")
 

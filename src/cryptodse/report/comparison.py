@@ -15,7 +15,8 @@ from cryptodse.report.terminal import plain_table, short_heading
 from cryptodse.results.comparison import GATED, Comparison, Pair
 from cryptodse.results.groups import group_points
 from cryptodse.results.labels import EXTRAPOLATED_SIGN, cell_text, labels_by_id, workload_title
-from cryptodse.results.model import PointResult, Results
+from cryptodse.results.model import Results
+from cryptodse.results.point import PointResult
 
 _TERMINAL_ROWS = 40
 

@@ -5,7 +5,8 @@ import io
 from collections.abc import Iterable
 
 from cryptodse.results.labels import value_text
-from cryptodse.results.model import Metrics, Results
+from cryptodse.results.model import Results
+from cryptodse.results.point import Metrics
 
 
 def to_csv(results: Results) -> str:

@@ -8,7 +8,8 @@ from cryptodse.interfaces.metrics import METRICS
 from cryptodse.results.choice import routing_text
 from cryptodse.results.groups import Group
 from cryptodse.results.labels import EXTRAPOLATED_SIGN, value_text
-from cryptodse.results.model import PointResult, Results
+from cryptodse.results.model import Results
+from cryptodse.results.point import PointResult
 
 
 @dataclass(frozen=True)

@@ -26,7 +26,8 @@ from cryptodse.results.labels import (
     value_text,
     workload_title,
 )
-from cryptodse.results.model import PointResult, Results
+from cryptodse.results.model import Results
+from cryptodse.results.point import PointResult
 
 
 def to_html(results: Results) -> str:

@@ -13,7 +13,8 @@ from cryptodse.report.notes import Mark, conditions_note, coverage_notes, main_m
 from cryptodse.results.choice import Choice, choose
 from cryptodse.results.groups import Group, group_points
 from cryptodse.results.labels import cell_text, labels_by_id
-from cryptodse.results.model import PointResult, Results
+from cryptodse.results.model import Results
+from cryptodse.results.point import PointResult
 
 _ROWS = 40
 _TABLES = 40

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from cryptodse.interfaces.metrics import METRICS, SYNTHESIS_NOISE, Constraint
 from cryptodse.results.groups import Group
 from cryptodse.results.labels import cell_text, figure_text
-from cryptodse.results.model import PointResult, Results
+from cryptodse.results.model import Results
+from cryptodse.results.point import PointResult
 
 _NAMED_TIES = 3
 

@@ -10,7 +10,8 @@ from cryptodse.results.choice import constraint_text
 from cryptodse.results.groups import target_of
 from cryptodse.results.labels import cell_text, value_text
 from cryptodse.results.matching import match_points
-from cryptodse.results.model import PointResult, Results
+from cryptodse.results.model import Results
+from cryptodse.results.point import PointResult
 
 # What is measured directly. The other metrics follow from these.
 GATED = (

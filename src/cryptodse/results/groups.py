@@ -7,8 +7,8 @@ from functools import cached_property
 
 from cryptodse.interfaces.metrics import FPGA_AREA, AreaMetrics
 from cryptodse.results.labels import is_of_workload, value_text, workload_title
-from cryptodse.results.model import PointResult
 from cryptodse.results.pareto import pareto_front
+from cryptodse.results.point import PointResult
 from cryptodse.synth.targets import TARGETS, Target
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import PurePath
 
 from cryptodse.interfaces.metrics import METRICS
-from cryptodse.results.model import PointResult, Value
+from cryptodse.results.point import PointResult, Value
 
 Settings = Mapping[str, Value]
 EXTRAPOLATED_SIGN = "~"

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from cryptodse.results.labels import value_text
-from cryptodse.results.model import PointResult
+from cryptodse.results.point import PointResult
 
 Points = Sequence[PointResult]
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from cryptodse.interfaces.metrics import METRICS
-from cryptodse.results.model import PointResult
+from cryptodse.results.point import PointResult
 
 
 def costs(point: PointResult, metrics: Sequence[str]) -> tuple[float, ...] | None:
