@@ -11,8 +11,9 @@ from cryptodse.cli.output import results_console
 from cryptodse.cli.progress import show_progress
 from cryptodse.config.load import load_config
 from cryptodse.explore.measure import stages_of
+from cryptodse.report.labels import design_labels
 from cryptodse.resources import CONFIGS
-from cryptodse.results.labels import design_labels, value_text
+from cryptodse.results.settings import value_text
 from cryptodse.stages.cache import Cache
 from cryptodse.stages.scheduler import obtain
 from cryptodse.toolchain.machine import default_jobs

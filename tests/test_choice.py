@@ -1,8 +1,9 @@
 import pytest
 
+from cryptodse.report.choice import reasons_for
+from cryptodse.report.labels import labels_by_id
 from cryptodse.results.choice import choose
 from cryptodse.results.groups import group_points
-from cryptodse.results.labels import labels_by_id
 from cryptodse.results.model import Results
 from tests.made_up import point, results
 
@@ -19,8 +20,10 @@ def chosen(points, objectives=(), **limits):
     """A limit is named as in `max_luts`."""
     constraints = [{"bound": k[:3], "metric": k[4:], "limit": v} for k, v in limits.items()]
     read = Results.model_validate(results(*points, objectives=objectives, constraints=constraints))
-    choice = choose(group_points(read.points)[0], read, labels_by_id(read.points))
-    return choice.point.params["coupling"], choice.meets, " ".join(choice.reasons)
+    (group,) = group_points(read.points)
+    choice = choose(group, read)
+    reasons = reasons_for(choice, group, read, labels_by_id(read.points))
+    return choice.point.params["coupling"], choice.meets, " ".join(reasons)
 
 
 @pytest.mark.parametrize(

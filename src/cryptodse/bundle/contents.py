@@ -14,7 +14,7 @@ from cryptodse.firmware.sources import api_sources, guest_sources, isa_of
 from cryptodse.interfaces import memory_map, xif
 from cryptodse.interfaces.core import COMMAND
 from cryptodse.interfaces.design import BUS
-from cryptodse.results.labels import value_text
+from cryptodse.results.settings import value_text
 from cryptodse.stages.stage import Artifact
 from cryptodse.toolchain.tools import Toolchain
 

@@ -15,7 +15,7 @@ from cryptodse.interfaces.params import Parameter
 from cryptodse.own.program import OPTIMISATION, SEEDS
 from cryptodse.report.files import write_file
 from cryptodse.resources import CONFIGS
-from cryptodse.results.labels import value_text
+from cryptodse.results.settings import value_text
 
 
 def _examples() -> dict[str, Path]:

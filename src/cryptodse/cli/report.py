@@ -8,9 +8,9 @@ import typer
 from cryptodse.cli.output import results_console, say
 from cryptodse.errors import UsageError, suggest
 from cryptodse.report.files import PAGE_NAME, write_views
+from cryptodse.report.labels import design_labels, workload_title
 from cryptodse.report.paper_table import FORMATS, paper_table
 from cryptodse.report.terminal import print_results
-from cryptodse.results.labels import design_labels, workload_title
 from cryptodse.results.model import Results, load_results
 
 

@@ -109,8 +109,8 @@ def _extent(config: Config) -> str:
 
 def _forecast(config: Config, jobs: int) -> None:
     from cryptodse.explore.forecast import forecast
+    from cryptodse.report.labels import design_labels, workload_title
     from cryptodse.report.notes import left_out_notes
-    from cryptodse.results.labels import design_labels, workload_title
 
     expected = forecast(config, Cache(ensure_toolchain()) if is_installed() else None)
     points, listed = config.points, set(config.listed)

@@ -11,8 +11,8 @@ from cryptodse.config.goals import Goals
 from cryptodse.config.point import Point
 from cryptodse.config.settings import Search
 from cryptodse.interfaces.metrics import METRICS
-from cryptodse.results.labels import is_of_workload
 from cryptodse.results.point import PointResult
+from cryptodse.results.settings import is_of_workload
 from cryptodse.synth.targets import TARGETS
 
 _RETRIES = 30

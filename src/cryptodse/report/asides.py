@@ -4,14 +4,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from cryptodse.interfaces.metrics import METRICS, SHARES
-from cryptodse.results.groups import Group, group_points
-from cryptodse.results.labels import (
+from cryptodse.report.labels import (
     EXTRAPOLATED_SIGN,
+    group_title,
     labels_by_id,
     number_text,
     size_text,
     workload_title,
 )
+from cryptodse.results.groups import Group, group_points
 from cryptodse.results.model import Published, PublishedRow, Results
 from cryptodse.results.point import PointResult, Spent
 
@@ -65,7 +66,9 @@ def _profiles(group: Group, labels: Mapping[str, str]) -> Aside:
     ]
     headings = ["Design", *regions, *(f"{name}: cycles / calls" for name in primitives)]
     note = "Medians over the seeds. Where they differ, brackets give the range around the median."
-    return Aside(f"Cycles by region and by primitive: {group.title}", note, headings, rows, 1)
+    return Aside(
+        f"Cycles by region and by primitive: {group_title(group)}", note, headings, rows, 1
+    )
 
 
 def _beside_ours(paper: Published, results: Results) -> Aside:

@@ -1,6 +1,7 @@
 """Sweeps compared with the first of them, as a page and in the terminal."""
 
 import math
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,14 +12,23 @@ from rich.text import Text
 
 from cryptodse.interfaces.metrics import METRICS
 from cryptodse.report.html import render
+from cryptodse.report.labels import (
+    EXTRAPOLATED_SIGN,
+    cell_text,
+    group_title,
+    labels_by_id,
+    workload_title,
+)
+from cryptodse.report.notes import constraint_text
 from cryptodse.report.terminal import plain_table, short_heading
 from cryptodse.results.comparison import GATED, Comparison, Pair
 from cryptodse.results.groups import group_points
-from cryptodse.results.labels import EXTRAPOLATED_SIGN, cell_text, labels_by_id, workload_title
 from cryptodse.results.model import Results
 from cryptodse.results.point import PointResult
+from cryptodse.results.settings import value_text
 
 _TERMINAL_ROWS = 40
+_UNSET = "not set"
 
 
 @dataclass(frozen=True)
@@ -53,22 +63,61 @@ class Compared:
     def regressions(self) -> list[str]:
         if self.tolerance is None:
             return []
-        found = ((pair, pair.regressions(self.tolerance)) for pair in self.comparison.pairs)
+        found = ((pair, _regressions(pair, self.tolerance)) for pair in self.comparison.pairs)
         return [f"{self.pair_name(pair)}: {'; '.join(texts)}" for pair, texts in found if texts]
 
     @property
     def summary(self) -> str:
-        comparison = self.comparison
-        lost = ", ".join(comparison.lost_metrics())
-        guessed = any(pair.before.basis or pair.after.basis for pair in comparison.pairs)
-        return (
-            "A figure with ~ is extrapolated. " * guessed
-            + (
-                f"{len(comparison.pairs)} points match; {len(comparison.only_before)} only in "
-                f"{self.before}, {len(comparison.only_after)} only in {self.after}."
-            )
-            + f" Not compared, being in another unit or missing: {lost}." * bool(lost)
+        comparison, sentences = self.comparison, []
+        if any(pair.before.basis or pair.after.basis for pair in comparison.pairs):
+            sentences.append("A figure with ~ is extrapolated.")
+        sentences.append(
+            f"{len(comparison.pairs)} points match; {len(comparison.only_before)} only in "
+            f"{self.before}, {len(comparison.only_after)} only in {self.after}."
         )
+        if lost := comparison.lost_metrics():
+            sentences.append(f"Not compared, being in another unit or missing: {', '.join(lost)}.")
+        return " ".join(sentences)
+
+    @property
+    def differences(self) -> list[tuple[str, str, str]]:
+        """Each setting, tool or flag that differs, with its value before and after."""
+        settings: defaultdict[str, tuple[dict[str, None], ...]] = defaultdict(lambda: ({}, {}))
+        for pair in self.comparison.pairs:
+            if pair.before.id == pair.after.id:
+                continue
+            old, new = pair.before.params, pair.after.params
+            if old == new:
+                settings["your files"] = ({"as they were": None}, {"edited": None})
+            for key in (key for key in old | new if old.get(key) != new.get(key)):
+                for seen, params in zip(settings[key], (old, new), strict=True):
+                    seen[value_text(params.get(key, _UNSET))] = None
+        found = [(key, ", ".join(old), ", ".join(new)) for key, (old, new) in settings.items()]
+        old, new = _set_up(self.comparison.before), _set_up(self.comparison.after)
+        changed = (name for name in old | new if old.get(name) != new.get(name))
+        return found + [(name, old.get(name, _UNSET), new.get(name, _UNSET)) for name in changed]
+
+
+def _set_up(results: Results) -> dict[str, str]:
+    goals = {
+        "objectives": ", ".join(results.objectives),
+        "constraints": "; ".join(map(constraint_text, results.constraints)),
+    }
+    flags = {f"{name} (flags)": text for name, text in results.flags.items()}
+    return results.tools | flags | {name: text for name, text in goals.items() if text}
+
+
+def _regressions(pair: Pair, tolerance: float) -> list[str]:
+    if pair.now_fails:
+        return [f"now fails: {pair.after.error}"]
+    found = []
+    for metric in pair.worse_metrics(tolerance):
+        change = f"{metric} {cell_text(pair.before, metric)} -> {cell_text(pair.after, metric)}"
+        worsening = pair.worsening(metric)
+        found.append(change if worsening == math.inf else f"{change} ({worsening:.1%} worse)")
+    if pair.after.routing and pair.routes_worse:
+        found.append(f"routing: {pair.after.routing.verdict}")
+    return found
 
 
 def ratio_text(pair: Pair, metric: str) -> str:
@@ -81,7 +130,7 @@ def ratio_text(pair: Pair, metric: str) -> str:
 def print_comparison(console: Console, compared: Compared) -> None:
     comparison, metrics = compared.comparison, compared.metrics
     console.print(Text(f"{compared.after} over {compared.before}: {compared.summary}"))
-    for name, old, new in comparison.differences():
+    for name, old, new in compared.differences:
         console.print(Text(f"  {name}: {old} -> {new}"))
     changed = [
         pair
@@ -130,7 +179,7 @@ def _overlays(sweeps: dict[str, Results]) -> list[dict[str, Any]]:
             overlays.setdefault((workload, group.unit), blank)["series"].append(
                 {
                     "sweep": index,
-                    "target": group.title.removeprefix(workload),
+                    "target": group_title(group).removeprefix(workload),
                     "front": [
                         [
                             p.figure(area),

@@ -4,9 +4,9 @@ import csv
 import io
 from collections.abc import Iterable
 
-from cryptodse.results.labels import value_text
 from cryptodse.results.model import Results
 from cryptodse.results.point import Metrics
+from cryptodse.results.settings import value_text
 
 
 def to_csv(results: Results) -> str:

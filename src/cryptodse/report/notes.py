@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from cryptodse.interfaces.metrics import METRICS
-from cryptodse.results.choice import routing_text
+from cryptodse.interfaces.metrics import METRICS, Constraint
+from cryptodse.report.labels import EXTRAPOLATED_SIGN
 from cryptodse.results.groups import Group
-from cryptodse.results.labels import EXTRAPOLATED_SIGN, value_text
 from cryptodse.results.model import Results
 from cryptodse.results.point import PointResult
+from cryptodse.results.settings import value_text
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ def marks_by_id(group: Group) -> dict[str, list[Mark]]:
     def marks(point: PointResult) -> list[Mark]:
         found = [
             point.secret_indexed_tables and SECRET_TABLES,
-            bool(group.area_caveats(point)) and UNEVEN_AREA,
+            bool(area_caveats(group, point)) and UNEVEN_AREA,
             "cycles" in point.basis and EXTRAPOLATED,
             bool(point.metrics.assumed_cycles) and ASSUMED,
             _unchecked_seeds(point) > 0 and UNCHECKED,
@@ -106,9 +106,22 @@ def _unchecked_seeds(point: PointResult) -> int:
     return seeds - max(point.checked_against.values(), default=0)
 
 
+def area_caveats(group: Group, point: PointResult) -> list[str]:
+    """Why the point's throughput per area does not compare with the others' as it stands."""
+    blocks = {"BRAM": point.metrics.brams, "DSP": point.metrics.dsps}
+    caveats = [f"also uses {count} {name}" for name, count in blocks.items() if count]
+    lists = [value for key, value in point.params.items() if key.endswith("core.algorithms")]
+    if lists and group.holds_different_algorithms:
+        held = (name for each in lists for name in value_text(each).split("+"))
+        caveats.append(f"holds {', '.join(held)}")
+    return caveats
+
+
 def remarks(group: Group, point: PointResult) -> list[str]:
     """The particulars behind a point's marks."""
-    said = [*group.area_caveats(point), *[routing_text(point)] * bool(point.routing)]
+    said = area_caveats(group, point)
+    if point.routing:
+        said.append(routing_text(point))
     if fit := point.extrapolation:
         sizes = " and ".join(f"{size:,}" for size in fit.fitted)
         said.append(
@@ -199,3 +212,23 @@ def provenance(results: Results) -> list[str]:
     tools = ", ".join(f"{name} {version}" for name, version in results.tools.items())
     flags = (f"{name.replace('cpu', 'CPU')}: {text}" for name, text in results.flags.items())
     return [*coverage_notes(results), f"Tools: {tools}.", *flags]
+
+
+def constraint_text(constraint: Constraint) -> str:
+    bound = "at most" if constraint.bound == "max" else "at least"
+    limit = f"{constraint.limit:,}"
+    metric = METRICS.get(constraint.metric)
+    return f"{bound} {metric.phrase.format(limit) if metric else f'{limit} {constraint.metric}'}"
+
+
+def routing_text(point: PointResult) -> str:
+    """What routing found, for a sentence about the point."""
+    routing = point.routing
+    if routing is None:
+        return "was not routed"
+    how = f"{'with' if routing.with_cpu else 'without'} the CPU, seed {routing.seed}"
+    if routing.verdict == "does not fit":
+        return f"does not fit the {routing.device} device ({how}): it needs {routing.overflow}"
+    verb = "meets" if routing.verdict == "met" else "misses"
+    clock, fmax = point.params.get("system.clock_mhz"), point.metrics.fmax_mhz
+    return f"{verb} its {clock} MHz clock: routed at {fmax} MHz ({routing.device}, {how})"

@@ -6,9 +6,19 @@ from typing import Any
 
 from cryptodse.interfaces.metrics import METRICS, SYNTHESIS_NOISE
 from cryptodse.report.asides import asides
+from cryptodse.report.choice import choice_heading, reasons_for
 from cryptodse.report.html import render
+from cryptodse.report.labels import (
+    cell_text,
+    coupling_of,
+    group_title,
+    labels_by_id,
+    size_text,
+    workload_title,
+)
 from cryptodse.report.notes import (
     conditions_note,
+    constraint_text,
     coverage_notes,
     main_metrics,
     marks_by_id,
@@ -16,18 +26,11 @@ from cryptodse.report.notes import (
     remarks,
     verification,
 )
-from cryptodse.results.choice import choose, constraint_text
+from cryptodse.results.choice import choose
 from cryptodse.results.groups import Group, group_points
-from cryptodse.results.labels import (
-    cell_text,
-    coupling_of,
-    labels_by_id,
-    size_text,
-    value_text,
-    workload_title,
-)
 from cryptodse.results.model import Results
 from cryptodse.results.point import PointResult
+from cryptodse.results.settings import value_text
 
 
 def to_html(results: Results) -> str:
@@ -55,7 +58,9 @@ def to_html(results: Results) -> str:
             for point in group.points
         ],
     }
-    failed = [(p, group) for group in groups for p in group.points if p.status == "failed"]
+    failed = [
+        (p, group_title(group)) for group in groups for p in group.points if p.status == "failed"
+    ]
     return render(
         "page.html",
         results=results,
@@ -85,11 +90,11 @@ def _goals(results: Results) -> str:
 
 
 def _group(group: Group, results: Results, labels: Mapping[str, str]) -> dict[str, Any]:
-    choice = choose(group, results, labels)
+    choice = choose(group, results)
     params, area = group.points[0].params, group.area
     parts = {part: area.of(part) for part in ("system", "core", "coupling")}
     return {
-        "title": group.title,
+        "title": group_title(group),
         "anySize": workload_title({k: v for k, v in params.items() if k != "workload.bytes"}),
         "bytes": params.get("workload.bytes"),
         "size": size_text(params.get("workload.bytes")),
@@ -99,9 +104,9 @@ def _group(group: Group, results: Results, labels: Mapping[str, str]) -> dict[st
         "choice": choice
         and {
             "id": choice.point.id,
-            "heading": choice.heading,
+            "heading": choice_heading(choice),
             "meets": choice.meets,
-            "reasons": choice.reasons,
+            "reasons": reasons_for(choice, group, results, labels),
             "ties": [point.id for point in choice.ties],
         },
     }

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from cryptodse.errors import UsageError, suggest
 from cryptodse.interfaces.metrics import METRICS
 from cryptodse.report.csv_table import csv_text
+from cryptodse.report.labels import cell_text, group_title, labels_by_id
 from cryptodse.report.notes import (
     EXTRAPOLATED,
     conditions_note,
@@ -15,8 +16,8 @@ from cryptodse.report.notes import (
     provenance,
 )
 from cryptodse.results.groups import group_points
-from cryptodse.results.labels import cell_text, labels_by_id, value_text
 from cryptodse.results.model import Results
+from cryptodse.results.settings import value_text
 
 _NAMES = {"workload": "Workload", "design": "Design", "id": "Point", "status": "Status"}
 _TEX = {
@@ -68,7 +69,7 @@ def _gather(results: Results, columns: Sequence[str] | None) -> _Table:
         for point in group.points:
             symbols = [mark.symbol for mark in marks[point.id]]
             used |= dict.fromkeys(marks[point.id])
-            named = {"workload": group.title, "id": point.id, "status": point.status}
+            named = {"workload": group_title(group), "id": point.id, "status": point.status}
             named |= point.params | {"design": " ".join([labels[point.id], *symbols])}
             rows.append(
                 [

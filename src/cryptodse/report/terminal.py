@@ -9,10 +9,11 @@ from rich.text import Text
 
 from cryptodse.interfaces.metrics import METRICS
 from cryptodse.report.asides import asides
+from cryptodse.report.choice import choice_heading, reasons_for
+from cryptodse.report.labels import cell_text, group_title, labels_by_id
 from cryptodse.report.notes import Mark, conditions_note, coverage_notes, main_metrics, marks_by_id
 from cryptodse.results.choice import Choice, choose
 from cryptodse.results.groups import Group, group_points
-from cryptodse.results.labels import cell_text, labels_by_id
 from cryptodse.results.model import Results
 from cryptodse.results.point import PointResult
 
@@ -33,12 +34,15 @@ _SHORT_HEADINGS = {
 def print_results(console: Console, results: Results) -> None:
     labels = labels_by_id(results.points)
     groups = group_points(results.points)
-    chosen = [(group, choose(group, results, labels)) for group in groups[:_TABLES]]
+    chosen = [(group, choose(group, results)) for group in groups[:_TABLES]]
     for group, choice in chosen:
         if choice:
-            heading = f"{choice.heading} for {group.title}: {labels[choice.point.id]}"
+            heading = (
+                f"{choice_heading(choice)} for {group_title(group)}: {labels[choice.point.id]}"
+            )
             console.print(Text(heading, "bold"))
-            console.print(Text("".join(f"  {reason}\n" for reason in choice.reasons)))
+            reasons = reasons_for(choice, group, results, labels)
+            console.print(Text("".join(f"  {reason}\n" for reason in reasons)))
     used: dict[Mark, None] = {}
     for group, choice in chosen:
         marks = marks_by_id(group)
@@ -94,7 +98,7 @@ def _table(
     labels: Mapping[str, str],
     marks: Mapping[str, list[Mark]],
 ) -> Table:
-    table = plain_table(group.title)
+    table = plain_table(group_title(group))
     table.add_column("Design", overflow="fold", min_width=12)
     metrics = main_metrics([group])
     for metric in metrics:

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from cryptodse.results.labels import value_text
 from cryptodse.results.point import PointResult
+from cryptodse.results.settings import value_text
 
 Points = Sequence[PointResult]
 

@@ -67,6 +67,11 @@ class Results(StoredModel):
     def is_good(self) -> bool:
         return self.complete and all(point.status == "ok" for point in self.points)
 
+    @property
+    def goal_metrics(self) -> list[str]:
+        """Those that the objectives and constraints name."""
+        return [*dict.fromkeys([*self.objectives, *(each.metric for each in self.constraints)])]
+
     @model_validator(mode="after")
     def _check_ids(self) -> Self:
         if len({point.id for point in self.points}) < len(self.points):

@@ -6,7 +6,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import PurePath
 
 from cryptodse.interfaces.metrics import METRICS
+from cryptodse.results.groups import Group
 from cryptodse.results.point import PointResult, Value
+from cryptodse.results.settings import is_of_workload, value_text
 
 Settings = Mapping[str, Value]
 EXTRAPOLATED_SIGN = "~"
@@ -14,11 +16,6 @@ _NAMING = ("workload.algorithm", "workload.program", "workload.bytes")
 _ALWAYS = ("coupling", "core.name", "build")
 _SINGLE = (("workload.messages", 1), ("workload.seeds", 1))
 _OS = "system.os."
-
-
-def is_of_workload(key: str) -> bool:
-    """Whether points that differ in this key are never ranked against each other."""
-    return key.startswith("workload.") or key in ("synthesis.target", "synthesis.liberty")
 
 
 def workload_title(params: Settings) -> str:
@@ -31,6 +28,10 @@ def workload_title(params: Settings) -> str:
     target = params.get("synthesis.target", "none")
     library = f" ({PurePath(str(path)).name})" if (path := params.get("synthesis.liberty")) else ""
     return ", ".join(parts) + ("" if target == "none" else f" on {target}{library}")
+
+
+def group_title(group: Group) -> str:
+    return workload_title(group.points[0].params)
 
 
 def design_labels(all_params: Iterable[Settings]) -> list[str]:
@@ -64,12 +65,6 @@ def design_labels(all_params: Iterable[Settings]) -> list[str]:
 
 def labels_by_id(points: Sequence[PointResult]) -> dict[str, str]:
     return dict(zip((p.id for p in points), design_labels(p.params for p in points), strict=True))
-
-
-def value_text(value: object) -> str:
-    if isinstance(value, list | tuple):
-        return "+".join(value)
-    return str(value).lower() if isinstance(value, bool) else str(value)
 
 
 def size_text(size: object) -> str:

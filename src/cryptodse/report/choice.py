@@ -1,0 +1,103 @@
+"""Why a design was chosen, in sentences."""
+
+from collections.abc import Mapping
+
+from cryptodse.interfaces.metrics import METRICS, SYNTHESIS_NOISE, Constraint
+from cryptodse.report.labels import cell_text, figure_text
+from cryptodse.report.notes import area_caveats, constraint_text, routing_text
+from cryptodse.results.choice import Choice, cost_of, leaders_in
+from cryptodse.results.groups import Group
+from cryptodse.results.model import Results
+from cryptodse.results.point import PointResult
+
+_NAMED_TIES = 3
+
+
+def choice_heading(choice: Choice) -> str:
+    return "Best" if choice.meets else "No design meets the constraints. Nearest miss"
+
+
+def reasons_for(
+    choice: Choice, group: Group, results: Results, labels: Mapping[str, str]
+) -> list[str]:
+    best, points = choice.point, group.finished
+    if choice.meets:
+        reasons = _why_best(choice, labels)
+        if len(choice.candidates) < len(points) or choice.constraints:
+            reasons.append(_why_allowed(choice, len(points)))
+    else:
+        reasons = _why_missed(choice)
+    goals = (METRICS[name] for name in results.goal_metrics if name in METRICS)
+    if any(metric.source in ("fpga", "asic") for metric in goals):
+        reasons += [f"It {caveat}." for caveat in area_caveats(group, best)]
+    if best.routing is None and best.metrics.luts and any(point.routing for point in points):
+        reasons.append("It was not routed, so its clock is an assumption.")
+    if any(point.basis for point in points):
+        reasons.append("A figure with ~ is extrapolated.")
+    if best.metrics.assumed_cycles:
+        reasons.append(f"{cell_text(best, 'assumed_cycles')} of its cycles are your assumption.")
+    if choice.ignored:
+        reasons.append(f"Not measured here, so not considered: {', '.join(choice.ignored)}.")
+    if failed := len(group.points) - len(points):
+        reasons.append(f"Failed, so not considered: {failed} of {len(group.points)} designs.")
+    return reasons
+
+
+def _why_best(choice: Choice, labels: Mapping[str, str]) -> list[str]:
+    if not choice.objectives:
+        return []
+    best, (first, *later) = choice.point, choice.objectives
+    own = figure_text(best, first)
+
+    def named(point: PointResult) -> str:
+        return f"{labels[point.id]} ({cell_text(point, first)})"
+
+    if not choice.ties:
+        others = [p for p in choice.candidates if p is not best and p.figure(first) is not None]
+        if not others:
+            return [f"It has {own}."]
+        runner_up = min(others, key=lambda point: cost_of(point, first))
+        return [f"It leads with {own}; next is {named(runner_up)}."]
+
+    tie = f"At {own} it is in a tie with {', '.join(map(named, choice.ties[:_NAMED_TIES]))}"
+    if len(choice.ties) > _NAMED_TIES:
+        tie += f" and {len(choice.ties) - _NAMED_TIES} more"
+    if METRICS[first].noisy:
+        tie += f", within synthesis noise ({SYNTHESIS_NOISE:.0%})"
+    left = [best, *choice.ties]
+    for metric in later:
+        left = leaders_in(left, metric)
+        if len(left) == 1:
+            return [f"{tie}.", f"It wins the tie with {figure_text(best, metric)}."]
+    return [f"{tie}."]
+
+
+def _why_allowed(choice: Choice, designs: int) -> str:
+    best = choice.point
+
+    def held(constraint: Constraint) -> str:
+        value = best.figure(constraint.metric)
+        has = f"it has {cell_text(best, constraint.metric)}"
+        if value and METRICS[constraint.metric].noisy and -constraint.miss(value) < SYNTHESIS_NOISE:
+            has += ", a margin within synthesis noise"
+        return f"{constraint_text(constraint)} ({has})"
+
+    demands = [*map(held, choice.constraints)]
+    if best.routing or not demands:
+        demands.append("the clock when routed")
+    return f"{len(choice.candidates)} of {designs} designs meet: {'; '.join(demands)}."
+
+
+def _why_missed(choice: Choice) -> list[str]:
+    point, reasons = choice.point, []
+    for constraint in choice.constraints:
+        value, wanted = point.figure(constraint.metric), constraint_text(constraint)
+        if value is None:
+            reasons.append(f"It has no figure to show {wanted}.")
+        elif (miss := constraint.miss(value)) > 0:
+            share = f", {miss:.1%} off" if constraint.limit else ""
+            has = cell_text(point, constraint.metric)
+            reasons.append(f"It misses {wanted}: it has {has}{share}.")
+    if point.routing and point.routing.verdict != "met":
+        reasons.append(f"It {routing_text(point)}.")
+    return reasons

@@ -1,0 +1,13 @@
+"""A point's settings, as they are grouped and matched."""
+
+
+def is_of_workload(key: str) -> bool:
+    """Whether points that differ in this key are never ranked against each other."""
+    return key.startswith("workload.") or key in ("synthesis.target", "synthesis.liberty")
+
+
+def value_text(value: object) -> str:
+    """One spelling for a value, whether it comes from a config or from a results file."""
+    if isinstance(value, list | tuple):
+        return "+".join(value)
+    return str(value).lower() if isinstance(value, bool) else str(value)
