@@ -18,8 +18,9 @@ from cryptodse.config.settings import Limits
 from cryptodse.config.values import single
 from cryptodse.errors import CryptodseError, UsageError
 from cryptodse.explore.single import run_single
-from cryptodse.interfaces.algorithm import MAX_PAYLOAD, InputError
+from cryptodse.interfaces.algorithm import InputError
 from cryptodse.interfaces.request import Request, from_hex
+from cryptodse.interfaces.workload import MAX_PAYLOAD
 from cryptodse.toolchain.machine import default_jobs
 from cryptodse.toolchain.tools import ensure_toolchain
 

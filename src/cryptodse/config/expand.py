@@ -3,7 +3,7 @@
 import itertools
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
@@ -15,7 +15,7 @@ from cryptodse.config.layouts import Impossible, Layouts
 from cryptodse.config.point import Point
 from cryptodse.config.values import axis
 from cryptodse.errors import UsageError, suggest
-from cryptodse.interfaces.algorithm import InputError
+from cryptodse.interfaces.algorithm import CORE_ALGORITHMS, InputError, holds
 from cryptodse.interfaces.design import BUS
 from cryptodse.interfaces.params import Parameter, Params, Setting
 from cryptodse.own.program import BUILD, OPTIMISATION, SEEDS
@@ -184,17 +184,18 @@ class Expander:
         return f"It is for {', '.join(users)}." if users else "Remove it."
 
 
-def _as_seen_by(slot: Slot | None, params: Mapping[str, Any]) -> Mapping[str, Any]:
+def _as_seen_by(slot: Slot | None, params: Params) -> Params:
     if not (slot and slot.prefix):
         return params
-    return {key.removeprefix(slot.prefix): value for key, value in params.items()}
+    return Params({key.removeprefix(slot.prefix): value for key, value in params.items()})
 
 
 def _applying(chosen: dict[str, Any], layout: Layout) -> Params:
+    params = Params(chosen)
     idle = {
         key
         for key, each in layout.declared.items()
-        if each.parameter.applies and not each.parameter.applies(_as_seen_by(each.slot, chosen))
+        if each.parameter.applies and not each.parameter.applies(_as_seen_by(each.slot, params))
     }
     return Params({k: v for k, v in chosen.items() if v is not None and k not in idle})
 
@@ -205,15 +206,15 @@ def _check(point: Point) -> None:
             raise InputError(key, f"{point.layout.workload.name} does not offer {value.text}")
     if point.params.get("system.os.chunk_bytes", 0) % 16:
         raise InputError("system.os.chunk_bytes", "must be a multiple of 16")
-    if point.params.get(BUS.key) == "apb" and not point.design.windows:
-        raise InputError(BUS.key, "APB is for registers, and rocc has none; choose ahb or axi")
+    if point.params[BUS] == "apb" and not point.design.windows:
+        raise InputError(BUS, "APB is for registers, and rocc has none; choose ahb or axi")
     for slot in point.layout.slots:
-        params = Params(_as_seen_by(slot, point.params)) if slot.prefix else point.params
+        params = _as_seen_by(slot, point.params)
         for algorithm in slot.uses:
             if not point.program:
                 algorithm.check(params)
             slot.coupling.check(params, algorithm)
             slot.primitive.check(params, algorithm)
-            if algorithm.name not in params.get("core.algorithms", [algorithm.name]):
-                blamed = slot.key_of("core.algorithms")
+            if not holds(params, algorithm):
+                blamed = slot.key_of(CORE_ALGORITHMS.key)
                 raise InputError(blamed, f"must include the workload's {algorithm.name}")

@@ -1,10 +1,11 @@
 """The config keys that belong to no primitive or coupling, and the list of all keys."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any
 
-from cryptodse.interfaces.algorithm import MAX_PAYLOAD
 from cryptodse.interfaces.params import Parameter
+from cryptodse.interfaces.workload import ALGORITHM, BYTES, MAX_PAYLOAD
 from cryptodse.own.program import BUILD, OPTIMISATION, SEEDS
 from cryptodse.registry import BUILT_IN, Registry
 from cryptodse.soc.cpu import ISAS
@@ -13,7 +14,6 @@ from cryptodse.synth.targets import ROUTED_DEVICES, ROUTED_TARGET, TARGETS
 
 NO_SYNTHESIS = "none"
 
-BYTES = Parameter(key="workload.bytes", help="the payload size", kind="size", maximum=MAX_PAYLOAD)
 SYSTEM = (
     Parameter(
         key="system.isa", help="the CPU's instruction set", choices=(*ISAS,), default="rv32imc"
@@ -172,7 +172,7 @@ SEARCH = (
 
 
 def algorithm_key(registry: Registry) -> Parameter:
-    return Parameter(key="workload.algorithm", help="what to run", choices=(*registry.algorithms,))
+    return replace(ALGORITHM, choices=(*registry.algorithms,))
 
 
 def coupling_key(registry: Registry) -> Parameter:

@@ -8,6 +8,7 @@ from cryptodse.couplings.software import Software
 from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.interfaces.design import BUS, BUS_BITS, Coupling, Primitive
 from cryptodse.interfaces.params import Parameter
+from cryptodse.interfaces.workload import BYTES
 from cryptodse.own.program import BUILD, OPTIMISATION, OWN_BUILD, SEEDS, Application
 
 CORE_NAME = "core.name"
@@ -75,7 +76,7 @@ class Layout:
         """Every other key that applies."""
         if isinstance(self.workload, Algorithm):
             has_core = any(slot.coupling.has_core and slot.uses for slot in self.slots)
-            first, last = (keys.BYTES, *self.workload.parameters), keys.OPERATING_SYSTEM * has_core
+            first, last = (BYTES, *self.workload.parameters), keys.OPERATING_SYSTEM * has_core
         else:
             first, last = (SEEDS,), (OPTIMISATION,)
         declared = {each.key: Declared(each, (each.key,)) for each in first}

@@ -77,8 +77,8 @@ class Rocc(StreamingCoupling):
         return (*super().parameters(primitive, algorithm), BUS, BUS_BITS, COMMANDS)
 
     def check(self, params: Params, algorithm: Algorithm) -> None:
-        if params[COMMANDS.key] == "block" and not algorithm.can_be_cut:
-            raise InputError(COMMANDS.key, f"{algorithm.name} needs a whole message in one command")
+        if params[COMMANDS] == "block" and not algorithm.can_be_cut:
+            raise InputError(COMMANDS, f"{algorithm.name} needs a whole message in one command")
 
     def attach(self, core: Core, slot: int) -> Attachment:
         return RoccAttachment(core, slot)
@@ -88,7 +88,7 @@ class Rocc(StreamingCoupling):
 
     def transport(self, engine: Engine, slot: int) -> Sources:
         strings = {action.name: f'"{encode(action, slot).assembly}, "' for action in Action}
-        pacing = {"one_block_per_command": engine.params[COMMANDS.key] == "block"}
+        pacing = {"one_block_per_command": engine.params[COMMANDS] == "block"}
         transport = header(
             defines(strings, "INSN_"), defines(pacing, "ENGINE_"), '#include "rocc.h"\n'
         )

@@ -1,8 +1,10 @@
 """`software` and `tight`: the algorithm runs on the CPU, without or with added instructions."""
 
+from dataclasses import replace
+
 from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.interfaces.attachment import Attachment, Instruction
-from cryptodse.interfaces.design import Coupling, Engine, Primitive, Sources
+from cryptodse.interfaces.design import FIRMWARE, Coupling, Engine, Primitive, Sources
 from cryptodse.interfaces.params import Parameter
 
 
@@ -10,16 +12,10 @@ class Software(Coupling):
     name = "software"
     summary = "no added hardware; the baseline"
     has_hardware = False
-    firmware_keys = ("firmware",)
+    firmware_keys = (FIRMWARE.key,)
 
     def parameters(self, primitive: Primitive, algorithm: Algorithm) -> tuple[Parameter, ...]:
-        firmware = Parameter(
-            key="firmware",
-            help="which implementation runs on the CPU",
-            choices=primitive.firmwares,
-            default="tuned",
-        )
-        return (firmware,)
+        return (replace(FIRMWARE, choices=primitive.firmwares),)
 
     def hardware(self, engine: Engine, slot: int) -> Attachment | None:
         return None

@@ -6,12 +6,13 @@ from collections.abc import Mapping, Sequence
 from functools import reduce
 from typing import Any
 
-from cryptodse.config.keys import BYTES, CYCLE_LIMIT, EXTRAPOLATION, TIME_LIMIT
+from cryptodse.config.keys import CYCLE_LIMIT, EXTRAPOLATION, TIME_LIMIT
 from cryptodse.config.load import Config
 from cryptodse.config.point import Point
 from cryptodse.errors import OutOfCyclesError, StageError, TimeLimitError
 from cryptodse.interfaces.metrics import METRICS
 from cryptodse.interfaces.params import Params
+from cryptodse.interfaces.workload import BYTES, MESSAGES
 from cryptodse.results.point import Metrics, PointResult, Routing
 from cryptodse.stages.stage import Artifact, Facts, Outcome
 from cryptodse.synth.targets import TARGETS
@@ -100,7 +101,7 @@ def add_break_even(results: Mapping[Point, PointResult]) -> None:
             software[point.conditions].append(result)
     for curve in (points for points in curves.values() if len(points) > 1):
         size, decisive = None, list[PointResult]()
-        for point in sorted(curve, key=lambda each: -each.params[BYTES.key]):
+        for point in sorted(curve, key=lambda each: -each.params[BYTES]):
             contest = [results[point], *software[point.conditions]]
             own, *rivals = (each.metrics.cycles or 0 for each in contest)
             decisive = [*decisive[-len(contest) :], *contest]
@@ -109,7 +110,7 @@ def add_break_even(results: Mapping[Point, PointResult]) -> None:
                 break
             if own >= min(rivals):
                 break
-            size = point.params[BYTES.key]
+            size = point.params[BYTES]
         for point in curve if size is not None else ():
             results[point].metrics.break_even_bytes = size
             if any("cycles" in each.basis for each in decisive):
@@ -124,7 +125,7 @@ def _engine_use(
     use = {"utilisation_percent": 100 * computing / cycles}
     if limit:
         fewest = sum(slope * point.params[key] for key, slope in limit.items())
-        use["limit_percent"] = 100 * fewest * point.params.get("workload.messages", 1) / cycles
+        use["limit_percent"] = 100 * fewest * point.params[MESSAGES] / cycles
     return use
 
 
@@ -167,7 +168,7 @@ def _rates(point: Point, figures: Mapping[str, Any]) -> dict[str, Any]:
     bits, clock = point.algorithm.payload_bits(point.workload), point.params["system.clock_mhz"]
     rates = {
         "throughput_mbps": (mbps := bits * clock / cycles),
-        "messages_per_second": point.params.get("workload.messages", 1) * 1e6 * clock / cycles,
+        "messages_per_second": point.params[MESSAGES] * 1e6 * clock / cycles,
     }
     if bits:
         rates["cycles_per_byte"] = 8 * cycles / bits

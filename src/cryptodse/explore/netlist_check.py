@@ -12,7 +12,7 @@ from pathlib import Path
 
 from cryptodse.errors import StageError
 from cryptodse.firmware.compile import Compile
-from cryptodse.interfaces.algorithm import Algorithm
+from cryptodse.interfaces.algorithm import CORE_ALGORITHMS, Algorithm
 from cryptodse.interfaces.calls import Exercise
 from cryptodse.interfaces.design import Design, Engine
 from cryptodse.interfaces.params import Params
@@ -57,7 +57,7 @@ class CheckNetlist(Stage):
         """Of every algorithm that a user's core holds, in each direction."""
         for engine in filter(_is_own, self.design.engines):
             for algorithm in engine.primitive.algorithms:
-                if algorithm.name in engine.params["core.algorithms"]:
+                if algorithm.name in engine.params[CORE_ALGORITHMS]:
                     for workload in _small_workloads(engine, algorithm, self.size):
                         yield algorithm, workload
 

@@ -179,8 +179,8 @@ def measure_program(point: Point, limits: Limits) -> MeasureProgram:
     software = MeasureProgram(
         Design(tuple(tuned), point.design.isa),
         plain,
-        params[SEEDS.key],
-        params[OPTIMISATION.key],
+        params[SEEDS],
+        params[OPTIMISATION],
         limits,
     )
     own = replace(software, design=point.design, program=point.program)

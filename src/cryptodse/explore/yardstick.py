@@ -9,6 +9,7 @@ from pathlib import Path
 
 from cryptodse.config.point import Point
 from cryptodse.errors import StageError, UsageError
+from cryptodse.interfaces.workload import BYTES
 from cryptodse.results.model import Yardstick
 from cryptodse.toolchain import fetch
 from cryptodse.toolchain.process import LOG_NAME, run_tool
@@ -23,7 +24,7 @@ def find_openssl() -> str:
 
 def yardsticks(points: Iterable[Point]) -> Iterator[Yardstick]:
     """One for each algorithm and size. They are wall-clock figures, so they are never cached."""
-    cases = {(p.algorithm.name, p.params["workload.bytes"]): p for p in points}
+    cases = {(p.algorithm.name, p.params[BYTES]): p for p in points}
     named = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     host = named[1] if named else platform.machine()
     for (algorithm, size), point in cases.items():

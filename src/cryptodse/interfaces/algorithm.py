@@ -3,7 +3,7 @@
 import random
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from cryptodse.errors import UsageError
@@ -12,16 +12,15 @@ from cryptodse.interfaces.calls import Call, Exercise, Program
 from cryptodse.interfaces.params import Parameter, Params
 from cryptodse.interfaces.request import Request
 from cryptodse.interfaces.vectors import Case, Record, Skipped
-
-MAX_PAYLOAD = 16 << 20
+from cryptodse.interfaces.workload import AAD_BYTES, BYTES, MESSAGES, OUTPUT_BYTES
 
 
 class InputError(UsageError):
-    """A request breaks its algorithm's rules. `key` is the workload key to blame."""
+    """A request breaks its algorithm's rules. `key` is the config key or option to blame."""
 
-    def __init__(self, key: str, message: str) -> None:
+    def __init__(self, blamed: Parameter | str, message: str) -> None:
         super().__init__(message)
-        self.key = key
+        self.key = blamed if isinstance(blamed, str) else blamed.key
 
 
 @dataclass(frozen=True)
@@ -80,7 +79,7 @@ class Algorithm(ABC):
                 raise InputError(name, f"{self.name} takes no {name}")
         if request.decrypt:
             raise InputError("decrypt", f"{self.name} cannot decrypt")
-        return Params({"workload.bytes": len(request.data)})
+        return Params({BYTES.key: len(request.data)})
 
     def is_forged(self, request: Request) -> bool:
         """Whether the reference rejects the request's tag."""
@@ -88,12 +87,12 @@ class Algorithm(ABC):
 
     def request(self, workload: Params, rng: random.Random) -> Request:
         """Random inputs of the workload's sizes."""
-        data = rng.randbytes(workload["workload.bytes"])
-        return Request(data, output_bytes=workload.get("workload.output_bytes"))
+        data = rng.randbytes(workload[BYTES])
+        return Request(data, output_bytes=workload.get(OUTPUT_BYTES))
 
     def payload_bits(self, workload: Params) -> int:
         """The bits that count towards throughput."""
-        return 8 * (workload["workload.bytes"] + workload.get("workload.output_bytes", 0))
+        return 8 * (workload[BYTES] + workload.get(OUTPUT_BYTES, 0))
 
     @abstractmethod
     def reference(self, request: Request) -> bytes:
@@ -126,22 +125,29 @@ class Algorithm(ABC):
 
     def sample(self, workload: Params) -> Program:
         """A short program that makes the same calls as the workload's."""
-        small = {"workload.bytes": self.sample_sizes[-1], "workload.messages": 1}
-        small |= {
-            key: 1 for key in ("workload.output_bytes", "workload.aad_bytes") if key in workload
-        }
-        return self.program(self.request(Params({**workload, **small}), random.Random(0)))
+        small = {BYTES: self.sample_sizes[-1], MESSAGES: 1}
+        small |= {size: 1 for size in (OUTPUT_BYTES, AAD_BYTES) if size in workload}
+        return self.program(self.request(workload.updated(small), random.Random(0)))
 
     def symbols(self, workload: Params) -> frozenset[str]:
         """What the firmware must hold for this workload, whatever its size."""
         return self.sample(workload).symbols
 
 
+# Its choices and its default are each primitive's.
+CORE_ALGORITHMS = Parameter[tuple[str, ...]](
+    key="core.algorithms", help="the algorithms built into the hardware", kind="set"
+)
+
+
 def built_in_algorithms(family: Iterable[Algorithm], default: Iterable[Algorithm]) -> Parameter:
-    return Parameter(
-        key="core.algorithms",
-        help="the algorithms built into the hardware",
-        kind="set",
+    return replace(
+        CORE_ALGORITHMS,
         choices=tuple(algorithm.name for algorithm in family),
         default=tuple(algorithm.name for algorithm in default),
     )
+
+
+def holds(params: Params, algorithm: Algorithm) -> bool:
+    """Whether an engine with these settings has the algorithm. Plain software has them all."""
+    return CORE_ALGORITHMS not in params or algorithm.name in params[CORE_ALGORITHMS]

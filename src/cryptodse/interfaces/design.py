@@ -19,13 +19,15 @@ from cryptodse.interfaces.registers import Registers
 Sources = dict[str, str]
 Bus = Literal["obi", "axi", "apb", "ahb"]
 GUEST_ISA = "rv32imc"
+# Its choices are each primitive's.
+FIRMWARE = Parameter(key="firmware", help="which implementation runs on the CPU", default="tuned")
 BUS_BITS = Parameter(
     key="system.bus_bits",
     help="the width of the engine's bus, of the RAM and of the core's ports",
     choices=(32, 64, 128),
     default=32,
 )
-BUS = Parameter(
+BUS = Parameter[Bus](
     key="system.bus",
     help="the bus that the engine is on, behind the bridges of its bundle",
     choices=get_args(Bus),
@@ -172,7 +174,7 @@ class Engine:
 
     @property
     def bus_bits(self) -> int:
-        return self.params.get(BUS_BITS.key, 32)
+        return self.params[BUS_BITS]
 
     def core(self) -> Core:
         core = self.primitive.core(self.params)
@@ -222,9 +224,8 @@ class Design:
     @property
     def bus(self) -> Bus:
         """Every engine that has a bus port is on the same bus."""
-        return next(
-            (each.params[BUS.key] for each in self.engines if BUS.key in each.params), "obi"
-        )
+        on_a_bus = (engine.params for engine in self.engines if BUS in engine.params)
+        return next(on_a_bus, Params())[BUS]
 
     @property
     def guest(self) -> Engine | None:

@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Generic, Literal, TypeVar, overload
 
 from cryptodse.interfaces.text_file import printable
 
@@ -39,11 +39,13 @@ class UserFile(str):
 
 
 Setting = str | int | float | bool | tuple[str, ...]
+T = TypeVar("T", bound=Setting, covariant=True)
+Fallback = TypeVar("Fallback")
 
 
 @dataclass(frozen=True, kw_only=True)
-class Parameter:
-    """A config key. A `set` is a list by nature, so it is never an axis.
+class Parameter(Generic[T]):
+    """A config key, whose values are of type `T`. A `set` is a list by nature, never an axis.
 
     With `applies`, the key is left out of points for whose other settings that is false, and
     `use` says in words where it belongs. A `file` is optional, and `fault` says what is wrong
@@ -53,18 +55,22 @@ class Parameter:
     key: str
     help: str
     kind: Literal["choice", "integer", "size", "number", "set", "file"] = "choice"
-    default: Setting | None = None
+    default: T | None = None
     choices: tuple[Setting, ...] = ()
     minimum: float = 0
     maximum: float = 0
-    applies: Callable[[Mapping[str, Any]], bool] | None = None
+    applies: Callable[["Params"], bool] | None = None
     use: str = ""
     settled: bool = True
     fault: Callable[[Path], str | None] | None = None
 
 
 class Params(Mapping[str, Any]):
-    """Settings by dotted key; frozen, so that equal ones merge and can key a cache."""
+    """Settings by dotted key; frozen, so that equal ones merge and can key a cache.
+
+    `params[FOLD]` is the value of that parameter, with its type. It is the parameter's default if
+    the key does not apply, so ask `FOLD in params` where that makes a difference.
+    """
 
     def __init__(self, settings: Mapping[str, Setting] | None = None) -> None:
         self._settings = dict(settings or {})
@@ -73,8 +79,27 @@ class Params(Mapping[str, Any]):
     def __reduce__(self) -> tuple[type["Params"], tuple[dict[str, Setting]]]:
         return Params, (self._settings,)  # another process hashes strings differently
 
-    def __getitem__(self, key: str) -> Any:
-        return self._settings[key]
+    @overload
+    def __getitem__(self, key: Parameter[T]) -> T: ...
+    @overload
+    def __getitem__(self, key: str) -> Any: ...
+    def __getitem__(self, key: Parameter[Any] | str) -> Any:
+        if isinstance(key, str):
+            return self._settings[key]
+        if key.default is None:
+            return self._settings[key.key]
+        return self._settings.get(key.key, key.default)
+
+    @overload
+    def get(self, key: Parameter[T], default: Fallback = None, /) -> T | Fallback: ...
+    @overload
+    def get(self, key: str, default: Any = None, /) -> Any: ...
+    def get(self, key: Parameter[Any] | str, default: Any = None, /) -> Any:  # pyright: ignore[reportIncompatibleMethodOverride]
+        """Its value where it applies. Elsewhere `default`, and not the parameter's own."""
+        return self._settings.get(key if isinstance(key, str) else key.key, default)
+
+    def updated(self, values: Mapping[Parameter[Any], Setting]) -> "Params":
+        return Params(self._settings | {each.key: value for each, value in values.items()})
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._settings)
@@ -91,7 +116,7 @@ class Params(Mapping[str, Any]):
         return self._settings == (other._settings if isinstance(other, Params) else other)
 
     def __contains__(self, key: object) -> bool:
-        return key in self._settings
+        return (key.key if isinstance(key, Parameter) else key) in self._settings
 
     def __repr__(self) -> str:
         return f"Params({dict(sorted(self._settings.items()))})"

@@ -16,11 +16,11 @@ from cryptodse.interfaces.params import Parameter, Params
 from cryptodse.own.algorithms import declarations
 from cryptodse.own.primitive import OwnPrimitive
 from cryptodse.own.rtl import Role
-from cryptodse.primitives.aes.algorithms import Aes
+from cryptodse.primitives.aes.algorithms import ENCRYPT_ONLY, Aes
 from cryptodse.primitives.aes.cipher_socket import SOCKET, SocketPort
 from cryptodse.primitives.aes.core import AesCore
 from cryptodse.primitives.aes.model import AesModel
-from cryptodse.primitives.aes.primitive import DIGIT_BITS, ENCRYPT_ONLY, contents_of, core_driver
+from cryptodse.primitives.aes.primitive import DIGIT_BITS, contents_of, core_driver
 from cryptodse.primitives.byte_swap import swap_bytes
 
 _KEY_LENGTHS = {128: 0b00, 192: 0b01, 256: 0b10}
@@ -71,7 +71,7 @@ class OwnBlockCipher(OwnPrimitive):
             partial(_Adapter, self, contents.key_slots),
             block_cycles=(self.latency + 3) * (1 + self.rtl.has("key_load")),
             key_cycles=self.key_bits // 32 + 2,
-            ghash_digit_bits=params.get(DIGIT_BITS.key, 0),
+            ghash_digit_bits=params.get(DIGIT_BITS, 0),
         )
 
     def model(self, params: Params) -> CoreModel:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from amaranth import Module, Signal
 
-from cryptodse.interfaces.algorithm import Algorithm, InputError
+from cryptodse.interfaces.algorithm import CORE_ALGORITHMS, Algorithm, InputError
 from cryptodse.interfaces.core import COMMAND, Command, Core, Operation
 from cryptodse.interfaces.core_model import CoreModel, Shape, random_bytes
 from cryptodse.interfaces.design import BUS_BITS, Coupling, Primitive, Sources
@@ -77,10 +77,8 @@ class OwnStream(OwnPrimitive):
 
     def check(self, params: Params, algorithm: Algorithm) -> None:
         super().check(params, algorithm)
-        if (bits := params.get(BUS_BITS.key, 32)) < self.width:
-            raise InputError(
-                BUS_BITS.key, f"{self.own_name} has {self.width}-bit streams, not {bits}"
-            )
+        if (bits := params[BUS_BITS]) < self.width:
+            raise InputError(BUS_BITS, f"{self.own_name} has {self.width}-bit streams, not {bits}")
 
     def core(self, params: Params) -> Core:
         return _ImportedCore(self.rtl, latency=self.latency, width=self.width)
@@ -105,7 +103,7 @@ class OwnStream(OwnPrimitive):
     def _as_ours(self, params: Params) -> Params:
         assert self.like
         usual = {each.key: each.default for each in self.like.core_parameters(self.held[0])}
-        own = {"core.algorithms": params["core.algorithms"], BUS_BITS.key: self.width}
+        own = {CORE_ALGORITHMS.key: params[CORE_ALGORITHMS], BUS_BITS.key: self.width}
         return Params({key: value for key, value in (usual | own).items() if value is not None})
 
 

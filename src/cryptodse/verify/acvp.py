@@ -11,8 +11,9 @@ from typing import Any
 
 from cryptodse.errors import UsageError
 from cryptodse.interfaces.acvp import AcvpTest
-from cryptodse.interfaces.algorithm import MAX_PAYLOAD, Algorithm
+from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.interfaces.vectors import NOT_WHOLE_BYTES, Case, Skipped
+from cryptodse.interfaces.workload import MAX_PAYLOAD
 
 JsonObject = dict[str, Any]
 

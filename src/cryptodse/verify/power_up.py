@@ -10,7 +10,7 @@ from pathlib import Path
 
 from cryptodse.errors import StageError
 from cryptodse.interfaces.calls import Exercise
-from cryptodse.interfaces.params import Params
+from cryptodse.interfaces.workload import BYTES
 from cryptodse.sim.cocotb_run import ALL_ONES, ALL_ZEROS
 from cryptodse.stages.cache import Cache
 from cryptodse.verify.exercising import CALM, run_exercises
@@ -49,7 +49,7 @@ def _on_core(cache: Cache, subject: Subject, folder: Path, state: int) -> str | 
 
 def _on_system(cache: Cache, subject: Subject, folder: Path, state: int) -> str | None:
     algorithm, size = subject.algorithm, subject.algorithm.sample_sizes[-1]
-    workload = Params({**subject.workload, "workload.bytes": size})
+    workload = subject.workload.updated({BYTES: size})
     request = algorithm.request(workload, subject.rng(CHECK))
     exercise = Exercise(f"{size} bytes", algorithm.program(request), algorithm.reference(request))
     (outcome,) = run_exercises(

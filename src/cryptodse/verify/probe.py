@@ -200,7 +200,7 @@ class Probe(Primitive):
         return MIX, REMIX
 
     def core(self, params: Params) -> Core:
-        return ProbeCore(params[_DELAY.key])
+        return ProbeCore(params[_DELAY])
 
     def model(self, params: Params) -> CoreModel:
         return ProbeModel()

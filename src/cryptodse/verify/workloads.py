@@ -8,6 +8,7 @@ from typing import Any
 from cryptodse.interfaces.algorithm import Algorithm, InputError
 from cryptodse.interfaces.design import Engine
 from cryptodse.interfaces.params import Params
+from cryptodse.interfaces.workload import BYTES
 
 
 def possible_workloads(
@@ -17,9 +18,7 @@ def possible_workloads(
     axes = {each.key: each.choices for each in algorithm.parameters if each.choices}
     workloads = {}
     for size, *choices in itertools.product(sizes, *axes.values()):
-        workload = Params(
-            {**usual, "workload.bytes": size, **dict(zip(axes, choices, strict=True))}
-        )
+        workload = Params({**usual, BYTES.key: size, **dict(zip(axes, choices, strict=True))})
         with contextlib.suppress(InputError):
             algorithm.check(Params({**engine.params, **workload}))
             workloads[", ".join([f"{size} bytes", *map(str, choices)])] = workload

@@ -37,7 +37,7 @@ class Dma(StreamingCoupling):
         return DmaAttachment(core)
 
     def transport(self, engine: Engine, slot: int) -> Sources:
-        return dma_transport(slot, interrupts=engine.params[COMPLETION.key] == "interrupt")
+        return dma_transport(slot, interrupts=engine.params[COMPLETION] == "interrupt")
 
 
 def dma_transport(slot: int, *, interrupts: bool) -> Sources:

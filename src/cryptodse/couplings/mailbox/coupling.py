@@ -8,7 +8,7 @@ from cryptodse.couplings.mailbox.hardware import DMA_SLOT, MAILBOX_SLOT, Mailbox
 from cryptodse.couplings.registers import register_defines
 from cryptodse.couplings.streaming import driver_over
 from cryptodse.interfaces import memory_map
-from cryptodse.interfaces.algorithm import Algorithm, Forwarding, InputError
+from cryptodse.interfaces.algorithm import Algorithm, Forwarding, InputError, holds
 from cryptodse.interfaces.attachment import Attachment
 from cryptodse.interfaces.c_source import defines, header
 from cryptodse.interfaces.design import BUS, BUS_BITS, Coupling, Engine, Primitive, Sources
@@ -103,6 +103,5 @@ def _served(engine: Engine) -> dict[int, Forwarding]:
     return {
         number: forwarding
         for number, algorithm in enumerate(engine.primitive.algorithms)
-        if algorithm.name in engine.params.get("core.algorithms", [algorithm.name])
-        and (forwarding := algorithm.forwarding(number))
+        if holds(engine.params, algorithm) and (forwarding := algorithm.forwarding(number))
     }

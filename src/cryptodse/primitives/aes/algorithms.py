@@ -9,9 +9,10 @@ from cryptodse.interfaces.acvp import AcvpTest
 from cryptodse.interfaces.algorithm import InputError
 from cryptodse.interfaces.calls import Buffer, Call, Slice
 from cryptodse.interfaces.core import MAX_COMMAND_BYTES
-from cryptodse.interfaces.params import Params
+from cryptodse.interfaces.params import Parameter, Params
 from cryptodse.interfaces.request import Request
 from cryptodse.interfaces.vectors import Case, Record
+from cryptodse.interfaces.workload import DIRECTION
 from cryptodse.primitives.aes import reference
 from cryptodse.primitives.aes.acvp import aes_acvp_cases
 from cryptodse.primitives.aes.any_cipher import AnyCipher
@@ -19,6 +20,13 @@ from cryptodse.primitives.aes.operations import AEAD_MODES, BLOCK, INVERSE_MODES
 from cryptodse.primitives.aes.vectors import aes_cases
 from cryptodse.primitives.keyed.algorithm import Keyed
 from cryptodse.primitives.keyed.rules import Rules
+
+ENCRYPT_ONLY = Parameter(
+    key="core.encrypt_only",
+    help="leave out the inverse cipher, which only ECB, CBC and XTS decrypt with",
+    choices=(False, True),
+    default=False,
+)
 
 
 @dataclass(frozen=True)
@@ -35,15 +43,13 @@ class Aes(Keyed):
         )
 
     def can_decrypt(self, params: Params) -> bool:
-        lacks_inverse = self.mode in INVERSE_MODES and params.get("core.encrypt_only")
+        lacks_inverse = self.mode in INVERSE_MODES and params[ENCRYPT_ONLY]
         return super().can_decrypt(params) and not lacks_inverse
 
     def check(self, params: Params) -> None:
         super().check(params)
-        if params.get("workload.direction") == "decrypt" and not self.can_decrypt(params):
-            raise InputError(
-                "core.encrypt_only", f"{self.name} needs the inverse cipher to decrypt"
-            )
+        if params[DIRECTION] == "decrypt" and not self.can_decrypt(params):
+            raise InputError(ENCRYPT_ONLY, f"{self.name} needs the inverse cipher to decrypt")
 
     @property
     def period_bytes(self) -> int:

@@ -1,19 +1,18 @@
 """AES's declaration: its parameters, its hardware and its C."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any
 
-from cryptodse.interfaces.algorithm import Algorithm, built_in_algorithms
+from cryptodse.interfaces.algorithm import CORE_ALGORITHMS, Algorithm, built_in_algorithms, holds
 from cryptodse.interfaces.attachment import Attachment
 from cryptodse.interfaces.c_source import defines, header
 from cryptodse.interfaces.core import Core, Operation
 from cryptodse.interfaces.core_model import CoreModel
-from cryptodse.interfaces.design import InstructionModels, Primitive, Sources
+from cryptodse.interfaces.design import FIRMWARE, InstructionModels, Primitive, Sources
 from cryptodse.interfaces.params import Parameter, Params
 from cryptodse.primitives.aes import tables, zkn
-from cryptodse.primitives.aes.algorithms import ALGORITHMS, Aes
+from cryptodse.primitives.aes.algorithms import ALGORITHMS, ENCRYPT_ONLY, Aes
 from cryptodse.primitives.aes.cipher import AesCipher
 from cryptodse.primitives.aes.core import AesCore
 from cryptodse.primitives.aes.model import AesModel
@@ -22,18 +21,24 @@ from cryptodse.primitives.keyed.algorithm import SHARED_C
 from cryptodse.resources import read_files
 
 _C = Path(__file__).parent / "c"
+DATAPATH_BITS = Parameter(
+    key="core.datapath_bits",
+    help="bits of the state that a cycle works on",
+    choices=(32, 128),
+    default=128,
+)
+SBOX = Parameter(
+    key="core.sbox",
+    help="the S-box as a table, or as gates over subfields",
+    choices=("table", "composite"),
+    default="table",
+)
 DIGIT_BITS = Parameter(
     key="core.ghash_digit_bits",
     help="bits that GHASH multiplies in each cycle",
     choices=(1, 2, 4, 8, 16, 32),
     default=16,
     applies=lambda params: "gcm" in contents_of(params).modes,
-)
-ENCRYPT_ONLY = Parameter(
-    key="core.encrypt_only",
-    help="leave out the inverse cipher, which only ECB, CBC and XTS decrypt with",
-    choices=(False, True),
-    default=False,
 )
 _MODE_FILES = (
     *("modes.c", "keys.h", "plain_modes.h", "authenticated_modes.h", "xts.h"),
@@ -54,45 +59,30 @@ class AesPrimitive(Primitive):
     isa_extensions = ("zkne", "zknd", "zbkc")
 
     def unit_parameters(self, algorithm: Algorithm) -> tuple[Parameter, ...]:
-        return (
-            Parameter(
-                key="core.sbox",
-                help="the S-box as a table, or as gates over subfields",
-                choices=("table", "composite"),
-                default="table",
-            ),
-            ENCRYPT_ONLY,
-            built_in_algorithms(ALGORITHMS, default=[algorithm]),
-        )
+        return SBOX, ENCRYPT_ONLY, built_in_algorithms(ALGORITHMS, default=[algorithm])
 
     def core_parameters(self, algorithm: Algorithm) -> tuple[Parameter, ...]:
-        width = Parameter(
-            key="core.datapath_bits",
-            help="bits of the state that a cycle works on",
-            choices=(32, 128),
-            default=128,
-        )
-        return (width, DIGIT_BITS, *self.unit_parameters(algorithm))
+        return DATAPATH_BITS, DIGIT_BITS, *self.unit_parameters(algorithm)
 
     def operations(self, params: Params) -> tuple[Operation, ...]:
         return contents_of(params).operations
 
     def core(self, params: Params) -> Core:
-        contents, bits = contents_of(params), params["core.datapath_bits"]
+        contents, bits = contents_of(params), params[DATAPATH_BITS]
         cipher = partial(
             AesCipher,
             key_words=[size // 4 for size in contents.key_sizes],
             slots=contents.key_slots,
             decrypts=contents.decrypts,
             datapath_bits=bits,
-            sbox=params["core.sbox"],
+            sbox=params[SBOX],
         )
         return AesCore(
             contents,
             cipher,
             block_cycles=2 + (6 + contents.key_sizes[-1] // 4) * 128 // bits,
             key_cycles=60,
-            ghash_digit_bits=params.get(DIGIT_BITS.key, 0),
+            ghash_digit_bits=params.get(DIGIT_BITS, 0),
         )
 
     def model(self, params: Params) -> CoreModel:
@@ -105,7 +95,7 @@ class AesPrimitive(Primitive):
         return core_driver(ALGORITHMS, params)
 
     def software(self, params: Params, *, isa: str, instructions: bool) -> Sources:
-        firmware = params["firmware"]
+        firmware = params[FIRMWARE]
         block = "block_zkn.h" if instructions else _BLOCK_FILES[firmware]
         by_table = not instructions and firmware != "constant-time"
         ghash = "ghash_table.h" if by_table else "ghash_multiply.h"
@@ -124,17 +114,17 @@ class AesPrimitive(Primitive):
     def indexes_by_secrets(
         self, algorithm: Algorithm, params: Params, *, instructions: bool
     ) -> bool:
-        return not instructions and params["firmware"] != "constant-time"
+        return not instructions and params[FIRMWARE] != "constant-time"
 
     def instruction_unit(self, params: Params) -> Attachment:
-        return zkn.ZknUnit(contents_of(params), params["core.sbox"])
+        return zkn.ZknUnit(contents_of(params), params[SBOX])
 
     def instruction_models(self, params: Params) -> InstructionModels:
         return zkn.models(contents_of(params))
 
 
-def contents_of(params: Mapping[str, Any]) -> Contents:
-    return Contents.of(params["core.algorithms"], encrypt_only=params["core.encrypt_only"])
+def contents_of(params: Params) -> Contents:
+    return Contents.of(params[CORE_ALGORITHMS], encrypt_only=params[ENCRYPT_ONLY])
 
 
 def core_driver(algorithms: Sequence[Aes], params: Params) -> Sources:
@@ -147,7 +137,7 @@ def _common(algorithms: Sequence[Aes], params: Params, *, wipe: str) -> Sources:
     """The driver and the software name their functions alike, so one set of descriptors serves."""
     descriptors, modes = [], set()
     for algorithm in algorithms:
-        if algorithm.name in params.get("core.algorithms", [algorithm.name]):
+        if holds(params, algorithm):
             modes.add(algorithm.mode)
             roles = {
                 "cipher": ["encrypt", "decrypt"] if algorithm.can_decrypt(params) else ["encrypt"],

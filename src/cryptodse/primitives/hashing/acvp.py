@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator
 
 from cryptodse.interfaces.acvp import AcvpTest
-from cryptodse.interfaces.algorithm import MAX_PAYLOAD
 from cryptodse.interfaces.request import Request
 from cryptodse.interfaces.vectors import OUT_OF_RANGE, Case, Skipped, Vector
+from cryptodse.interfaces.workload import MAX_PAYLOAD
 from cryptodse.primitives.hashing.vectors import ITERATIONS, DigestChain, XofChain, output_lengths
 
 

@@ -7,27 +7,19 @@ from pathlib import Path
 from typing import ClassVar
 
 from cryptodse.interfaces.acvp import AcvpTest
-from cryptodse.interfaces.algorithm import MAX_PAYLOAD, Algorithm, Forwarding
+from cryptodse.interfaces.algorithm import Algorithm, Forwarding
 from cryptodse.interfaces.c_source import c_name
 from cryptodse.interfaces.calls import Buffer, Call, Exercise, Program, Slice, Symbol
 from cryptodse.interfaces.params import Parameter, Params
 from cryptodse.interfaces.request import Request
 from cryptodse.interfaces.vectors import Case, Record
+from cryptodse.interfaces.workload import OUTPUT_BYTES
 from cryptodse.primitives.hashing.acvp import digest_cases, xof_cases
 from cryptodse.primitives.hashing.exercises import CONTEXT_BYTES, Exercises
 from cryptodse.primitives.hashing.vectors import hash_cases
 from cryptodse.primitives.lengths import length_classes
 
 SHARED_C = Path(__file__).parent
-
-OUTPUT_BYTES = Parameter(
-    key="workload.output_bytes",
-    help="an XOF's output length",
-    kind="size",
-    default=32,
-    minimum=1,
-    maximum=MAX_PAYLOAD,
-)
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,6 @@
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass
 
-from cryptodse.interfaces.algorithm import MAX_PAYLOAD
 from cryptodse.interfaces.request import Request
 from cryptodse.interfaces.vectors import (
     NOT_WHOLE_BYTES,
@@ -14,6 +13,7 @@ from cryptodse.interfaces.vectors import (
     Skipped,
     Vector,
 )
+from cryptodse.interfaces.workload import MAX_PAYLOAD
 
 ITERATIONS = 1000
 _ENDS = ("minimum", "maximum")

@@ -10,6 +10,7 @@ from cryptodse.interfaces.algorithm import Algorithm, Forwarding, InputError
 from cryptodse.interfaces.calls import Buffer, Call, Exercise, Program
 from cryptodse.interfaces.params import Params
 from cryptodse.interfaces.request import Request
+from cryptodse.interfaces.workload import BYTES
 from cryptodse.primitives.hashing.algorithm import Hash
 from cryptodse.primitives.keccak.constants import PERMUTATION, SPONGES, STATE_BYTES
 from cryptodse.primitives.keccak.reference import permute
@@ -46,10 +47,8 @@ class Permutation(Algorithm):
         return (STATE_BYTES,)
 
     def check(self, params: Params) -> None:
-        if (size := params["workload.bytes"]) != STATE_BYTES:
-            raise InputError(
-                "workload.bytes", f"{self.name} takes exactly {STATE_BYTES} bytes, not {size}"
-            )
+        if (size := params[BYTES]) != STATE_BYTES:
+            raise InputError(BYTES, f"{self.name} takes exactly {STATE_BYTES} bytes, not {size}")
 
     def reference(self, request: Request) -> bytes:
         return permute(request.data)

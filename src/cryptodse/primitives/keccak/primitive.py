@@ -1,15 +1,14 @@
 """Keccak's declaration: its parameters, its hardware and its C."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from pathlib import Path
-from typing import Any
 
-from cryptodse.interfaces.algorithm import Algorithm, built_in_algorithms
+from cryptodse.interfaces.algorithm import CORE_ALGORITHMS, Algorithm, built_in_algorithms
 from cryptodse.interfaces.attachment import Attachment
 from cryptodse.interfaces.c_source import c_array, defines, header
 from cryptodse.interfaces.core import Core, Operation
 from cryptodse.interfaces.core_model import CoreModel
-from cryptodse.interfaces.design import BUS_BITS, InstructionModels, Primitive, Sources
+from cryptodse.interfaces.design import BUS_BITS, FIRMWARE, InstructionModels, Primitive, Sources
 from cryptodse.interfaces.params import Parameter, Params
 from cryptodse.primitives.hashing.algorithm import SHARED_C, Hash
 from cryptodse.primitives.keccak import reference, tuned
@@ -31,41 +30,41 @@ from cryptodse.resources import read_files
 _C = Path(__file__).parent / "c"
 _FAMILY = tuple(algorithm.name for algorithm in ALGORITHMS)
 
+FOLD = Parameter(
+    key="core.fold",
+    help="the parts in which the state is worked on: whole, by lanes, by half lanes",
+    choices=(1, *FOLDS),
+    default=1,
+)
+ROUNDS_PER_CYCLE = Parameter(
+    key="core.rounds_per_cycle",
+    help="rounds of the permutation in each cycle",
+    choices=(1, 2, 3, 4, 6),
+    default=1,
+    applies=lambda params: _is_unfolded(params),
+)
+OFFLOAD = Parameter(
+    key="core.offload",
+    help="whether the state stays in the core, or goes in and out each time",
+    choices=("sponge", "permutation"),
+    default="sponge",
+)
+INPUT_BUFFER = Parameter(
+    key="core.input_buffer",
+    help="whether the next block arrives during the rounds",
+    choices=(False, True),
+    default=False,
+    applies=lambda params: _is_unfolded(params) and _in_hardware(params) != (PERMUTATION,),
+)
+
 
 class Keccak(Primitive):
     name = "keccak"
     algorithms = ALGORITHMS
 
     def core_parameters(self, algorithm: Algorithm) -> tuple[Parameter, ...]:
-        return (
-            Parameter(
-                key="core.fold",
-                help="the parts in which the state is worked on: whole, by lanes, by half lanes",
-                choices=(1, *FOLDS),
-                default=1,
-            ),
-            Parameter(
-                key="core.rounds_per_cycle",
-                help="rounds of the permutation in each cycle",
-                choices=(1, 2, 3, 4, 6),
-                default=1,
-                applies=_is_unfolded,
-            ),
-            Parameter(
-                key="core.offload",
-                help="whether the state stays in the core, or goes in and out each time",
-                choices=("sponge", "permutation"),
-                default="sponge",
-            ),
-            Parameter(
-                key="core.input_buffer",
-                help="whether the next block arrives during the rounds",
-                choices=(False, True),
-                default=False,
-                applies=lambda p: _is_unfolded(p) and _in_hardware(p) != (PERMUTATION,),
-            ),
-            built_in_algorithms(ALGORITHMS, default=ALGORITHMS),
-        )
+        held = built_in_algorithms(ALGORITHMS, default=ALGORITHMS)
+        return FOLD, ROUNDS_PER_CYCLE, OFFLOAD, INPUT_BUFFER, held
 
     def operations(self, params: Params) -> tuple[Operation, ...]:
         return operations_for(_in_hardware(params))
@@ -73,10 +72,10 @@ class Keccak(Primitive):
     def core(self, params: Params) -> Core:
         return KeccakCore(
             algorithms=_in_hardware(params),
-            rounds_per_cycle=params.get("core.rounds_per_cycle", 1),
-            fold=params["core.fold"],
+            rounds_per_cycle=params[ROUNDS_PER_CYCLE],
+            fold=params[FOLD],
             width=8 * _word_bytes(params),
-            input_buffer=params.get("core.input_buffer", False),
+            input_buffer=params[INPUT_BUFFER],
         )
 
     def model(self, params: Params) -> CoreModel:
@@ -86,7 +85,7 @@ class Keccak(Primitive):
         return 8 * STATE_BYTES
 
     def driver(self, params: Params) -> Sources:
-        built_in = params["core.algorithms"]
+        built_in = params[CORE_ALGORITHMS]
         if _in_hardware(params) == (PERMUTATION,):
             layout = header(
                 defines({"interleaved": 0, "complemented": 0, "offloaded": 1}, "LANES_")
@@ -103,7 +102,7 @@ class Keccak(Primitive):
         }
 
     def software(self, params: Params, *, isa: str, instructions: bool) -> Sources:
-        if params["firmware"] == "tuned":
+        if params[FIRMWARE] == "tuned":
             rounds = tuned.sources(tuned.Target(zbb="zbb" in isa, rol_32=instructions))
         else:
             rounds = _portable(instructions)
@@ -118,15 +117,15 @@ class Keccak(Primitive):
 
 def _word_bytes(params: Params) -> int:
     """Every rate is a whole number of lanes, but not of wider words."""
-    return min(8, params.get(BUS_BITS.key, 32) // 8) if _is_unfolded(params) else 4
+    return min(8, params[BUS_BITS] // 8) if _is_unfolded(params) else 4
 
 
-def _is_unfolded(params: Mapping[str, Any]) -> bool:
-    return params["core.fold"] == 1
+def _is_unfolded(params: Params) -> bool:
+    return params[FOLD] == 1
 
 
-def _in_hardware(params: Mapping[str, Any]) -> tuple[str, ...]:
-    return params["core.algorithms"] if params["core.offload"] == "sponge" else (PERMUTATION,)
+def _in_hardware(params: Params) -> tuple[str, ...]:
+    return params[CORE_ALGORITHMS] if params[OFFLOAD] == "sponge" else (PERMUTATION,)
 
 
 def _software_sponge(algorithms: Collection[str]) -> Sources:

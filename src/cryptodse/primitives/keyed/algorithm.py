@@ -11,6 +11,15 @@ from cryptodse.interfaces.c_source import c_name
 from cryptodse.interfaces.calls import Exercise, Program, Symbol
 from cryptodse.interfaces.params import Parameter, Params, Setting
 from cryptodse.interfaces.request import Request
+from cryptodse.interfaces.workload import (
+    AAD_BYTES,
+    BYTES,
+    DIRECTION,
+    IV_BYTES,
+    KEY_BYTES,
+    MESSAGES,
+    TAG_BYTES,
+)
 from cryptodse.primitives.keyed.exercises import Exercises
 from cryptodse.primitives.keyed.rules import Rules
 from cryptodse.primitives.keyed.script import Script
@@ -85,43 +94,44 @@ class Keyed(Algorithm):
         if request.decrypt and rules.kind == "mac":
             raise InputError("decrypt", f"{name} cannot decrypt")
 
-        found: dict[str, Setting] = {"bytes": len(request.data), "messages": 1}
+        found: dict[Parameter, Setting] = {BYTES: len(request.data), MESSAGES: 1}
         if rules.kind != "mac":
-            found["direction"] = "decrypt" if request.decrypt else "encrypt"
+            found[DIRECTION] = "decrypt" if request.decrypt else "encrypt"
         if not rules.key_bytes:
-            found["key_bytes"] = len(request.key)
+            found[KEY_BYTES] = len(request.key)
         if rules.kind == "aead":
-            tag_bytes = found["tag_bytes"] = request.tag_bytes or 0
-            found |= {"iv_bytes": len(request.iv or b""), "aad_bytes": len(request.aad or b"")}
-            if request.decrypt and len(request.data) < tag_bytes:
-                rule = f"the input is shorter than the {tag_bytes}-byte tag that must end it"
-                raise InputError("workload.bytes", rule)
-            found["bytes"] = len(request.data) - tag_bytes * request.decrypt
-        return Params({f"workload.{key}": value for key, value in found.items()})
+            tag_bytes = found[TAG_BYTES] = request.tag_bytes or 0
+            found |= {IV_BYTES: len(request.iv or b""), AAD_BYTES: len(request.aad or b"")}
+            if request.decrypt:
+                if len(request.data) < tag_bytes:
+                    rule = f"the input is shorter than the {tag_bytes}-byte tag that must end it"
+                    raise InputError(BYTES, rule)
+                found[BYTES] = len(request.data) - tag_bytes
+        return Params().updated(found)
 
     def request(self, workload: Params, rng: random.Random) -> Request:
-        key = rng.randbytes(self.rules.key_bytes or workload["workload.key_bytes"])
-        count = workload.get("workload.messages", 1)
+        key = rng.randbytes(self.rules.key_bytes or workload[KEY_BYTES])
+        count = workload[MESSAGES]
         first, *others = (self.message(workload, key, rng) for _ in range(count))
         return replace(first, following=tuple(others))
 
     def message(self, workload: Params, key: bytes, rng: random.Random) -> Request:
         is_aead = self.rules.kind == "aead"
-        iv_bytes = workload["workload.iv_bytes"] if is_aead else self.rules.iv_sizes[0]
+        iv_bytes = workload[IV_BYTES] if is_aead else self.rules.iv_sizes[0]
         request = Request(
-            rng.randbytes(workload["workload.bytes"]),
+            rng.randbytes(workload[BYTES]),
             key=key,
             iv=rng.randbytes(iv_bytes) if iv_bytes else None,
-            aad=rng.randbytes(workload["workload.aad_bytes"]) if is_aead else None,
-            tag_bytes=workload.get("workload.tag_bytes"),
+            aad=rng.randbytes(workload[AAD_BYTES]) if is_aead else None,
+            tag_bytes=workload.get(TAG_BYTES),
         )
-        return self.inverse(request) if workload.get("workload.direction") == "decrypt" else request
+        return self.inverse(request) if workload[DIRECTION] == "decrypt" else request
 
     def inverse(self, encryption: Request) -> Request:
         return replace(encryption, data=self.reference(encryption), decrypt=True)
 
     def payload_bits(self, workload: Params) -> int:
-        return 8 * workload["workload.bytes"] * workload["workload.messages"]
+        return 8 * workload[BYTES] * workload[MESSAGES]
 
     def is_forged(self, request: Request) -> bool:
         return self.transform(request) is None

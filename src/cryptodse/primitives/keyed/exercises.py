@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from cryptodse.interfaces.calls import Exercise, Status
 from cryptodse.interfaces.params import Params
 from cryptodse.interfaces.request import Request
+from cryptodse.interfaces.workload import AAD_BYTES, BYTES, IV_BYTES, KEY_BYTES, TAG_BYTES
 from cryptodse.primitives.keyed.parts import PartsExercises
 from cryptodse.primitives.keyed.script import KEY_HANDLE_BYTES, Script
 
@@ -45,14 +46,14 @@ class Exercises:
     def _request(self, size: int) -> Request:
         rng, rules = self._rng, self._rules
         workload = {
-            "workload.bytes": size,
-            "workload.key_bytes": rules.mac_bytes,
-            "workload.aad_bytes": rng.choice(_AAD_SIZES),
-            "workload.iv_bytes": rng.choice([12, *rng.choices(rules.iv_sizes[:40], k=2)]),
+            BYTES: size,
+            KEY_BYTES: rules.mac_bytes,
+            AAD_BYTES: rng.choice(_AAD_SIZES),
+            IV_BYTES: rng.choice([12, *rng.choices(rules.iv_sizes[:40], k=2)]),
         }
         if rules.kind == "aead":
-            workload["workload.tag_bytes"] = rng.choice(rules.tag_sizes)
-        return self._algorithm.request(Params(workload), rng)
+            workload[TAG_BYTES] = rng.choice(rules.tag_sizes)
+        return self._algorithm.request(Params().updated(workload), rng)
 
     def _directions(self, request: Request) -> Iterator[Request]:
         yield request

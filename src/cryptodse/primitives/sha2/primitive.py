@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from cryptodse.interfaces.algorithm import Algorithm, built_in_algorithms
+from cryptodse.interfaces.algorithm import CORE_ALGORITHMS, Algorithm, built_in_algorithms, holds
 from cryptodse.interfaces.attachment import Attachment
 from cryptodse.interfaces.c_source import c_array, defines, header
 from cryptodse.interfaces.core import Core, Operation
 from cryptodse.interfaces.core_model import CoreModel
-from cryptodse.interfaces.design import InstructionModels, Primitive, Sources
+from cryptodse.interfaces.design import FIRMWARE, InstructionModels, Primitive, Sources
 from cryptodse.interfaces.params import Parameter, Params
 from cryptodse.primitives.hashing import algorithm as hashing
 from cryptodse.primitives.keyed import algorithm as keyed
@@ -21,6 +21,19 @@ from cryptodse.resources import read_files
 
 _C = Path(__file__).parent / "c"
 
+ROUNDS_PER_CYCLE = Parameter(
+    key="core.rounds_per_cycle",
+    help="rounds of the compression function in each cycle",
+    choices=(1, 2, 4),
+    default=1,
+)
+INPUT_BUFFER = Parameter(
+    key="core.input_buffer",
+    help="whether the next block arrives during the rounds",
+    choices=(False, True),
+    default=False,
+)
+
 
 class Sha2(Primitive):
     name = "sha2"
@@ -31,21 +44,7 @@ class Sha2(Primitive):
         return (built_in_algorithms(ALGORITHMS, default=[algorithm]),)
 
     def core_parameters(self, algorithm: Algorithm) -> tuple[Parameter, ...]:
-        return (
-            Parameter(
-                key="core.rounds_per_cycle",
-                help="rounds of the compression function in each cycle",
-                choices=(1, 2, 4),
-                default=1,
-            ),
-            Parameter(
-                key="core.input_buffer",
-                help="whether the next block arrives during the rounds",
-                choices=(False, True),
-                default=False,
-            ),
-            *self.unit_parameters(algorithm),
-        )
+        return ROUNDS_PER_CYCLE, INPUT_BUFFER, *self.unit_parameters(algorithm)
 
     def operations(self, params: Params) -> tuple[Operation, ...]:
         return _contents(params).operations
@@ -53,8 +52,8 @@ class Sha2(Primitive):
     def core(self, params: Params) -> Core:
         return Sha2Core(
             _contents(params),
-            rounds_per_cycle=params["core.rounds_per_cycle"],
-            input_buffer=params["core.input_buffer"],
+            rounds_per_cycle=params[ROUNDS_PER_CYCLE],
+            input_buffer=params[INPUT_BUFFER],
         )
 
     def model(self, params: Params) -> CoreModel:
@@ -79,10 +78,10 @@ class Sha2(Primitive):
         }
 
     def software(self, params: Params, *, isa: str, instructions: bool) -> Sources:
-        contents = ops.Contents.of(params.get("core.algorithms", [a.name for a in ALGORITHMS]))
+        contents = ops.Contents.of([each.name for each in ALGORITHMS if holds(params, each)])
         target = tuned.Target(zbb="zbb" in isa, zknh=instructions)
         settings: dict[str, int | str] = {
-            "tuned": params["firmware"] == "tuned",
+            "tuned": params[FIRMWARE] == "tuned",
             "assembly_loads_words": target.loads_words,
             "round_constants_64": c_array(ROUND_CONSTANTS),
             "round_constants_32": c_array(constant >> 32 for constant in ROUND_CONSTANTS[:64]),
@@ -105,7 +104,7 @@ class Sha2(Primitive):
 
 
 def _contents(params: Params) -> ops.Contents:
-    return ops.Contents.of(params["core.algorithms"])
+    return ops.Contents.of(params[CORE_ALGORITHMS])
 
 
 def _algorithms(contents: ops.Contents, *, wipe: str, own_methods: bool = False) -> Sources:

@@ -1,0 +1,41 @@
+"""The keys that describe an algorithm's workload. Each algorithm says which of them it has."""
+
+from cryptodse.interfaces.params import Parameter
+
+MAX_PAYLOAD = 16 << 20
+MAX_MESSAGES = 65_536
+
+
+def _size(name: str, text: str, default: int | None, minimum: int = 0) -> Parameter[int]:
+    return Parameter(
+        key=f"workload.{name}",
+        help=text,
+        kind="size",
+        default=default,
+        minimum=minimum,
+        maximum=MAX_PAYLOAD,
+    )
+
+
+# Its choices are the registry's.
+ALGORITHM = Parameter[str](key="workload.algorithm", help="what to run")
+BYTES = _size("bytes", "the payload size", None)
+OUTPUT_BYTES = _size("output_bytes", "an XOF's output length", 32, minimum=1)
+IV_BYTES = _size("iv_bytes", "an AEAD's IV or nonce length", 12)
+AAD_BYTES = _size("aad_bytes", "an AEAD's associated data", 0)
+TAG_BYTES = _size("tag_bytes", "an AEAD's tag length", 16)
+KEY_BYTES = _size("key_bytes", "an HMAC's key length", None)  # by default, its digest's
+DIRECTION = Parameter(
+    key="workload.direction",
+    help="which way a cipher runs",
+    choices=("encrypt", "decrypt"),
+    default="encrypt",
+)
+MESSAGES = Parameter(
+    key="workload.messages",
+    help="how many messages follow one key load",
+    kind="integer",
+    default=1,
+    minimum=1,
+    maximum=MAX_MESSAGES,
+)
