@@ -12,10 +12,11 @@ from cocotb_tools.runner import Runner, get_runner
 
 from cryptodse import registry
 from cryptodse.config.load import load_config
-from cryptodse.config.point import Point
-from cryptodse.config.settings import Limits
-from cryptodse.explore.measure import stages_of
 from cryptodse.firmware.compile import Compile
+from cryptodse.measure.figures import stages_of
+from cryptodse.measure.limits import Limits
+from cryptodse.points.point import Point
+from cryptodse.registry import BACKENDS
 from cryptodse.resources import RTL
 from cryptodse.sim.system import BENCH, RTL_FILES, BuildSystem, Completed, Job, JobFolders
 from cryptodse.stages.cache import Cache
@@ -79,7 +80,7 @@ def _measure(index: int) -> None:
         runner = build_with_runner(point, cache, folder)
         jobs = JobFolders(firmware_of(point, cache), [job_of(point)], folder)
         simulate_with_runner(runner, folder)
-        for role, stage in stages_of(point, Limits()).items():
+        for role, stage in stages_of(point, Limits(), BACKENDS).items():
             if role not in ("run", "limit"):
                 cache.get(stage)
         print(f"done {point.id}: {cycles_of(jobs)} cycles", flush=True)

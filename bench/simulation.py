@@ -13,7 +13,7 @@ from bench import plain
 from cryptodse import registry
 from cryptodse.config.document import from_set_options
 from cryptodse.config.load import load_points
-from cryptodse.config.point import Point
+from cryptodse.points.point import Point
 from cryptodse.sim.cocotb_run import run_cocotb
 from cryptodse.sim.system import BENCH, BuildSystem, JobFolders
 from cryptodse.stages.cache import Cache

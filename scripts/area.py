@@ -10,7 +10,8 @@ from cryptodse import registry
 from cryptodse.cli.output import results_console
 from cryptodse.cli.progress import show_progress
 from cryptodse.config.load import load_config
-from cryptodse.explore.measure import stages_of
+from cryptodse.measure.figures import stages_of
+from cryptodse.registry import BACKENDS
 from cryptodse.report.labels import design_labels
 from cryptodse.resources import CONFIGS
 from cryptodse.results.settings import value_text
@@ -28,7 +29,7 @@ def print_areas(path: Path, cache: Cache) -> None:
     for point, label in zip(
         config.points, design_labels(point.params for point in config.points), strict=True
     ):
-        stages = stages_of(point, config.limits)
+        stages = stages_of(point, config.limits, BACKENDS)
         if cpu := stages.get("cpu"):
             rows[cpu] = (str(cpu).removeprefix("synthesise the "), point.target, "")
         if added := stages.get("added"):

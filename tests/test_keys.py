@@ -17,11 +17,12 @@ from cryptodse import registry, resources
 from cryptodse.bundle.engines import ExportEngines, ExportSubsystem
 from cryptodse.bundle.wrapper import GenerateTop
 from cryptodse.config.load import load_config
-from cryptodse.config.settings import Limits
-from cryptodse.explore.measure import stages_of
 from cryptodse.firmware.compile import Compile
 from cryptodse.interfaces.params import Params, UserFile
+from cryptodse.measure.figures import stages_of
+from cryptodse.measure.limits import Limits
 from cryptodse.own.glue import STAND_INS
+from cryptodse.registry import BACKENDS
 from cryptodse.sim.system import BuildSystem
 from cryptodse.sim.unit import BuildUnit
 from cryptodse.soc.cpu import Cpu
@@ -53,7 +54,7 @@ def one_of_each_stage():
     built_in = point("sha3-256", "dma", "synthesis.target=asic")
     design, core = built_in.design, GenerateCore(built_in.design)
     points = [built_in, *map(example_point, ("ml-kem", "own-register-core"))]
-    goals = [stage for each in points for stage in stages_of(each, Limits()).values()]
+    goals = [stage for each in points for stage in stages_of(each, Limits(), BACKENDS).values()]
     goals += [
         GenerateTop(design, "obi", "cv32e40x"),
         GenerateEngines(design),
@@ -89,7 +90,7 @@ OTHERS = {
     "source": GenerateCore(OTHER.design),
     "synthesis": SynthesiseSubsystem(Technology("xcup"), OTHER.design),
     "netlist": SynthesiseRegistered(OTHER.design, with_cpu=False),
-    "software": stages_of(example_point("tls13"), Limits())["run"],
+    "software": stages_of(example_point("tls13"), Limits(), BACKENDS)["run"],
 }
 
 
@@ -172,7 +173,7 @@ def digest(message):
 def test_whatever_a_reference_reads_moves_the_key(cache, tmp_path, edited):
     def keys_now():
         points = load_config(tmp_path / "c.yaml", registry.built_in()).points
-        runs = [stages_of(each, Limits())["run"] for each in points]
+        runs = [stages_of(each, Limits(), BACKENDS)["run"] for each in points]
         return [keys.key_of(run, cache.tools) for run in runs], runs[0].derived()
 
     for name, text in (REFERENCE | {"c.yaml": REGISTER_CORE, "mine.v": "", "mine.c": ""}).items():
@@ -208,7 +209,7 @@ for kind, stage in STAGES.items():
     ("file", "moved", "kept"),
     [
         ("src/cryptodse/synth/library.py", "SynthesiseSubsystem", "BuildSystem"),
-        ("src/cryptodse/sim/system_bench.py", "Measure", "SynthesiseCpu"),
+        ("src/cryptodse/sim/system_bench.py", "MeasureAlgorithm", "SynthesiseCpu"),
         ("src/cryptodse/firmware/c/link.ld", "Compile", BuildUnit.__name__),
         ("rtl/cdse_ram.sv", "BuildSystem", "SynthesiseSubsystem"),
     ],

@@ -10,10 +10,11 @@ import pytest
 from cryptodse import registry
 from cryptodse.config.document import from_set_options
 from cryptodse.config.load import load_config
-from cryptodse.config.settings import Limits
-from cryptodse.explore.measure import stages_of
 from cryptodse.interfaces.params import Params
+from cryptodse.measure.figures import stages_of
+from cryptodse.measure.limits import Limits
 from cryptodse.own.algorithms import OwnHash
+from cryptodse.registry import BACKENDS
 from cryptodse.resources import CONFIGS
 from tb.runs import full
 from tests.processes import points_in
@@ -118,7 +119,7 @@ def test_a_netlist_that_does_not_work_has_no_area(cli, cache, workload):
 def test_each_kind_of_core_and_each_target_has_its_netlist_checked(cache, example, target):
     settings = from_set_options([f"synthesis.target={target}"])
     config = load_config(CONFIGS / "examples" / f"{example}.yaml", registry.built_in(), settings)
-    assert cache.get(stages_of(config.listed[-1], Limits())["netlist"]).facts["jobs"] >= 2
+    assert cache.get(stages_of(config.listed[-1], Limits(), BACKENDS)["netlist"]).facts["jobs"] >= 2
 
 
 def test_a_register_that_lacks_its_reset_is_found(cli, cache):

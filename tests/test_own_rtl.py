@@ -14,7 +14,7 @@ import pytest
 from cryptodse import registry
 from cryptodse.config.load import load_config
 from cryptodse.errors import UsageError
-from cryptodse.explore.preflight import check_own_rtl
+from cryptodse.measure.preflight import check_own_rtl
 from cryptodse.own import read_rtl
 from cryptodse.soc.verilog import GenerateCore
 from cryptodse.stages.cache import Cache

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from cryptodse.explore.extrapolation import extrapolate, growth_of
-from cryptodse.explore.trial import PARTS
+from cryptodse.measure.cycle_metrics import CYCLES, DRIVER_CYCLES, PARTS
+from cryptodse.measure.extrapolation import extrapolate, growth_of
 from tb.designs import point
 from tests.processes import points_in
 
@@ -26,7 +26,7 @@ def sweep(cli, cache):
         assert sweep.finished.status == 0, sweep.finished.err
         points = [each for each in points_in("r") if each["listed"]]
         for figures in (each["metrics"] for each in points):
-            assert sum(figures[part] for part in PARTS) == figures["cycles"]
+            assert sum(figures[part.name] for part in PARTS) == figures["cycles"]
         return [each["metrics"] | {"point": each} for each in points]
 
     return sweep
@@ -127,7 +127,7 @@ def test_a_line_that_misses_its_check_is_not_used(bend, fits):
     def simulate(workloads):
         sizes = (each["workload.bytes"] for each in workloads)
         counts = (round(10**5 + 3 * n + bend * n * n) for n in sizes)
-        return [dict.fromkeys(PARTS, 0) | {"cycles": n, "driver_cycles": n} for n in counts]
+        return [dict.fromkeys(PARTS, 0) | {CYCLES: n, DRIVER_CYCLES: n} for n in counts]
 
     found = extrapolate(growth_of(chosen.algorithm, chosen.workload, 0), 10**6, simulate)
     assert (found and found["cycles"]) == (10**5 + (48 << 20) if fits else None)

@@ -1,4 +1,4 @@
-"""The primitives and couplings that a config can name."""
+"""The primitives, couplings and metrics that a config can name."""
 
 from collections.abc import Sequence
 
@@ -10,12 +10,31 @@ from cryptodse.couplings.rocc import Rocc
 from cryptodse.couplings.software import Software, Tight
 from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.interfaces.design import Coupling, Primitive
+from cryptodse.measure.area import Area, ThroughputPerArea
+from cryptodse.measure.backend import Backend
+from cryptodse.measure.engine_use import EngineUse
+from cryptodse.measure.routing import PlaceAndRoute
+from cryptodse.measure.simulation import Simulation
+from cryptodse.measure.speedup import Speedup
+from cryptodse.measure.throughput import Throughput
 from cryptodse.own.program import Application
 from cryptodse.primitives.aes.primitive import AesPrimitive
 from cryptodse.primitives.keccak.primitive import Keccak
 from cryptodse.primitives.sha2.primitive import Sha2
 
 BUILT_IN = "built-in"
+
+# Each may use the figures of those before it. Tables show their metrics in this order.
+BACKENDS: tuple[Backend, ...] = (
+    Simulation(),
+    Speedup(),
+    Throughput(),
+    Area(),
+    PlaceAndRoute(),
+    ThroughputPerArea(),
+    EngineUse(),
+)
+METRICS = {metric.name: metric for backend in BACKENDS for metric in backend.metrics}
 
 
 class Registry:

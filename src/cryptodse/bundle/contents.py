@@ -8,12 +8,12 @@ from cryptodse.bundle.symbols import driver_symbols
 from cryptodse.bundle.user_drivers import user_drivers
 from cryptodse.bundle.wrapper import TOP, GenerateTop
 from cryptodse.bus import axi_bursts
-from cryptodse.config.point import Point
 from cryptodse.firmware.build_commands import build_commands
 from cryptodse.firmware.sources import api_sources, guest_sources, isa_of
 from cryptodse.interfaces import memory_map, xif
 from cryptodse.interfaces.core import COMMAND
 from cryptodse.interfaces.design import BUS
+from cryptodse.points.point import Point
 from cryptodse.results.settings import value_text
 from cryptodse.stages.stage import Artifact
 from cryptodse.toolchain.tools import Toolchain

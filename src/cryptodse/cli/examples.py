@@ -10,9 +10,12 @@ from cryptodse import registry
 from cryptodse.config import keys
 from cryptodse.config.schema import config_schema
 from cryptodse.errors import UsageError, suggest
-from cryptodse.interfaces.metrics import METRICS
 from cryptodse.interfaces.params import Parameter
+from cryptodse.interfaces.workload import BYTES
+from cryptodse.measure.limits import LIMITS
 from cryptodse.own.program import OPTIMISATION, SEEDS
+from cryptodse.points.layout import OPERATING_SYSTEM, SYSTEM
+from cryptodse.registry import METRICS
 from cryptodse.report.files import write_file
 from cryptodse.resources import CONFIGS
 from cryptodse.results.settings import value_text
@@ -64,11 +67,11 @@ def list_choices() -> None:
             parameters |= {p.key: p for p in algorithm.parameters}
         _print_parameters(list(parameters.values()))
     print("\nEvery design")
-    _print_parameters([keys.BYTES, *keys.SYSTEM, *keys.SYNTHESIS, *keys.LIMITS, *keys.SEARCH])
+    _print_parameters([BYTES, *SYSTEM, *keys.SYNTHESIS, *LIMITS, *keys.SEARCH])
     print("\nA program")
     _print_parameters([SEEDS, OPTIMISATION])
     print("\nEvery design with a core")
-    _print_parameters([*keys.OPERATING_SYSTEM])
+    _print_parameters([*OPERATING_SYSTEM])
     print(f"\nMetrics for objectives, constraints and --columns: {', '.join(METRICS)}")
     print(f"\nExamples for `cryptodse init`: {', '.join(_examples())}")
 

@@ -16,8 +16,8 @@ from cryptodse.config.document import from_option
 from cryptodse.config.load import load_points
 from cryptodse.config.values import single
 from cryptodse.errors import UsageError
-from cryptodse.explore.preflight import check_own_rtl
 from cryptodse.interfaces.params import Parameter
+from cryptodse.measure.preflight import check_own_rtl
 from cryptodse.report.files import write_file
 from cryptodse.soc.verilog import GenerateSubsystem
 from cryptodse.stages.cache import Cache

@@ -11,12 +11,12 @@ from cryptodse import registry
 from cryptodse.cli.output import say
 from cryptodse.config.document import Section, from_option, from_set_options
 from cryptodse.config.keys import algorithm_key, core_name_key
-from cryptodse.config.layout import CORE_NAME
 from cryptodse.config.top_level import TopLevel
 from cryptodse.config.values import THOUSANDS, single
 from cryptodse.errors import UsageError
 from cryptodse.interfaces import algorithm as algorithms
 from cryptodse.interfaces.design import Primitive
+from cryptodse.points.layout import CORE_NAME
 from cryptodse.registry import Registry
 from cryptodse.report import ownership
 from cryptodse.toolchain.folders import make_writable

@@ -13,14 +13,15 @@ from cryptodse.cli.output import say
 from cryptodse.cli.progress import show_progress
 from cryptodse.config.document import from_option
 from cryptodse.config.load import load_points
-from cryptodse.config.point import Point
-from cryptodse.config.settings import Limits
 from cryptodse.config.values import single
 from cryptodse.errors import CryptodseError, UsageError
-from cryptodse.explore.single import run_single
 from cryptodse.interfaces.algorithm import InputError
 from cryptodse.interfaces.request import Request, from_hex
 from cryptodse.interfaces.workload import MAX_PAYLOAD
+from cryptodse.measure.cycle_metrics import CYCLES
+from cryptodse.measure.limits import Limits
+from cryptodse.measure.single import run_single
+from cryptodse.points.point import Point
 from cryptodse.toolchain.machine import default_jobs
 from cryptodse.toolchain.tools import ensure_toolchain
 
@@ -72,12 +73,12 @@ def run(
     if as_json:
         answer = {
             "output": done.output.hex(),
-            "cycles": done.figures["cycles"],
+            "cycles": done.figures[CYCLES],
             "params": dict(point.params),
         }
         print(json.dumps(answer | {"tools": tools.versions()}))
     else:
-        print(f"output: {done.output.hex()}\ncycles: {done.figures['cycles']}")
+        print(f"output: {done.output.hex()}\ncycles: {done.figures[CYCLES]}")
     if waves:
         say(f"Waves: {waves}")
     if request.forged:

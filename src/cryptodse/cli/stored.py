@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cryptodse.config.document import Section, from_option
-from cryptodse.config.layout import CORE_NAME
 from cryptodse.couplings.software import Software
 from cryptodse.errors import UsageError, suggest
 from cryptodse.own.program import BUILD, OPTIMISATION, SEEDS
+from cryptodse.points.layout import CORE_NAME
 from cryptodse.results.model import Results, load_results, results_path
 from cryptodse.results.point import PointResult
 

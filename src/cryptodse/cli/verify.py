@@ -15,9 +15,9 @@ from cryptodse.cli.output import say
 from cryptodse.cli.progress import show_progress
 from cryptodse.config.document import from_option
 from cryptodse.config.load import load_points
-from cryptodse.config.point import Point
 from cryptodse.errors import UsageError, suggest
-from cryptodse.explore.preflight import check_own_rtl
+from cryptodse.measure.preflight import check_own_rtl
+from cryptodse.points.point import Point
 from cryptodse.report.verification import check_findings_folder, write_findings
 from cryptodse.soc.verilog import Generate
 from cryptodse.stages.cache import Cache

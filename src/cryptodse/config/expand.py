@@ -10,15 +10,15 @@ from typing import Any
 
 from cryptodse.config import keys
 from cryptodse.config.document import Given, Section, Text
-from cryptodse.config.layout import Declared, Layout, Slot
 from cryptodse.config.layouts import Impossible, Layouts
-from cryptodse.config.point import Point
 from cryptodse.config.values import axis
 from cryptodse.errors import UsageError, suggest
 from cryptodse.interfaces.algorithm import CORE_ALGORITHMS, InputError, holds
 from cryptodse.interfaces.design import BUS
 from cryptodse.interfaces.params import Parameter, Params, Setting
 from cryptodse.own.program import BUILD, OPTIMISATION, SEEDS
+from cryptodse.points.layout import Declared, Layout, Slot
+from cryptodse.points.point import Point
 from cryptodse.registry import Registry
 
 

@@ -1,28 +1,23 @@
 """Read a config's `objectives` and `constraints`."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from ruamel.yaml.nodes import MappingNode, Node
 
 from cryptodse.config.document import Document, Given, Section, Text
-from cryptodse.config.point import Point
 from cryptodse.config.values import single
 from cryptodse.errors import UsageError, suggest
-from cryptodse.interfaces.metrics import METRICS, Constraint, Source
+from cryptodse.interfaces.metrics import Constraint
 from cryptodse.interfaces.params import Parameter
+from cryptodse.points.point import Point
+from cryptodse.registry import METRICS
 
 _SIGNS = {"<=": "max", "\N{LESS-THAN OR EQUAL TO}": "max", "at most": "max"} | {
     ">=": "min",
     "\N{GREATER-THAN OR EQUAL TO}": "min",
     "at least": "min",
-}
-_REMEDIES: dict[Source, str] = {
-    "synthesis": "a synthesis.target",
-    "fpga": "an FPGA as synthesis.target",
-    "asic": "synthesis.target asic",
-    "routing": "synthesis.place_and_route",
 }
 
 
@@ -36,14 +31,14 @@ def read_goals(
     document: Document, objectives: Node | None, constraints: Node | None, points: Iterable[Point]
 ) -> Goals:
     """Refuses a metric that none of `points` will have; with no points, any will do."""
-    sources = {source for point in points for source in _sources(point)}
+    all_params = [point.params for point in points]
 
     def metric(given: Given, name: Text) -> str:
         found = METRICS.get(name.text.lower().replace("-", "_"))
         if found is None:
             raise given.error(f"'{name.text}' is no metric. {suggest(name.text, METRICS)}", name)
-        if sources and found.source not in sources:
-            raise given.error(f"{found.name} needs {_REMEDIES[found.source]}", name)
+        if all_params and not any(map(found.source.runs_for, all_params)):
+            raise given.error(f"{found.name} needs {found.source.remedy}", name)
         return found.name
 
     ranked: Section = {}
@@ -77,12 +72,3 @@ def _constraint(metric: str, bound: str, given: Given) -> Constraint:
     limit = single(number, replace(given, values=(Text(plain, given.place),)))
     assert isinstance(limit, int | float)
     return Constraint(metric, bound, limit)
-
-
-def _sources(point: Point) -> Iterator[Source]:
-    yield "simulation"
-    if point.target:
-        yield "synthesis"
-        yield "asic" if point.target == "asic" else "fpga"
-    if point.params.get("synthesis.place_and_route"):
-        yield "routing"

@@ -8,11 +8,11 @@ from typing import Any
 
 from cryptodse.config import keys
 from cryptodse.config.document import Section
-from cryptodse.config.layout import CORE_NAME, Layout, Slot
 from cryptodse.couplings.software import Software
 from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.interfaces.params import Parameter
 from cryptodse.own.program import BUILD, OWN_BUILD, Application
+from cryptodse.points.layout import CORE_NAME, Layout, Slot
 from cryptodse.registry import Registry
 
 # The values of a parameter that may be spelt in several ways.
@@ -130,4 +130,4 @@ def _layout(
         return Impossible("coupling", "a design can have only one mailbox", named)
     if len(kept) > 1:
         kept = [replace(slot, prefix=f"engines.{slot.primitive.name}.") for slot in kept]
-    return Layout(workload, tuple(kept))
+    return Layout(workload, tuple(kept), keys.SYNTHESIS)

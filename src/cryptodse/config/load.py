@@ -7,18 +7,19 @@ from pathlib import Path
 
 from ruamel.yaml.nodes import Node, ScalarNode
 
-from cryptodse.config import keys
 from cryptodse.config.document import Document, Given, Section, Text
 from cryptodse.config.expand import Expander
 from cryptodse.config.goals import Goals, read_goals
-from cryptodse.config.point import Point
 from cryptodse.config.published import Paper, read_paper
-from cryptodse.config.settings import Limits, Search, read_limits, read_search, steers_the_sweep
+from cryptodse.config.settings import Search, read_limits, read_search, steers_the_sweep
 from cryptodse.config.top_level import SHARED, TopLevel, defines, refuse
 from cryptodse.errors import UsageError
 from cryptodse.interfaces.params import Params
 from cryptodse.interfaces.text_file import printable
+from cryptodse.measure.limits import Limits
 from cryptodse.own.program import BUILD, OWN_BUILD
+from cryptodse.points.layout import SYSTEM
+from cryptodse.points.point import Point
 from cryptodse.registry import Registry
 
 _COMMAND_LINE = "the command line"
@@ -146,7 +147,7 @@ def _baselines(
         Expander(registry).check_known(chosen.values())
         shared = (
             *(f"{name}." for name in SHARED if name != "system"),
-            *(p.key for p in keys.SYSTEM),
+            *(p.key for p in SYSTEM),
         )
         refuse(chosen, shared, "comes from the point compared")
 

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from ruamel.yaml.nodes import Node, ScalarNode, SequenceNode
 
 from cryptodse.config.document import Document, Section
-from cryptodse.config.point import Point
 from cryptodse.config.values import axis, single
 from cryptodse.errors import UsageError, suggest
-from cryptodse.interfaces.metrics import METRICS, SHARES
 from cryptodse.interfaces.params import Parameter
+from cryptodse.measure.cycle_metrics import SHARES
+from cryptodse.points.point import Point
+from cryptodse.registry import METRICS
 
 _KEYS = ("source", "differences", "figures", "throughput_bits", "baseline")
 _NUMBER = Parameter(key="", help="", kind="number", maximum=10**15)

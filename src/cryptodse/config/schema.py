@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from cryptodse.config import keys
-from cryptodse.interfaces.metrics import METRICS
 from cryptodse.interfaces.params import Parameter
-from cryptodse.registry import Registry
+from cryptodse.measure.limits import LIMITS
+from cryptodse.registry import METRICS, Registry
 
 Schema = dict[str, Any]
 
@@ -69,7 +69,7 @@ def _values(variants: Sequence[Parameter]) -> Schema:
     else:
         low, high = min(each.minimum for each in variants), max(each.maximum for each in variants)
         one = {"anyOf": [{"type": "number", "minimum": low, "maximum": high}, _QUANTITY]}
-    steers = first in (*keys.LIMITS, *keys.SEARCH)
+    steers = first in (*LIMITS, *keys.SEARCH)
     return {"description": first.help, **(one if steers else _one_or_many(one))}
 
 

@@ -1,20 +1,12 @@
 """The keys that steer a sweep, and belong to none of its points."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from cryptodse.config import keys
 from cryptodse.config.document import Given, Section
 from cryptodse.config.values import single
 from cryptodse.interfaces.params import Parameter, Params
-from cryptodse.stages.stage import UNKEYED
-
-
-@dataclass(frozen=True)
-class Limits:
-    cycles: int | None = None
-    # It can stop a run, but cannot change a finished one.
-    seconds: float | None = field(default=None, metadata=UNKEYED)
-    extrapolate_above: int | None = keys.USUAL_CYCLE_BUDGET  # None: never
+from cryptodse.measure.limits import LIMITS, Limits
 
 
 @dataclass(frozen=True)
@@ -29,7 +21,7 @@ def steers_the_sweep(given: Given) -> bool:
 
 
 def read_limits(settings: Section) -> Limits:
-    return Limits(**_read(keys.LIMITS, settings))
+    return Limits(**_read(LIMITS, settings))
 
 
 def read_search(settings: Section, workloads: int) -> Search:

@@ -4,9 +4,10 @@ import contextlib
 from dataclasses import dataclass
 
 from cryptodse.config.load import Config
-from cryptodse.config.point import Point
 from cryptodse.errors import StageError
-from cryptodse.explore.measure import routing_of, stages_of
+from cryptodse.measure.figures import stages_of
+from cryptodse.points.point import Point
+from cryptodse.registry import BACKENDS
 from cryptodse.stages.cache import Cache
 from cryptodse.stages.scheduler import graph_of
 from cryptodse.stages.stage import Artifact, Stage
@@ -20,10 +21,9 @@ class Forecast:
 
 def forecast(config: Config, cache: Cache | None) -> Forecast:
     """A stage whose input is not cached counts as work, though it may turn out to be there."""
-    goals = {point: [*stages_of(point, config.limits).values()] for point in config.points}
-    for point, stages in goals.items():
-        if point.params.get("synthesis.place_and_route") is True and (route := routing_of(point)):
-            stages.append(route)
+    goals = {
+        point: [*stages_of(point, config.limits, BACKENDS).values()] for point in config.points
+    }
     found: dict[Stage, Artifact] = {}
     seconds = 0.0
     for stage, needs in graph_of(each for stages in goals.values() for each in stages).items():

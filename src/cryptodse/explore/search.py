@@ -8,12 +8,13 @@ from typing import Any
 import optuna
 
 from cryptodse.config.goals import Goals
-from cryptodse.config.point import Point
 from cryptodse.config.settings import Search
-from cryptodse.interfaces.metrics import METRICS
+from cryptodse.measure.area_metrics import area_metrics
+from cryptodse.measure.cycle_metrics import CODE_BYTES, CYCLES
+from cryptodse.points.point import Point
+from cryptodse.registry import METRICS
 from cryptodse.results.point import PointResult
 from cryptodse.results.settings import is_of_workload
-from cryptodse.synth.targets import TARGETS
 
 _RETRIES = 30
 _INFEASIBLE = 1e30
@@ -146,5 +147,5 @@ class _Genetic(Searcher):
 
 def _objectives(point: Point, goals: Goals) -> list[str]:
     """The config's, or else speed against size."""
-    size = TARGETS[point.target].area.added if point.target else "code_bytes"
-    return list(goals.objectives or ("cycles", size))
+    size = area_metrics(point.target).added if point.target else CODE_BYTES
+    return list(goals.objectives or (CYCLES.name, size.name))

@@ -5,13 +5,19 @@ from dataclasses import asdict
 from functools import cached_property
 
 from cryptodse.config.load import Config
-from cryptodse.config.point import Point
-from cryptodse.explore.figures import add_break_even, add_speedup, failure_of, result_of
-from cryptodse.explore.measure import routing_of, stages_of
-from cryptodse.explore.preflight import check_own_rtl
+from cryptodse.explore.point_result import failure_of, result_of
 from cryptodse.explore.yardstick import find_openssl, yardsticks
 from cryptodse.firmware.clang import FLAGS
 from cryptodse.interfaces.text_file import printable
+from cryptodse.measure.area import LIBERTY
+from cryptodse.measure.backend import Measured
+from cryptodse.measure.figures import figures_of, stages_of
+from cryptodse.measure.preflight import check_own_rtl
+from cryptodse.measure.routing import PLACE_AND_ROUTE, ROUTE, routing_of
+from cryptodse.measure.simulation import RUN
+from cryptodse.measure.speedup import add_break_even, add_speedup
+from cryptodse.points.point import Point
+from cryptodse.registry import BACKENDS
 from cryptodse.results.groups import group_points
 from cryptodse.results.model import Published, Results, Searched, Yardstick
 from cryptodse.results.pareto import pareto_front
@@ -63,13 +69,13 @@ class Sweep:
 
     def results(self) -> Results:
         config = self._config
-        found = {point: self._result(point) for point in config.points if self._has_ended(point)}
-        for point, result in found.items():
-            add_speedup(result, [found.get(p) for p in config.baselines[point.conditions]])
-        add_break_even(found)
+        found = {point: self._figures(point) for point in config.points if self._has_ended(point)}
+        for point, measured in found.items():
+            add_speedup(measured, [found.get(each) for each in config.baselines[point.conditions]])
+        add_break_even(found.values())
         searched = {**asdict(config.search), "space": len(config.listed)}
         defining = config.path if any(point.origins for point in found) else None
-        files = {defining, *(point.params.get("synthesis.liberty") for point in found)}
+        files = {defining, *(point.params.get(LIBERTY) for point in found)}
         return Results(
             name=config.name,
             tools=self._tools,
@@ -83,7 +89,7 @@ class Sweep:
             config=defining,
             files={str(name): [printable(str(config.home / name))] for name in files if name},
             complete=self._complete,
-            points=list(found.values()),
+            points=[self._result(point, measured) for point, measured in found.items()],
         )
 
     def log_of(self, point_id: str) -> str:
@@ -94,7 +100,8 @@ class Sweep:
             return (
                 failure.log.read_text(errors="replace") if failure.log.exists() else "It is gone.\n"
             )
-        return outcomes["run"].facts["printed"] if isinstance(outcomes["run"], Artifact) else ""
+        run = outcomes[RUN]
+        return run.facts["printed"] if isinstance(run, Artifact) else ""
 
     @cached_property
     def _by_id(self) -> dict[str, Point]:
@@ -115,13 +122,11 @@ class Sweep:
         baselines = (each for shared in conditions for each in self._config.baselines[shared])
         for point in (*baselines, *points):
             if point not in self._plans:
-                self._plans[point] = stages_of(point, self._config.limits)
-                if point.params.get("synthesis.place_and_route") is True:
-                    self._plan_routing(point)
+                self._plans[point] = stages_of(point, self._config.limits, BACKENDS)
         self._run_plans()
 
     def _route_fronts(self) -> None:
-        asking = (p for p in self._plans if p.params.get("synthesis.place_and_route") == "pareto")
+        asking = (p for p in self._plans if p.params[PLACE_AND_ROUTE] == "pareto")
         if waiting := {point.id: point for point in asking}:
             measured = (self._result(point) for point in waiting.values())
             for group in group_points([each for each in measured if each.status == "ok"]):
@@ -131,7 +136,7 @@ class Sweep:
 
     def _plan_routing(self, point: Point) -> None:
         if routing := routing_of(point):
-            self._plans[point]["route"] = routing
+            self._plans[point][ROUTE] = routing
 
     def _run_plans(self) -> None:
         stages = (stage for plan in self._plans.values() for stage in plan.values())
@@ -150,7 +155,11 @@ class Sweep:
     def _outcomes_of(self, point: Point) -> dict[str, Outcome]:
         return {role: self._outcomes[stage] for role, stage in self._plans[point].items()}
 
-    def _result(self, point: Point) -> PointResult:
-        return result_of(
-            point, self._outcomes_of(point), self._config, listed=point in self._wanted
-        )
+    def _figures(self, point: Point) -> Measured:
+        return figures_of(point, self._outcomes_of(point), BACKENDS)
+
+    def _result(self, point: Point, measured: Measured | None = None) -> PointResult:
+        """Without `measured`, it lacks the figures that need other points."""
+        measured = measured or self._figures(point)
+        outcomes = self._outcomes_of(point)
+        return result_of(point, measured, outcomes, self._config, listed=point in self._wanted)

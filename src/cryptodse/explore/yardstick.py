@@ -7,9 +7,9 @@ import tempfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from cryptodse.config.point import Point
 from cryptodse.errors import StageError, UsageError
 from cryptodse.interfaces.workload import BYTES
+from cryptodse.points.point import Point
 from cryptodse.results.model import Yardstick
 from cryptodse.toolchain import fetch
 from cryptodse.toolchain.process import LOG_NAME, run_tool

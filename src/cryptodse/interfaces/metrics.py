@@ -1,25 +1,60 @@
-"""The figures of a point: their names and units, and which way is better."""
+"""How a metric describes itself. The back ends in `measure/` declare them."""
 
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
+
+from cryptodse.interfaces.params import Params
 
 # Tool versions, flags and seeds move area and frequency by about this share.
 SYNTHESIS_NOISE = 0.05
 
-Source = Literal["simulation", "synthesis", "fpga", "asic", "routing"]
-
 
 @dataclass(frozen=True)
+class Source:
+    """What must run for a point to have a metric. `remedy` tells a user how to ask for that.
+
+    Figures that depend on the synthesis target compare only within one unit of area.
+    """
+
+    remedy: str
+    runs_for: Callable[[Params], bool]
+    depends_on_target: bool = True
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Metric:
-    """`source` is what must have run for a point to have it. A `noisy` one ties within noise."""
+    """One figure of a point, with all that the framework may assume about it.
+
+    `scaling` says what a longer workload does to it, which decides what extrapolation does:
+    a `linear` one is extended along a line, a `derived` one is worked out from such figures and
+    marked as they are, and a `fixed` one is neither.
+
+    `combine` gives its value for a whole from the values of its parts, as `sum` does for an area
+    and `max` for a delay. It is `None` if the parts do not tell.
+    """
 
     name: str
     title: str
     unit: str
-    source: Source = "simulation"
+    source: Source
+    scaling: Literal["linear", "derived", "fixed"]
+    decimals: int | None  # to which it is rounded; 0 makes it an integer
+    combine: Callable[[Iterable[float]], float] | None = None
     higher_is_better: bool = False
-    noisy: bool = False
-    from_cycles: bool = False
+    noisy: bool = False  # values within `SYNTHESIS_NOISE` tie
+    gated: bool = False  # `compare` shows it, and fails on a regression
+    is_resource: bool = False  # a design that needs more must be better in something else
+    # Where it is a column unless the user chooses: in every table, or on the page alone.
+    shown: Literal["always", "page", "never"] = "never"
+    # It is left out of those columns unless this holds for some point's params and value.
+    shown_if: Callable[[Mapping[str, Any], float], bool] = lambda params, value: True
+    short_heading: str | None = None  # for the terminal
+
+    def rounded(self, value: float) -> float:
+        if self.decimals is None:
+            return value
+        return round(value, self.decimals) if self.decimals else round(value)
 
     @property
     def heading(self) -> str:
@@ -41,91 +76,10 @@ class Metric:
         return -value if self.higher_is_better else value
 
 
-def _area(name: str, title: str, unit: str, source: Source) -> Metric:
-    return Metric(name, title, unit, source, noisy=True)
-
-
-def _rate(name: str, title: str, unit: str, source: Source = "simulation") -> Metric:
-    noisy, from_cycles = source != "simulation", name != "fmax_mhz"
-    return Metric(name, title, unit, source, True, noisy, from_cycles)
-
-
-def _cycles(name: str, title: str) -> Metric:
-    return Metric(name, title, "cycles", from_cycles=True)
-
-
-METRICS = {
-    metric.name: metric
-    for metric in (
-        _cycles("cycles", "Cycles"),
-        _rate("speedup", "Speed-up", "x"),
-        _rate("throughput_mbps", "Throughput", "Mb/s"),
-        _rate("messages_per_second", "Messages/s", ""),
-        _area("luts", "Added LUTs", "LUTs", "fpga"),
-        _area("gate_equivalents", "Added area", "GE", "asic"),
-        _area("cell_area", "Added cell area", "library units", "asic"),
-        Metric("ffs", "Added FFs", "FFs", "synthesis"),
-        Metric("logic_depth", "Logic depth", "levels", "synthesis"),
-        _rate("fmax_mhz", "Routed fmax", "MHz", "routing"),
-        _rate("routed_throughput_mbps", "Throughput at fmax", "Mb/s", "routing"),
-        _rate("kbps_per_lut", "kb/s per added LUT", "", "fpga"),
-        _rate("kbps_per_ge", "kb/s per added GE", "", "asic"),
-        _area("system_luts", "System LUTs", "LUTs", "fpga"),
-        _area("system_gate_equivalents", "System area", "GE", "asic"),
-        _area("system_cell_area", "System cell area", "library units", "asic"),
-        _rate("kbps_per_system_lut", "kb/s per system LUT", "", "fpga"),
-        _rate("kbps_per_system_ge", "kb/s per system GE", "", "asic"),
-        _area("core_luts", "Core alone", "LUTs", "fpga"),
-        _area("coupling_luts", "Coupling alone", "LUTs", "fpga"),
-        _area("core_gate_equivalents", "Core alone", "GE", "asic"),
-        _area("coupling_gate_equivalents", "Coupling alone", "GE", "asic"),
-        _area("inverters", "Inverters", "inverters", "fpga"),
-        Metric("brams", "BRAMs", "BRAMs", "fpga"),
-        Metric("dsps", "DSPs", "DSPs", "fpga"),
-        _cycles("cycles_per_byte", "Cycles per byte"),
-        _cycles("driver_cycles", "Driver or software"),
-        _cycles("movement_cycles", "Data movement"),
-        _cycles("waiting_cycles", "Waiting for the engine"),
-        _cycles("overhead_cycles", "Call overhead"),
-        _cycles("os_cycles", "OS, within the overhead"),
-        _cycles("assumed_cycles", "Assumed, within the OS"),
-        _rate("utilisation_percent", "Engine utilisation", "%"),
-        _rate("limit_percent", "Share of the core's limit", "%"),
-        _cycles("min_cycles", "Fewest cycles"),
-        _cycles("max_cycles", "Most cycles"),
-        _cycles("primitive_cycles", "Cycles in the primitives"),
-        _rate("primitive_speedup", "Speed-up of the primitives", "x"),
-        Metric("context_switches", "Context switches", ""),
-        Metric("break_even_bytes", "Break-even", "bytes"),
-        Metric("code_bytes", "Code", "bytes"),
-        Metric("ram_bytes", "RAM", "bytes"),
-    )
-}
-# A paper may give a part of the cycles as a percentage.
-SHARES = {
-    f"{part}_percent": f"{part}_cycles"
-    for part in ("driver", "movement", "waiting", "overhead", "os")
-}
-
-
-@dataclass(frozen=True)
-class AreaMetrics:
-    """The metrics that play each part on one kind of target."""
-
-    added: str
-    per_added: str
-    per_system: str
-
-    def of(self, part: Literal["system", "core", "coupling"]) -> str:
-        return f"{part}_{self.added}"
-
-
-FPGA_AREA = AreaMetrics("luts", "kbps_per_lut", "kbps_per_system_lut")
-ASIC_AREA = AreaMetrics("gate_equivalents", "kbps_per_ge", "kbps_per_system_ge")
-
-
 @dataclass(frozen=True)
 class Constraint:
+    """A bound on one metric, which the best design must keep."""
+
     metric: str
     bound: Literal["min", "max"]
     limit: int | float

@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from cryptodse.interfaces.metrics import METRICS, SHARES
+from cryptodse.measure.cycle_metrics import SHARES
+from cryptodse.registry import METRICS
 from cryptodse.report.labels import (
     EXTRAPOLATED_SIGN,
     group_title,

@@ -2,7 +2,9 @@
 
 from collections.abc import Mapping
 
-from cryptodse.interfaces.metrics import METRICS, SYNTHESIS_NOISE, Constraint
+from cryptodse.interfaces.metrics import SYNTHESIS_NOISE, Constraint
+from cryptodse.measure.area_metrics import ASIC, FPGA
+from cryptodse.registry import METRICS
 from cryptodse.report.labels import cell_text, figure_text
 from cryptodse.report.notes import area_caveats, constraint_text, routing_text
 from cryptodse.results.choice import Choice, cost_of, leaders_in
@@ -28,7 +30,7 @@ def reasons_for(
     else:
         reasons = _why_missed(choice)
     goals = (METRICS[name] for name in results.goal_metrics if name in METRICS)
-    if any(metric.source in ("fpga", "asic") for metric in goals):
+    if any(metric.source in (FPGA, ASIC) for metric in goals):
         reasons += [f"It {caveat}." for caveat in area_caveats(group, best)]
     if best.routing is None and best.metrics.luts and any(point.routing for point in points):
         reasons.append("It was not routed, so its clock is an assumption.")

@@ -10,7 +10,7 @@ from typing import Any
 from rich.console import Console
 from rich.text import Text
 
-from cryptodse.interfaces.metrics import METRICS
+from cryptodse.registry import METRICS
 from cryptodse.report.html import render
 from cryptodse.report.labels import (
     EXTRAPOLATED_SIGN,
@@ -171,7 +171,7 @@ def _overlays(sweeps: dict[str, Results]) -> list[dict[str, Any]]:
         for group in group_points(results.points):
             if not (group.unit and (front := group.front())):
                 continue
-            params, area = group.points[0].params, group.area.added
+            params, area = group.points[0].params, group.area.added.name
             workload = workload_title({k: v for k, v in params.items() if k.startswith("workload")})
             blank = {"workload": workload, "unit": group.unit, "series": []}
             on_front = {point.id for point in front}

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import PurePath
 
-from cryptodse.interfaces.metrics import METRICS
+from cryptodse.registry import METRICS
 from cryptodse.results.groups import Group
 from cryptodse.results.point import PointResult, Value
 from cryptodse.results.settings import is_of_workload, value_text

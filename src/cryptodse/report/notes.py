@@ -4,7 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from cryptodse.interfaces.metrics import METRICS, Constraint
+from cryptodse.interfaces.metrics import Constraint, Metric
+from cryptodse.measure.cycle_metrics import CYCLES
+from cryptodse.registry import METRICS
 from cryptodse.report.labels import EXTRAPOLATED_SIGN
 from cryptodse.results.groups import Group
 from cryptodse.results.model import Results
@@ -133,17 +135,20 @@ def remarks(group: Group, point: PointResult) -> list[str]:
 
 def main_metrics(groups: Sequence[Group], *, brief: bool = True) -> list[str]:
     """The columns of a table when nobody chooses them."""
-    points = [point for group in groups for point in group.points]
-    wanted = {"cycles", "speedup", "throughput_mbps", "fmax_mhz", "routed_throughput_mbps"}
-    if any(point.params.get("workload.messages", 1) != 1 for point in points):
-        wanted.add("messages_per_second")
-    wanted |= {"primitive_speedup", "context_switches"}
-    if not brief:
-        wanted |= {"limit_percent", "break_even_bytes"}
-    for group in groups:
-        if group.unit:
-            wanted |= {group.area.added, "logic_depth", group.area.per_added, group.area.per_system}
-    return [metric for metric in present_metrics(points) if metric in wanted] or ["cycles"]
+    places = ("always",) if brief else ("always", "page")
+
+    def is_telling(metric: Metric, group: Group) -> bool:
+        if metric.source.depends_on_target and group.unit is None:
+            return False
+        figures = ((point.params, point.figure(metric.name)) for point in group.points)
+        return any(metric.shown_if(params, value) for params, value in figures if value is not None)
+
+    shown = [
+        name
+        for name, metric in METRICS.items()
+        if metric.shown in places and any(is_telling(metric, group) for group in groups)
+    ]
+    return shown or [CYCLES.name]
 
 
 def present_metrics(points: Sequence[PointResult]) -> list[str]:

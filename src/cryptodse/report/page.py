@@ -1,10 +1,11 @@
 """Results as a page. Its scripts choose what to show; every text is written here."""
 
 from collections.abc import Mapping
-from dataclasses import asdict
+from dataclasses import asdict, fields
 from typing import Any
 
-from cryptodse.interfaces.metrics import METRICS, SYNTHESIS_NOISE
+from cryptodse.interfaces.metrics import SYNTHESIS_NOISE
+from cryptodse.registry import METRICS
 from cryptodse.report.asides import asides
 from cryptodse.report.choice import choice_heading, reasons_for
 from cryptodse.report.html import render
@@ -92,14 +93,13 @@ def _goals(results: Results) -> str:
 def _group(group: Group, results: Results, labels: Mapping[str, str]) -> dict[str, Any]:
     choice = choose(group, results)
     params, area = group.points[0].params, group.area
-    parts = {part: area.of(part) for part in ("system", "core", "coupling")}
     return {
         "title": group_title(group),
         "anySize": workload_title({k: v for k, v in params.items() if k != "workload.bytes"}),
         "bytes": params.get("workload.bytes"),
         "size": size_text(params.get("workload.bytes")),
         "unit": group.unit,
-        "area": asdict(area) | parts,
+        "area": {part.name: getattr(area, part.name).name for part in fields(area)},
         "note": conditions_note(group.points),
         "choice": choice
         and {

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from cryptodse.errors import UsageError, suggest
-from cryptodse.interfaces.metrics import METRICS
+from cryptodse.registry import METRICS
 from cryptodse.report.csv_table import csv_text
 from cryptodse.report.labels import cell_text, group_title, labels_by_id
 from cryptodse.report.notes import (

@@ -7,7 +7,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from cryptodse.interfaces.metrics import METRICS
+from cryptodse.registry import METRICS
 from cryptodse.report.asides import asides
 from cryptodse.report.choice import choice_heading, reasons_for
 from cryptodse.report.labels import cell_text, group_title, labels_by_id
@@ -19,16 +19,6 @@ from cryptodse.results.point import PointResult
 
 _ROWS = 40
 _TABLES = 40
-_SHORT_HEADINGS = {
-    "speedup": "Speed-up",
-    "throughput_mbps": "Mb/s",
-    "fmax_mhz": "Routed\nMHz",
-    "routed_throughput_mbps": "Mb/s\nat fmax",
-    "primitive_speedup": "Primitives'\nspeed-up",
-    "context_switches": "Context\nswitches",
-    "logic_depth": "Logic\ndepth",
-    "gate_equivalents": "Added\nGE",
-}
 
 
 def print_results(console: Console, results: Results) -> None:
@@ -80,7 +70,7 @@ def plain_table(title: str) -> Table:
 
 
 def short_heading(metric: str) -> str:
-    heading = _SHORT_HEADINGS.get(metric, METRICS[metric].heading)
+    heading = METRICS[metric].short_heading or METRICS[metric].heading
     for word in ("LUT", "GE", "FF", "("):
         heading = heading.replace(f" {word}", f"\n{word}")
     return heading.replace(" per ", " per\n")

@@ -4,7 +4,11 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from cryptodse.interfaces.metrics import METRICS, SYNTHESIS_NOISE, Constraint
+from cryptodse.interfaces.metrics import SYNTHESIS_NOISE, Constraint
+from cryptodse.interfaces.system import CLOCK_MHZ
+from cryptodse.measure.cycle_metrics import CYCLES
+from cryptodse.measure.throughput import THROUGHPUT_MBPS
+from cryptodse.registry import METRICS
 from cryptodse.results.groups import Group
 from cryptodse.results.model import Results
 from cryptodse.results.point import PointResult
@@ -37,10 +41,10 @@ def choose(group: Group, results: Results) -> Choice | None:
         if metric not in METRICS or all(point.figure(metric) is None for point in points):
             return False
         # Without synthesis software still has an area, of 0, and would win on it unopposed.
-        return group.unit is not None or METRICS[metric].source == "simulation"
+        return group.unit is not None or not METRICS[metric].source.depends_on_target
 
     constraints = [each for each in results.constraints if is_comparable(each.metric)]
-    ranked = [*results.objectives, "throughput_mbps", "cycles", group.area.added]
+    ranked = [*results.objectives, THROUGHPUT_MBPS.name, CYCLES.name, group.area.added.name]
     objectives = [metric for metric in dict.fromkeys(ranked) if is_comparable(metric)]
     distances = {point.id: _distance(point, constraints) for point in points}
     nearest = min(distances.values())
@@ -64,7 +68,7 @@ def _distance(point: PointResult, constraints: Sequence[Constraint]) -> tuple[in
     unknown = sum(value is None for _, value in figures)
     miss = sum(max(0, each.miss(value)) for each, value in figures if value is not None)
     if point.routing and point.routing.verdict != "met":
-        clock, fmax = point.params.get("system.clock_mhz"), point.metrics.fmax_mhz
+        clock, fmax = point.params.get(CLOCK_MHZ.key), point.metrics.fmax_mhz
         if fmax and isinstance(clock, int | float):
             return unknown, miss + 1 - fmax / clock
         return unknown + 1, miss

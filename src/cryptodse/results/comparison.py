@@ -4,17 +4,13 @@ import math
 from dataclasses import dataclass
 from functools import cached_property
 
-from cryptodse.interfaces.metrics import METRICS
+from cryptodse.registry import METRICS
 from cryptodse.results.groups import target_of
 from cryptodse.results.matching import match_points
 from cryptodse.results.model import Results
 from cryptodse.results.point import PointResult
 
-# What is measured directly. The other metrics follow from these.
-GATED = (
-    *("cycles", "luts", "gate_equivalents", "ffs", "brams", "dsps"),
-    *("logic_depth", "fmax_mhz", "code_bytes", "ram_bytes"),
-)
+GATED = tuple(name for name, metric in METRICS.items() if metric.gated)
 
 
 @dataclass(frozen=True)
@@ -34,7 +30,7 @@ class Pair:
         old, new = self.before.figure(metric), self.after.figure(metric)
         if old is None or new is None:
             return None
-        if METRICS[metric].source != "simulation" and not self.same_unit:
+        if METRICS[metric].source.depends_on_target and not self.same_unit:
             return None
         return new / old if old else math.inf if new else 1
 

@@ -5,15 +5,21 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from cryptodse.interfaces.metrics import FPGA_AREA, AreaMetrics
+from cryptodse.interfaces.algorithm import CORE_ALGORITHMS
+from cryptodse.measure.area_metrics import AreaMetrics, area_metrics
+from cryptodse.measure.cycle_metrics import CYCLES
 from cryptodse.results.pareto import pareto_front
 from cryptodse.results.point import PointResult
 from cryptodse.results.settings import is_of_workload, value_text
-from cryptodse.synth.targets import TARGETS, Target
+from cryptodse.synth.targets import TARGET, TARGETS, Target
+
+
+def _target_name(point: PointResult) -> str:
+    return str(point.params.get(TARGET.key, TARGET.default))
 
 
 def target_of(point: PointResult) -> Target | None:
-    return TARGETS.get(str(point.params.get("synthesis.target", "xcup")))
+    return TARGETS.get(_target_name(point))
 
 
 @dataclass(frozen=True)
@@ -29,8 +35,7 @@ class Group:
 
     @property
     def area(self) -> AreaMetrics:
-        target = target_of(self.points[0])
-        return target.area if target else FPGA_AREA
+        return area_metrics(_target_name(self.points[0]))
 
     @property
     def finished(self) -> list[PointResult]:
@@ -42,7 +47,7 @@ class Group:
             return pareto_front(self.finished, metrics)
         if self.unit is None:
             return []
-        return pareto_front(self.finished, (self.area.added, "cycles"))
+        return pareto_front(self.finished, (self.area.added.name, CYCLES.name))
 
     @cached_property
     def holds_different_algorithms(self) -> bool:
@@ -50,7 +55,7 @@ class Group:
         kinds: defaultdict[str, set[str]] = defaultdict(set)
         for point in self.points:
             for key, value in point.params.items():
-                if key.endswith("core.algorithms"):
+                if key.endswith(CORE_ALGORITHMS.key):
                     kinds[key].add(value_text(value))
         return self.unit is not None and any(len(each) > 1 for each in kinds.values())
 

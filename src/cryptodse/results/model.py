@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Self
 from pydantic import Field, ValidationError, model_validator
 
 from cryptodse.errors import UsageError, suggest
-from cryptodse.interfaces.metrics import METRICS, Constraint
+from cryptodse.interfaces.metrics import Constraint
+from cryptodse.registry import METRICS
 from cryptodse.results.groups import group_points
 from cryptodse.results.point import PointResult, StoredModel
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from cryptodse.interfaces.metrics import METRICS
+from cryptodse.registry import METRICS
 from cryptodse.results.point import PointResult
 
 

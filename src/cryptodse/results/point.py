@@ -1,8 +1,11 @@
 """One point of `results.json`. `docs/results.md` defines each field."""
 
-from typing import Literal
+from typing import TYPE_CHECKING, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, create_model
+
+from cryptodse.interfaces.metrics import Metric
+from cryptodse.registry import METRICS
 
 Value = bool | int | float | str | list[str]
 
@@ -13,49 +16,22 @@ class StoredModel(BaseModel):
     model_config = ConfigDict(extra="allow", populate_by_name=True, allow_inf_nan=False)
 
 
-class Metrics(StoredModel):
-    cycles: int | None = None
-    speedup: float | None = None
-    throughput_mbps: float | None = None
-    messages_per_second: float | None = None
-    luts: int | None = None
-    gate_equivalents: int | None = None
-    cell_area: float | None = None
-    ffs: int | None = None
-    logic_depth: int | None = None
-    fmax_mhz: float | None = None
-    routed_throughput_mbps: float | None = None
-    kbps_per_lut: float | None = None
-    kbps_per_ge: float | None = None
-    system_luts: int | None = None
-    system_gate_equivalents: int | None = None
-    system_cell_area: float | None = None
-    kbps_per_system_lut: float | None = None
-    kbps_per_system_ge: float | None = None
-    core_luts: int | None = None
-    coupling_luts: int | None = None
-    core_gate_equivalents: int | None = None
-    coupling_gate_equivalents: int | None = None
-    inverters: int | None = None
-    brams: int | None = None
-    dsps: int | None = None
-    cycles_per_byte: float | None = None
-    driver_cycles: int | None = None
-    movement_cycles: int | None = None
-    waiting_cycles: int | None = None
-    overhead_cycles: int | None = None
-    os_cycles: int | None = None
-    assumed_cycles: int | None = None
-    utilisation_percent: float | None = None
-    limit_percent: float | None = None
-    min_cycles: int | None = None
-    max_cycles: int | None = None
-    primitive_cycles: int | None = None
-    primitive_speedup: float | None = None
-    context_switches: int | None = None
-    break_even_bytes: int | None = None
-    code_bytes: int | None = None
-    ram_bytes: int | None = None
+def _field_of(metric: Metric) -> Any:
+    return (int | None if metric.decimals == 0 else float | None), None
+
+
+if TYPE_CHECKING:
+
+    class Metrics(StoredModel):
+        def __getattr__(self, name: str) -> Any: ...
+
+else:
+    Metrics = create_model(
+        "Metrics",
+        __doc__="A point's figures: a field for each metric, which is `None` if it lacks that.",
+        __base__=StoredModel,
+        **{name: _field_of(metric) for name, metric in METRICS.items()},
+    )
 
 
 class Routing(StoredModel):
@@ -106,4 +82,4 @@ class PointResult(StoredModel):
     log: str | None = None
 
     def figure(self, metric: str) -> float | None:
-        return getattr(self.metrics, metric, None)
+        return getattr(self.metrics, metric)

@@ -11,12 +11,16 @@ import pythondata_cpu_cv32e40x
 from cryptodse.errors import StageError
 from cryptodse.interfaces.design import Design
 from cryptodse.interfaces.memory_map import BOOT_ADDRESS
+from cryptodse.interfaces.params import Parameter
 from cryptodse.resources import RTL, read_files
 from cryptodse.stages.stage import Artifact, Facts, Stage
 from cryptodse.toolchain.tools import Toolchain
 
 # Each ISA's B_EXT. The CPU has no Zbb without Zba, so Zbb's area includes Zba's.
 ISAS = {"rv32imc": 0, "rv32imc_zbb": 1}
+ISA = Parameter(
+    key="system.isa", help="the CPU's instruction set", choices=(*ISAS,), default="rv32imc"
+)
 
 FIX = (
     "write-back flag of an offloaded instruction held until it leaves decode; "

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from cryptodse.interfaces.metrics import ASIC_AREA, FPGA_AREA, AreaMetrics
+from cryptodse.interfaces.params import Parameter
 from cryptodse.synth.cells import ECP5, ICE40, XILINX, Cells
 
 LIBRARY_FILE = "cells.lib"
@@ -20,8 +20,8 @@ class Target:
     cells: Cells | None = None
 
     @property
-    def area(self) -> AreaMetrics:
-        return FPGA_AREA if self.cells else ASIC_AREA
+    def is_fpga(self) -> bool:
+        return self.cells is not None
 
     @property
     def flags(self) -> str:
@@ -54,3 +54,11 @@ TARGETS = {
         f"read_liberty -ignore_miss_func -ignore_miss_data_latch {LIBRARY_FILE}",
     ),
 }
+
+NO_SYNTHESIS = "none"
+TARGET = Parameter(
+    key="synthesis.target",
+    help="the technology; `none` skips synthesis",
+    choices=(*TARGETS, NO_SYNTHESIS),
+    default="xcup",
+)

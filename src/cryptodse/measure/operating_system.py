@@ -6,6 +6,7 @@ from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.interfaces.calls import Argument, Buffer, Call, Program, Slice
 from cryptodse.interfaces.params import Params
 from cryptodse.interfaces.request import Request
+from cryptodse.interfaces.system import OS_CALL_CYCLES, OS_CHUNK_BYTES, OS_CHUNK_CYCLES, OS_COPY
 
 COPY = "memcpy"
 _SMALLEST_CHUNK = 16
@@ -22,8 +23,12 @@ class OperatingSystem:
 
     @staticmethod
     def of(params: Params) -> "OperatingSystem":
-        own = {k: v for k, v in params.items() if k.startswith("system.os.")}
-        return OperatingSystem(**{key.rpartition(".")[2]: value for key, value in own.items()})
+        return OperatingSystem(
+            chunk_bytes=params[OS_CHUNK_BYTES],
+            copy=params[OS_COPY],
+            call_cycles=params[OS_CALL_CYCLES],
+            chunk_cycles=params[OS_CHUNK_CYCLES],
+        )
 
     def assumed_cycles(self, request: Request, program: Program) -> int:
         sizes = (len(each.data) for each in (request, *request.following))

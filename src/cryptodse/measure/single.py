@@ -4,13 +4,13 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from cryptodse.config.point import Point
-from cryptodse.config.settings import Limits
 from cryptodse.errors import StageError
-from cryptodse.explore.preflight import check_own_rtl
-from cryptodse.explore.trial import Surroundings, Timed, Trial, all_timed, run_trials
 from cryptodse.firmware.compile import Compile
 from cryptodse.interfaces.request import Request
+from cryptodse.measure.limits import Limits
+from cryptodse.measure.preflight import check_own_rtl
+from cryptodse.measure.runs import Run, RunConditions, TimedRun, all_timed, time_runs
+from cryptodse.points.point import Point
 from cryptodse.sim.system import BuildSystem
 from cryptodse.stages.cache import Cache
 from cryptodse.stages.scheduler import Observer, obtain
@@ -26,21 +26,19 @@ def run_single(
     limits: Limits,
     waves: Path | None,
     observer: Observer,
-) -> Timed:
+) -> TimedRun:
     """The input and output stay out of the cache, since they may be secret."""
-    trial = Trial(point.algorithm, request, Surroundings.of(point.params, limits.cycles))
+    run = Run(point.algorithm, request, RunConditions.of(point.params, limits.cycles))
     goals = [
         BuildSystem(point.design.hardware, waves=waves is not None),
-        Compile(point.design, trial.surroundings.os.symbols(point.algorithm, point.workload)),
+        Compile(point.design, run.conditions.os.symbols(point.algorithm, point.workload)),
     ]
     cache = Cache(tools)
     check_own_rtl([point.design], cache)
     inputs = obtain(cache, goals, observer)
     folder = Path(tempfile.mkdtemp(prefix="cryptodse-run-"))
     try:
-        (timed,) = all_timed(
-            run_trials(inputs, [trial], folder, seconds=limits.seconds, waves=waves)
-        )
+        (timed,) = all_timed(time_runs(inputs, [run], folder, seconds=limits.seconds, waves=waves))
     except StageError as error:
         raise StageError(str(error), folder / LOG_NAME) from None
     shutil.rmtree(folder)

@@ -2,14 +2,16 @@
 
 import random
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
+from cryptodse.couplings.mmio import Mmio
 from cryptodse.errors import StageError
 from cryptodse.interfaces.algorithm import Algorithm
-from cryptodse.interfaces.design import Design
+from cryptodse.interfaces.design import BUS, Design, Engine
 from cryptodse.interfaces.params import Params
+from cryptodse.interfaces.workload import AAD_BYTES, BYTES, MESSAGES, OUTPUT_BYTES
 from cryptodse.sim.unit import BuildUnit
 from cryptodse.soc.verilog import GenerateCore
 from cryptodse.stages.stage import Artifact, Facts, Stage
@@ -17,7 +19,7 @@ from cryptodse.toolchain.tools import Toolchain
 from cryptodse.verify.dialogue import Commands, converse
 from cryptodse.verify.mismatch import mismatch
 
-_SIZES = ("workload.bytes", "workload.output_bytes")
+_SIZES = (BYTES, OUTPUT_BYTES)
 _PERIODS = 4
 
 
@@ -36,11 +38,9 @@ class CoreLimit(Stage):
 
     def run(self, tools: Toolchain, inputs: Sequence[Artifact], folder: Path) -> Facts:
         (engine,), (unit,) = self.design.engines, inputs
-        model, keys = (
-            engine.primitive.model(engine.params),
-            [k for k in _SIZES if k in self.workload],
-        )
-        longer = (Params({**self.workload, key: 2 * self.workload[key]}) for key in keys)
+        model = engine.primitive.model(engine.params)
+        sizes = {size: self.workload[size] for size in _SIZES if size in self.workload}
+        longer = (self.workload.updated({size: 2 * value}) for size, value in sizes.items())
         # The first only brings the core out of its reset.
         workloads = [self.workload, self.workload, *longer]
         requests = [self.algorithm.request(each, random.Random(0)) for each in workloads]
@@ -51,7 +51,8 @@ class CoreLimit(Stage):
             if problem := mismatch(output, self.algorithm.reference(request), request.data):
                 raise StageError(f"on the core alone, {problem}")
         _, short, *long = (answer.cycles for answer in answers)
-        return {key: (n - short) / self.workload[key] for key, n in zip(keys, long, strict=True)}
+        grown = zip(sizes.items(), long, strict=True)
+        return {size.key: (cycles - short) / value for (size, value), cycles in grown}
 
     def __str__(self) -> str:
         return f"time the core of {self.design}"
@@ -61,9 +62,9 @@ def limit_of(design: Design, algorithm: Algorithm, workload: Params) -> CoreLimi
     """`None` if the size is fixed, or the core cannot do the algorithm without firmware."""
     if not (design.has_core and algorithm.period_bytes):
         return None
-    plain = {**workload, "workload.messages": 1, "workload.aad_bytes": 0}
-    plain |= dict.fromkeys(_SIZES, _PERIODS * algorithm.period_bytes)
-    return _if_able(CoreLimit(design, algorithm, Params({key: plain[key] for key in workload})))
+    plain = {MESSAGES: 1, AAD_BYTES: 0} | dict.fromkeys(_SIZES, _PERIODS * algorithm.period_bytes)
+    changes = {parameter: value for parameter, value in plain.items() if parameter in workload}
+    return _if_able(CoreLimit(design, algorithm, workload.updated(changes)))
 
 
 @cache
@@ -72,3 +73,10 @@ def _if_able(limit: CoreLimit) -> CoreLimit | None:
     request = limit.algorithm.request(limit.workload, random.Random(0))
     able = engine.primitive.model(engine.params).commands(limit.algorithm, request)
     return limit if able else None
+
+
+def core_alone(engine: Engine) -> Design:
+    """A core is the same behind every coupling, so one stage serves them all."""
+    (bare,) = Design((engine,)).hardware.engines
+    bare = replace(bare, params=Params({k: v for k, v in bare.params.items() if k != BUS.key}))
+    return Design((replace(bare, coupling=Mmio()) if bare.coupling.has_core else bare,))

@@ -2,9 +2,9 @@
 
 import hashlib
 
-from cryptodse.explore.program_run import ProgramRun
 from cryptodse.firmware.image import describe_address
 from cryptodse.interfaces.memory_map import FOR_PROGRAMS
+from cryptodse.measure.program_run import ProgramRun
 from cryptodse.own.program import Expected
 from cryptodse.stages.stage import Facts
 

@@ -3,17 +3,20 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from cryptodse.config.keys import NO_SYNTHESIS, SYSTEM
-from cryptodse.config.layout import Layout, Slot
 from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.interfaces.design import Design, Engine
 from cryptodse.interfaces.params import Params, UserFile
 from cryptodse.own.program import OPTIMISATION, Application
+from cryptodse.points.layout import SYSTEM, Layout, Slot
+from cryptodse.soc.cpu import ISA
 from cryptodse.stages.stage import digest
+from cryptodse.synth.targets import NO_SYNTHESIS, TARGET
 
 
 @dataclass(frozen=True)
 class Point:
+    """One design, with one workload, under one set of conditions."""
+
     params: Params
     layout: Layout = field(compare=False)
 
@@ -57,7 +60,7 @@ class Point:
 
     @cached_property
     def design(self) -> Design:
-        return Design(tuple(map(self.engine_in, self.layout.slots)), self.params["system.isa"])
+        return Design(tuple(map(self.engine_in, self.layout.slots)), self.params[ISA])
 
     def engine_in(self, slot: Slot) -> Engine:
         keys = ((each.key, slot.key_of(each.key)) for each in slot.parameters)
@@ -71,13 +74,8 @@ class Point:
 
     @property
     def target(self) -> str | None:
-        target = self.params["synthesis.target"]
+        target = self.params[TARGET]
         return None if target == NO_SYNTHESIS else target
-
-    @property
-    def routes_cpu(self) -> bool:
-        """A mailbox's CPU is part of what the design adds, so it is always routed."""
-        return self.params.get("synthesis.route_cpu", False) or bool(self.design.guest)
 
     def _under(self, *prefixes: str) -> Params:
         return Params({k: v for k, v in self.params.items() if k.startswith(prefixes)})

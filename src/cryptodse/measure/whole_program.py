@@ -5,20 +5,32 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from cryptodse.config.point import Point
-from cryptodse.config.settings import Limits
 from cryptodse.couplings.software import Software
 from cryptodse.errors import StageError
-from cryptodse.explore.program_output import abandoned_context, against_expected, against_other_run
-from cryptodse.explore.program_run import CONTEXT_CALLS, ProgramRun
-from cryptodse.explore.trial import parts_of
 from cryptodse.firmware.compile import RUN_PROGRAM, Compile
 from cryptodse.firmware.image import describe_address
 from cryptodse.interfaces.c_source import c_name
 from cryptodse.interfaces.calls import Call, Program, Symbol
-from cryptodse.interfaces.design import Design, Engine
+from cryptodse.interfaces.design import FIRMWARE, Design, Engine
 from cryptodse.interfaces.params import Params
+from cryptodse.interfaces.system import BUS_LOAD, WAIT_STATES
+from cryptodse.measure.backend import as_facts
+from cryptodse.measure.cycle_metrics import (
+    CODE_BYTES,
+    COMPUTING_CYCLES,
+    CONTEXT_SWITCHES,
+    CYCLES,
+    MAX_CYCLES,
+    MIN_CYCLES,
+    PRIMITIVE_CYCLES,
+    RAM_BYTES,
+)
+from cryptodse.measure.limits import Limits
+from cryptodse.measure.program_output import abandoned_context, against_expected, against_other_run
+from cryptodse.measure.program_run import CONTEXT_CALLS, ProgramRun
+from cryptodse.measure.runs import parts_of
 from cryptodse.own.program import OPTIMISATION, SEEDS, Application
+from cryptodse.points.point import Point
 from cryptodse.sim.events import read_events
 from cryptodse.sim.system import BuildSystem, Completed, Job, run_jobs
 from cryptodse.stages.stage import UNKEYED, Artifact, Facts, Stage
@@ -139,20 +151,18 @@ class MeasureProgram(Stage):
         used = (
             done.stack_bytes + run.heap_bytes for done, run in zip(completed, runs, strict=True)
         )
-        return parts_of(completed[middle]) | {
-            "cycles": cycles[middle],
-            "min_cycles": min(cycles),
-            "max_cycles": max(cycles),
-            "primitive_cycles": sum(map(sum, calls[middle].values())),
-            "context_switches": runs[middle].switches,
-            "computing_cycles": completed[middle].computing_cycles,
-            "code_bytes": firmware["code_bytes"],
-            "ram_bytes": firmware["static_bytes"] + max(used),
-            "profile": {
-                "regions": _spread([run.regions for run in runs]),
-                "primitives": _spread(calls),
-            },
+        figures = parts_of(completed[middle]) | {
+            CYCLES: cycles[middle],
+            MIN_CYCLES: min(cycles),
+            MAX_CYCLES: max(cycles),
+            PRIMITIVE_CYCLES: sum(map(sum, calls[middle].values())),
+            CONTEXT_SWITCHES: runs[middle].switches,
+            COMPUTING_CYCLES: completed[middle].computing_cycles,
+            CODE_BYTES: firmware["code_bytes"],
+            RAM_BYTES: firmware["static_bytes"] + max(used),
         }
+        profile = {"regions": _spread([run.regions for run in runs]), "primitives": _spread(calls)}
+        return as_facts(figures) | {"profile": profile}
 
     def __str__(self) -> str:
         return f"run {self.program.name} on {self.design}"
@@ -175,7 +185,9 @@ def measure_program(point: Point, limits: Limits) -> MeasureProgram:
     """It is checked against the user's own build if there is one, or else our tuned software."""
     assert point.program
     params, plain = point.params, point.program.own_build or point.program
-    tuned = (Engine(family, Software(), Params({"firmware": "tuned"})) for family in plain.families)
+    tuned = (
+        Engine(family, Software(), Params({FIRMWARE.key: "tuned"})) for family in plain.families
+    )
     software = MeasureProgram(
         Design(tuple(tuned), point.design.isa),
         plain,
@@ -186,6 +198,4 @@ def measure_program(point: Point, limits: Limits) -> MeasureProgram:
     own = replace(software, design=point.design, program=point.program)
     if own != software and all(family.coupled(Software()) for family in plain.families):
         own = replace(own, software=software)
-    return replace(
-        own, wait_states=params["system.wait_states"], bus_load=params["system.bus_load"]
-    )
+    return replace(own, wait_states=params[WAIT_STATES], bus_load=params[BUS_LOAD])

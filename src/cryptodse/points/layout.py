@@ -3,15 +3,26 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from cryptodse.config import keys
 from cryptodse.couplings.software import Software
 from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.interfaces.design import BUS, BUS_BITS, Coupling, Primitive
 from cryptodse.interfaces.params import Parameter
+from cryptodse.interfaces.system import (
+    BUS_LOAD,
+    CLOCK_MHZ,
+    OS_CALL_CYCLES,
+    OS_CHUNK_BYTES,
+    OS_CHUNK_CYCLES,
+    OS_COPY,
+    WAIT_STATES,
+)
 from cryptodse.interfaces.workload import BYTES
 from cryptodse.own.program import BUILD, OPTIMISATION, OWN_BUILD, SEEDS, Application
+from cryptodse.soc.cpu import ISA
 
 CORE_NAME = "core.name"
+SYSTEM = (ISA, WAIT_STATES, BUS_LOAD, CLOCK_MHZ)
+OPERATING_SYSTEM = (OS_CHUNK_BYTES, OS_COPY, OS_CALL_CYCLES, OS_CHUNK_CYCLES)
 _SHARED_KEYS = (BUS.key, BUS_BITS.key)  # an engine asks for them, but a design has one value
 
 
@@ -46,6 +57,8 @@ class Slot:
 
 @dataclass(frozen=True)
 class Declared:
+    """A key that applies to a layout, with the names under which a config may set it."""
+
     parameter: Parameter
     spellings: tuple[str, ...]
     slot: Slot | None = None
@@ -53,8 +66,11 @@ class Declared:
 
 @dataclass(frozen=True, eq=False)
 class Layout:
+    """A workload and its engines. `synthesis` holds the keys of the back ends."""
+
     workload: Algorithm | Application
     slots: tuple[Slot, ...]
+    synthesis: tuple[Parameter, ...]
 
     @cached_property
     def fixed(self) -> dict[str, str]:
@@ -76,12 +92,13 @@ class Layout:
         """Every other key that applies."""
         if isinstance(self.workload, Algorithm):
             has_core = any(slot.coupling.has_core and slot.uses for slot in self.slots)
-            first, last = (BYTES, *self.workload.parameters), keys.OPERATING_SYSTEM * has_core
+            first = (BYTES, *self.workload.parameters)
+            last = OPERATING_SYSTEM if has_core else ()
         else:
             first, last = (SEEDS,), (OPTIMISATION,)
         declared = {each.key: Declared(each, (each.key,)) for each in first}
         for slot in self.slots:
             for each in slot.parameters:
                 declared[slot.key_of(each.key)] = Declared(each, slot.spellings(each.key), slot)
-        shared = (*keys.SYSTEM, *last, *keys.SYNTHESIS)
+        shared = (*SYSTEM, *last, *self.synthesis)
         return declared | {each.key: Declared(each, (each.key,)) for each in shared}

@@ -16,6 +16,7 @@ from cryptodse.interfaces.algorithm import CORE_ALGORITHMS, Algorithm
 from cryptodse.interfaces.calls import Exercise
 from cryptodse.interfaces.design import Design, Engine
 from cryptodse.interfaces.params import Params
+from cryptodse.interfaces.workload import BYTES
 from cryptodse.sim.system import BuildSystem, Completed, Job, run_jobs
 from cryptodse.stages.stage import Artifact, Facts, Stage
 from cryptodse.synth.netlist import ExpandNetlist
@@ -66,7 +67,7 @@ class CheckNetlist(Stage):
         rng, exercises = random.Random(0), list[Exercise]()
         for algorithm, workload in self._workloads():
             request = algorithm.request(workload, rng)
-            name = f"{algorithm.name} of {workload['workload.bytes']} bytes"
+            name = f"{algorithm.name} of {workload[BYTES]} bytes"
             exercises.append(
                 Exercise(name, algorithm.program(request), algorithm.reference(request))
             )
@@ -107,7 +108,7 @@ def netlist_check_of(
     """`None` unless the design has a user's core. The tests check the built-in ones' netlists."""
     if not any(map(_is_own, design.engines)):
         return None
-    size = min(workload.get("workload.bytes", _MOST_BYTES), _MOST_BYTES)
+    size = min(workload.get(BYTES, _MOST_BYTES), _MOST_BYTES)
     return CheckNetlist(design, technology, size)
 
 

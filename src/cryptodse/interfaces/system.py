@@ -1,0 +1,56 @@
+"""The keys that describe the chip and the software around an engine."""
+
+from cryptodse.interfaces.params import Parameter
+from cryptodse.interfaces.workload import MAX_PAYLOAD
+
+WAIT_STATES = Parameter(
+    key="system.wait_states",
+    help="cycles by which each data-RAM grant is delayed",
+    kind="integer",
+    default=0,
+    maximum=255,
+)
+BUS_LOAD = Parameter[float](
+    key="system.bus_load",
+    help="the percentage of the data port's cycles that a competing master takes",
+    kind="number",
+    default=0,
+    maximum=90,
+)
+CLOCK_MHZ = Parameter[float](
+    key="system.clock_mhz",
+    help="the clock assumed for throughput",
+    kind="number",
+    default=50,
+    minimum=0.001,
+    maximum=100_000,
+)
+
+OS_PREFIX = "system.os."
+OS_CHUNK_BYTES = Parameter(
+    key=f"{OS_PREFIX}chunk_bytes",
+    help="the pieces in which a kernel hands a message to the core; 0 is whole",
+    kind="size",
+    default=0,
+    maximum=MAX_PAYLOAD,
+)
+OS_COPY = Parameter(
+    key=f"{OS_PREFIX}copy",
+    help="whether the CPU copies input and output between user and kernel",
+    choices=(False, True),
+    default=False,
+)
+
+
+def _assumed_cycles(event: str) -> Parameter[int]:
+    return Parameter(
+        key=f"{OS_PREFIX}{event}_cycles",
+        help=f"the cycles that you assume for each {event}",
+        kind="integer",
+        default=0,
+        maximum=10**9,
+    )
+
+
+OS_CALL_CYCLES = _assumed_cycles("call")
+OS_CHUNK_CYCLES = _assumed_cycles("chunk")

@@ -1,0 +1,1 @@
+"""One point's figures. Each back end declares its keys, its stages and its metrics."""

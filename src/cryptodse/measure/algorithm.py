@@ -1,0 +1,100 @@
+"""Time one algorithm's workload on one design."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from cryptodse.errors import StageError
+from cryptodse.firmware.compile import Compile
+from cryptodse.interfaces.algorithm import Algorithm
+from cryptodse.interfaces.design import Design
+from cryptodse.interfaces.params import Params
+from cryptodse.measure.backend import Figures, as_facts
+from cryptodse.measure.extrapolation import Growth, extrapolate, growth_of
+from cryptodse.measure.limits import Limits
+from cryptodse.measure.runs import Run, RunConditions, all_timed, time_runs
+from cryptodse.sim.system import BuildSystem
+from cryptodse.stages.stage import UNKEYED, Artifact, Facts, Stage
+from cryptodse.toolchain.tools import Toolchain
+
+_TYPICAL_CYCLES_PER_SECOND = 200_000
+_LONGEST_ANSWER = 64  # times the shortest run that extrapolation makes
+
+
+@dataclass(frozen=True)
+class MeasureAlgorithm(Stage):
+    """Times one workload on one design. Every design gets the same seeded inputs."""
+
+    kind = "simulation"
+
+    design: Design = field(metadata=UNKEYED)
+    algorithm: Algorithm
+    workload: Params
+    conditions: RunConditions
+    limits: Limits
+
+    @cached_property
+    def _growth(self) -> Growth | None:
+        if self.limits.extrapolate_above is None:
+            return None
+        return growth_of(self.algorithm, self.workload, self.conditions.os.chunk_bytes)
+
+    @property
+    def expected_seconds(self) -> float:
+        per_byte = (2 if self.design.has_core else 120) * (1 + self.conditions.wait_states / 3)
+        cycles = (self.algorithm.payload_bits(self.workload) // 8 + 100) * per_byte
+        if self._growth:
+            cycles = (
+                min(cycles, self.limits.extrapolate_above or cycles) + _TYPICAL_CYCLES_PER_SECOND
+            )
+        return 0.02 + cycles / _TYPICAL_CYCLES_PER_SECOND
+
+    @property
+    def shares_a_process(self) -> bool:
+        return self.expected_seconds < 1 and not self.limits.seconds
+
+    def needs(self) -> Sequence[Stage]:
+        symbols = self.conditions.os.symbols(self.algorithm, self.workload)
+        return BuildSystem(self.design.hardware), Compile(self.design, symbols)
+
+    def derived(self) -> object:
+        """A user's reference may read any file or module, so it is asked for its answer again."""
+        if not any(engine.primitive.own_name for engine in self.design.engines):
+            return None
+        growth, workload = self._growth, self.workload
+        if growth:  # the whole of it may never be simulated
+            workload = growth.at(min(growth.periods, _LONGEST_ANSWER * growth.first))
+        try:
+            return self.algorithm.reference(self._run_of(workload).request)
+        except StageError:  # as the run will report
+            return None
+
+    def run(self, tools: Toolchain, inputs: Sequence[Artifact], folder: Path) -> Facts:
+        def simulate(workloads: Sequence[Params]) -> list[Figures]:
+            runs = [*map(self._run_of, workloads)]
+            found = time_runs(inputs, runs, folder, seconds=self.limits.seconds)
+            return [each.figures for each in all_timed(found)]
+
+        budget = self.limits.extrapolate_above or 0
+        shortcut = self._growth and extrapolate(self._growth, budget, simulate)
+        return shortcut or as_facts(simulate([self.workload])[0])
+
+    @classmethod
+    def run_together(
+        cls,
+        stages: Sequence["MeasureAlgorithm"],
+        tools: Toolchain,
+        inputs: Sequence[Artifact],
+        folder: Path,
+    ) -> list[Facts | None]:
+        found = time_runs(inputs, [s._run_of(s.workload) for s in stages], folder, seconds=None)
+        return [None if isinstance(each, StageError) else as_facts(each.figures) for each in found]
+
+    def _run_of(self, workload: Params) -> Run:
+        request = self.algorithm.request(workload, random.Random(0))
+        return Run(self.algorithm, request, self.conditions)
+
+    def __str__(self) -> str:
+        return f"simulate {self.design}"

@@ -1,0 +1,137 @@
+"""The back ends for area, which synthesis gives, and for throughput over it."""
+
+from collections.abc import Sequence
+
+from cryptodse.interfaces.design import GUEST_ISA, Design, Engine
+from cryptodse.interfaces.metrics import Metric
+from cryptodse.interfaces.params import Parameter, UserFile
+from cryptodse.measure.area_metrics import (
+    ASIC,
+    ASIC_AREA,
+    BRAMS,
+    CELL_AREA,
+    DSPS,
+    FLIP_FLOPS,
+    FPGA_AREA,
+    INVERTERS,
+    LOGIC_DEPTH,
+    SYSTEM_CELL_AREA,
+    area_metrics,
+)
+from cryptodse.measure.backend import Backend, Figures, Measured
+from cryptodse.measure.core_limit import core_alone
+from cryptodse.measure.limits import Limits
+from cryptodse.measure.netlist_check import netlist_check_of
+from cryptodse.measure.throughput import THROUGHPUT_MBPS
+from cryptodse.points.point import Point
+from cryptodse.soc.cpu import Cpu
+from cryptodse.soc.verilog import GenerateSubsystem
+from cryptodse.stages.stage import Facts, Stage
+from cryptodse.synth.library import liberty_fault
+from cryptodse.synth.targets import TARGET
+from cryptodse.synth.yosys import (
+    SynthesiseCore,
+    SynthesiseCoupling,
+    SynthesiseCpu,
+    SynthesiseSubsystem,
+    Technology,
+)
+
+LIBERTY = Parameter[UserFile](
+    key="synthesis.liberty",
+    help="the standard cells to map to",
+    kind="file",
+    applies=ASIC.runs_for,
+    use=ASIC.remedy,
+    fault=liberty_fault,
+)
+
+VERILOG = "verilog"
+NETLIST_CHECK = "netlist"
+# The roles of the parts that are synthesised. Each core has `_CORE` and its slot.
+_SUBSYSTEM, _CORE, _COUPLING, _CPU, _GUEST_CPU = "added", "core", "coupling", "cpu", "guest"
+
+
+class Area(Backend):
+    metrics = (
+        *(FPGA_AREA.added, ASIC_AREA.added, CELL_AREA, FLIP_FLOPS, INVERTERS, BRAMS, DSPS),
+        *(LOGIC_DEPTH, FPGA_AREA.system, ASIC_AREA.system, SYSTEM_CELL_AREA),
+        *(FPGA_AREA.core, FPGA_AREA.coupling, ASIC_AREA.core, ASIC_AREA.coupling),
+    )
+    parameters = (TARGET, LIBERTY)
+
+    def stages(self, point: Point, limits: Limits) -> dict[str, Stage]:
+        design = point.design
+        stages: dict[str, Stage] = {}
+        if design.has_hardware:
+            stages[VERILOG] = GenerateSubsystem(design.hardware)
+        if not point.target:
+            return stages
+        technology = Technology(point.target, point.params.get(LIBERTY))
+        if design.has_hardware:
+            stages[_SUBSYSTEM] = SynthesiseSubsystem(technology, design.hardware)
+            for role, engine in _cores_of(design).items():
+                stages[role] = SynthesiseCore(technology, core_alone(engine))
+            stages[_COUPLING] = SynthesiseCoupling(technology, design.hardware)
+            if check := netlist_check_of(design, technology, point.workload):
+                stages[NETLIST_CHECK] = check
+        stages[_CPU] = SynthesiseCpu(technology, Cpu.of(design))
+        if design.guest:
+            stages[_GUEST_CPU] = SynthesiseCpu(technology, Cpu(GUEST_ISA, x_ext=False))
+        return stages
+
+    def figures(self, measured: Measured) -> Figures:
+        point, design = measured.point, measured.point.design
+        area = area_metrics(point.target)
+        added_parts, coupling_parts = [], []
+        if design.has_hardware:
+            added_parts, coupling_parts = [_SUBSYSTEM], [_COUPLING]
+        if design.guest:
+            added_parts.append(_GUEST_CPU)
+            coupling_parts.append(_GUEST_CPU)
+
+        # Each figure, with what is counted for it and in which parts.
+        counted = {
+            area.added: (area.added, added_parts),
+            area.system: (area.added, [*added_parts, _CPU]),
+            area.core: (area.added, [*_cores_of(design)]),
+            area.coupling: (area.added, coupling_parts),
+            FLIP_FLOPS: (FLIP_FLOPS, added_parts),
+            LOGIC_DEPTH: (LOGIC_DEPTH, added_parts),
+        }
+        if area is FPGA_AREA:
+            counted |= {blocks: (blocks, added_parts) for blocks in (INVERTERS, BRAMS, DSPS)}
+        if LIBERTY in point.params:
+            counted[CELL_AREA] = (CELL_AREA, added_parts)
+            counted[SYSTEM_CELL_AREA] = (CELL_AREA, [*added_parts, _CPU])
+
+        # With a part missing, a figure would be too small.
+        return {
+            metric: _total(cost, [measured.facts[part] for part in parts])
+            for metric, (cost, parts) in counted.items()
+            if all(part in measured.facts for part in parts)
+        }
+
+
+def _cores_of(design: Design) -> dict[str, Engine]:
+    """The engines that have a core or an instruction unit, by role."""
+    engines = enumerate(design.engines)
+    return {f"{_CORE} {slot}": each for slot, each in engines if each.coupling.has_hardware}
+
+
+def _total(cost: Metric, netlists: Sequence[Facts]) -> float:
+    """A netlist's facts leave out what it has none of."""
+    assert cost.combine
+    return cost.combine(each.get(cost.name, 0) for each in netlists) if netlists else 0
+
+
+class ThroughputPerArea(Backend):
+    metrics = (FPGA_AREA.per_added, ASIC_AREA.per_added, FPGA_AREA.per_system, ASIC_AREA.per_system)
+
+    def figures(self, measured: Measured) -> Figures:
+        known, area = measured.figures, area_metrics(measured.point.target)
+        if THROUGHPUT_MBPS not in known:
+            return {}
+        kbps = 1000 * known[THROUGHPUT_MBPS]
+        sizes = {area.per_added: area.added, area.per_system: area.system}
+        return {metric: kbps / known[size] for metric, size in sizes.items() if known.get(size)}

@@ -1,0 +1,84 @@
+"""The metrics that synthesis gives, and the part that each plays on each kind of target."""
+
+from dataclasses import dataclass, replace
+
+from cryptodse.interfaces.metrics import Metric, Source
+from cryptodse.measure.throughput import rate
+from cryptodse.synth.targets import TARGET, TARGETS
+
+SYNTHESIS = Source("a synthesis.target", lambda params: params[TARGET] in TARGETS)
+FPGA = Source(
+    "an FPGA as synthesis.target",
+    lambda params: params[TARGET] in TARGETS and TARGETS[params[TARGET]].is_fpga,
+)
+ASIC = Source("synthesis.target asic", lambda params: params[TARGET] == "asic")
+
+
+def _count(name: str, title: str, unit: str, source: Source) -> Metric:
+    return Metric(
+        name=name, title=title, unit=unit, source=source, scaling="fixed", decimals=0, combine=sum
+    )
+
+
+def _area(name: str, title: str, unit: str, source: Source) -> Metric:
+    return replace(_count(name, title, unit, source), noisy=True)
+
+
+def _hard_blocks(name: str, title: str) -> Metric:
+    return replace(
+        _count(name, title, title, FPGA), gated=True, shown_if=lambda params, value: value > 0
+    )
+
+
+@dataclass(frozen=True)
+class AreaMetrics:
+    """The metrics that give the area, and the throughput for it, on one kind of target."""
+
+    added: Metric
+    system: Metric
+    core: Metric
+    coupling: Metric
+    per_added: Metric
+    per_system: Metric
+
+
+FPGA_AREA = AreaMetrics(
+    added=replace(_area("luts", "Added LUTs", "LUTs", FPGA), gated=True, shown="always"),
+    system=_area("system_luts", "System LUTs", "LUTs", FPGA),
+    core=_area("core_luts", "Core alone", "LUTs", FPGA),
+    coupling=_area("coupling_luts", "Coupling alone", "LUTs", FPGA),
+    per_added=rate("kbps_per_lut", "kb/s per added LUT", "", FPGA),
+    per_system=rate("kbps_per_system_lut", "kb/s per system LUT", "", FPGA),
+)
+ASIC_AREA = AreaMetrics(
+    added=replace(
+        _area("gate_equivalents", "Added area", "GE", ASIC),
+        gated=True,
+        shown="always",
+        short_heading="Added\nGE",
+    ),
+    system=_area("system_gate_equivalents", "System area", "GE", ASIC),
+    core=_area("core_gate_equivalents", "Core alone", "GE", ASIC),
+    coupling=_area("coupling_gate_equivalents", "Coupling alone", "GE", ASIC),
+    per_added=rate("kbps_per_ge", "kb/s per added GE", "", ASIC),
+    per_system=rate("kbps_per_system_ge", "kb/s per system GE", "", ASIC),
+)
+CELL_AREA = replace(_area("cell_area", "Added cell area", "library units", ASIC), decimals=3)
+SYSTEM_CELL_AREA = replace(CELL_AREA, name="system_cell_area", title="System cell area")
+
+FLIP_FLOPS = replace(_count("ffs", "Added FFs", "FFs", SYNTHESIS), gated=True)
+INVERTERS = _area("inverters", "Inverters", "inverters", FPGA)
+BRAMS = _hard_blocks("brams", "BRAMs")
+DSPS = _hard_blocks("dsps", "DSPs")
+LOGIC_DEPTH = replace(
+    _count("logic_depth", "Logic depth", "levels", SYNTHESIS),
+    combine=max,
+    gated=True,
+    shown="always",
+    short_heading="Logic\ndepth",
+)
+
+
+def area_metrics(target: str | None) -> AreaMetrics:
+    """Without synthesis, software still has its 0 LUTs."""
+    return ASIC_AREA if target in TARGETS and not TARGETS[target].is_fpga else FPGA_AREA

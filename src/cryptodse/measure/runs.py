@@ -1,0 +1,140 @@
+"""Time requests on the whole chip, and hold their outputs against the reference."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from cryptodse.errors import StageError
+from cryptodse.firmware.activity import Activity
+from cryptodse.interfaces.algorithm import Algorithm
+from cryptodse.interfaces.params import Params
+from cryptodse.interfaces.request import Request
+from cryptodse.interfaces.system import BUS_LOAD, WAIT_STATES
+from cryptodse.measure.backend import Figures
+from cryptodse.measure.cycle_metrics import (
+    ASSUMED_CYCLES,
+    CODE_BYTES,
+    COMPUTING_CYCLES,
+    CYCLES,
+    DRIVER_CYCLES,
+    MOVEMENT_CYCLES,
+    OS_CYCLES,
+    OVERHEAD_CYCLES,
+    PARTS,
+    RAM_BYTES,
+    WAITING_CYCLES,
+)
+from cryptodse.measure.operating_system import COPY, OperatingSystem
+from cryptodse.sim.system import Completed, Job, run_jobs
+from cryptodse.stages.stage import Artifact, Facts
+from cryptodse.verify.mismatch import mismatch
+
+# A program's own code counts with the driver and the software.
+_PART_OF = {
+    Activity.DRIVER: DRIVER_CYCLES,
+    Activity.PROGRAM: DRIVER_CYCLES,
+    Activity.MOVING: MOVEMENT_CYCLES,
+    Activity.AWAITING: WAITING_CYCLES,
+    Activity.OVERHEAD: OVERHEAD_CYCLES,
+}
+
+
+@dataclass(frozen=True)
+class RunConditions:
+    """What a simulation takes at run time, besides the firmware and the request."""
+
+    wait_states: int
+    bus_load: float
+    os: OperatingSystem
+    cycle_budget: int | None
+
+    @staticmethod
+    def of(params: Params, cycle_budget: int | None) -> "RunConditions":
+        return RunConditions(
+            params[WAIT_STATES], params[BUS_LOAD], OperatingSystem.of(params), cycle_budget
+        )
+
+
+@dataclass(frozen=True)
+class Run:
+    """One request to be timed."""
+
+    algorithm: Algorithm
+    request: Request
+    conditions: RunConditions
+
+
+@dataclass(frozen=True)
+class TimedRun:
+    """A run whose output was right."""
+
+    output: bytes
+    figures: Figures
+
+
+def time_runs(
+    inputs: Sequence[Artifact],
+    runs: Sequence[Run],
+    folder: Path,
+    *,
+    seconds: float | None,
+    waves: Path | None = None,
+) -> list[TimedRun | StageError]:
+    """`inputs` are the model and the firmware."""
+    model, firmware = inputs
+    jobs, assumed = [], []
+    for run in runs:
+        conditions, asked = run.conditions, run.algorithm.program(run.request)
+        program = conditions.os.as_run(run.algorithm, asked)
+        jobs.append(
+            Job(
+                program,
+                conditions.wait_states,
+                cycle_budget=conditions.cycle_budget,
+                bus_load=conditions.bus_load,
+            )
+        )
+        assumed.append(conditions.os.assumed_cycles(run.request, asked))
+    outcomes = run_jobs(model, firmware, jobs, folder, seconds=seconds, waves=waves)
+    found: list[TimedRun | StageError] = []
+    for run, job, fixed, done in zip(runs, jobs, assumed, outcomes, strict=True):
+        if isinstance(done, StageError):
+            found.append(done)
+        elif problem := mismatch(
+            done.output, run.algorithm.reference(run.request), run.request.data
+        ):
+            found.append(StageError(problem))
+        else:
+            found.append(TimedRun(done.output, _figures(job, done, fixed, firmware.facts)))
+    return found
+
+
+def all_timed(found: Sequence[TimedRun | StageError]) -> list[TimedRun]:
+    for each in found:
+        if isinstance(each, StageError):
+            raise each
+    return [each for each in found if isinstance(each, TimedRun)]
+
+
+def parts_of(done: Completed) -> Figures:
+    parts: Figures = dict.fromkeys(PARTS, 0)
+    for (_, activity), cycles in done.spent.items():
+        if activity != Activity.UNTIMED:
+            parts[_PART_OF[activity]] += cycles
+    return parts
+
+
+def _figures(job: Job, done: Completed, assumed: int, firmware: Facts) -> Figures:
+    parts = parts_of(done)
+    parts[OVERHEAD_CYCLES] += assumed
+    timed_calls = zip(job.program.calls, done.call_cycles, strict=True)
+    copying = sum(cycles for call, cycles in timed_calls if call.function == COPY)
+    working = sum(each.size for each in job.program.buffers if each.working)
+    return parts | {
+        CYCLES: done.cycles + assumed,
+        OS_CYCLES: copying + assumed,
+        ASSUMED_CYCLES: assumed,
+        COMPUTING_CYCLES: done.computing_cycles,
+        CODE_BYTES: firmware["code_bytes"],
+        RAM_BYTES: firmware["static_bytes"] + working + done.stack_bytes,
+    }

@@ -1,0 +1,50 @@
+"""The back end that counts cycles, by running the workload on the whole chip."""
+
+from dataclasses import replace
+
+from cryptodse.measure.algorithm import MeasureAlgorithm
+from cryptodse.measure.backend import Backend, Figures, Measured
+from cryptodse.measure.cycle_metrics import (
+    ASSUMED_CYCLES,
+    CODE_BYTES,
+    CONTEXT_SWITCHES,
+    CYCLES,
+    MAX_CYCLES,
+    MIN_CYCLES,
+    OS_CYCLES,
+    PARTS,
+    PRIMITIVE_CYCLES,
+    RAM_BYTES,
+)
+from cryptodse.measure.extrapolation import growth_of
+from cryptodse.measure.limits import Limits
+from cryptodse.measure.runs import RunConditions
+from cryptodse.measure.whole_program import measure_program
+from cryptodse.points.point import Point
+from cryptodse.stages.stage import Stage
+
+RUN = "run"
+SOFTWARE = "software"  # the run that a program's output is checked against
+
+
+class Simulation(Backend):
+    metrics = (
+        *(CYCLES, *PARTS, OS_CYCLES, ASSUMED_CYCLES),
+        *(MIN_CYCLES, MAX_CYCLES, PRIMITIVE_CYCLES, CONTEXT_SWITCHES),
+        *(CODE_BYTES, RAM_BYTES),
+    )
+
+    def stages(self, point: Point, limits: Limits) -> dict[str, Stage]:
+        if point.program:
+            run = measure_program(point, limits)
+            return {RUN: run, SOFTWARE: run.software} if run.software else {RUN: run}
+        conditions = RunConditions.of(point.params, limits.cycles)
+        if not growth_of(point.algorithm, point.workload, conditions.os.chunk_bytes):
+            limits = replace(limits, extrapolate_above=None)  # so that `--exact` finds it cached
+        return {
+            RUN: MeasureAlgorithm(point.design, point.algorithm, point.workload, conditions, limits)
+        }
+
+    def figures(self, measured: Measured) -> Figures:
+        run = measured.facts.get(RUN, {})
+        return {metric: run[metric.name] for metric in self.metrics if metric.name in run}
