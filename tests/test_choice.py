@@ -62,3 +62,23 @@ def test_a_ranking_per_lut_says_what_the_luts_leave_out():
         point("b", 100, 900, params={"core.algorithms": ["x", "y"]}),
     ]
     assert chosen(points, ["kbps_per_lut"])[2].endswith("It also uses 4 BRAM. It holds x.")
+
+
+WITH_BLOCKS = [
+    point("plain", 200, 900, metrics={"brams": 0, "dsps": 0}),
+    point("multipliers", 100, 800, metrics={"brams": 0, "dsps": 16}),
+    point("memories too", 100, 800, metrics={"brams": 2, "dsps": 16}),
+]
+
+
+def test_brams_and_dsps_are_not_free_on_a_front():
+    read = Results.model_validate(results(*WITH_BLOCKS))
+    assert [each.params["coupling"] for each in read.pareto()] == ["multipliers", "plain"]
+
+
+def test_brams_and_dsps_break_ties_and_can_be_limited():
+    name, _, why = chosen(WITH_BLOCKS[::-1], max_luts=1000)
+    assert name == "multipliers"
+    assert "It wins the tie with 0 BRAMs" in why
+    assert "No constraint limits its DSPs" in why
+    assert chosen(WITH_BLOCKS, max_luts=1000, max_dsps=8)[0] == "plain"

@@ -9,6 +9,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from tests.made_up import HOSTILE, point, save
+from tests.test_choice import WITH_BLOCKS
 
 REFERENCE = Path(__file__).parent.parent / "reports" / "reference" / "keccak.json"
 ROWS = "#points tr[data-id]"
@@ -174,3 +175,11 @@ def test_the_comparison(cli, visit):
     assert fronts == [[900, 300, 200], [150]]
     assert page.inner_text(".one-sided").startswith("tight")
     assert page.inner_text(".differences tbody").split() == ["yosys", "9.87", "10"]
+
+
+def test_a_design_with_fewer_dsps_is_on_the_pages_front(cli, visit):
+    cli("report", save("r", *WITH_BLOCKS))
+    page = visit("r/index.html")
+    traces = {trace["name"]: trace["x"] for trace in plotted(page, "trade-off")}
+    assert (traces["Pareto front"], traces["on it by fewer BRAMs or DSPs"]) == ([800], [900])
+    assert page.is_visible("th[data-column=dsps]")

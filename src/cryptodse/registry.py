@@ -35,6 +35,7 @@ BACKENDS: tuple[Backend, ...] = (
     EngineUse(),
 )
 METRICS = {metric.name: metric for backend in BACKENDS for metric in backend.metrics}
+RESOURCES = tuple(name for name, metric in METRICS.items() if metric.is_resource)
 
 
 class Registry:

@@ -9,10 +9,10 @@ import optuna
 
 from cryptodse.config.goals import Goals
 from cryptodse.config.settings import Search
-from cryptodse.measure.area_metrics import area_metrics
+from cryptodse.measure.area_metrics import FPGA, area_metrics
 from cryptodse.measure.cycle_metrics import CODE_BYTES, CYCLES
 from cryptodse.points.point import Point
-from cryptodse.registry import METRICS
+from cryptodse.registry import METRICS, RESOURCES
 from cryptodse.results.point import PointResult
 from cryptodse.results.settings import is_of_workload
 
@@ -82,8 +82,11 @@ class _Genetic(Searcher):
         self._seen: set[Point] = set()
         self._population = max(4, round(math.sqrt(budget)))
         self._objectives = _objectives(space[0], goals)
+        # The most that any design has used of each resource that joins the objectives.
+        self._most_used = dict.fromkeys(_resources(self._objectives), 0.0)
         sampler = optuna.samplers.NSGAIISampler(population_size=self._population, seed=seed)
-        directions = [optuna.study.StudyDirection.MINIMIZE] * len(self._objectives)
+        count = len(self._objectives) + len(self._most_used)
+        directions = [optuna.study.StudyDirection.MINIMIZE] * count
         self._study = optuna.create_study(sampler=sampler, directions=directions)
         self._asked: list[optuna.Trial] = []
 
@@ -133,19 +136,28 @@ class _Genetic(Searcher):
 
     def _costs(self, result: PointResult) -> list[float]:
         """A point that meets the constraints beats any that does not; of those, the nearer wins."""
-        figures = [result.figure(metric) for metric in self._objectives]
+        used = {name: result.figure(name) or 0 for name in self._most_used}
+        self._most_used = {name: max(most, used[name]) for name, most in self._most_used.items()}
         limits = ((each, result.figure(each.metric)) for each in self._goals.constraints)
         miss = sum(max(0, each.miss(value)) for each, value in limits if value is not None)
-        miss += bool(result.routing and result.routing.verdict != "met")
+        if result.routing and result.routing.verdict != "met":
+            miss += 1
         if miss or result.status == "failed":
-            return [_INFEASIBLE * (1 + miss if result.status == "ok" else 1e6)] * len(figures)
-        return [
-            _INFEASIBLE if value is None else METRICS[metric].cost(value)
-            for metric, value in zip(self._objectives, figures, strict=True)
-        ]
+            penalty = _INFEASIBLE * (1 + miss if result.status == "ok" else 1e6)
+            return [penalty] * len(self._objectives) + [*self._most_used.values()]
+        figures = ((METRICS[name], result.figure(name)) for name in self._objectives)
+        costs = [_INFEASIBLE if value is None else each.cost(value) for each, value in figures]
+        return [*costs, *used.values()]
 
 
 def _objectives(point: Point, goals: Goals) -> list[str]:
     """The config's, or else speed against size."""
     size = area_metrics(point.target).added if point.target else CODE_BYTES
     return list(goals.objectives or (CYCLES.name, size.name))
+
+
+def _resources(objectives: Sequence[str]) -> list[str]:
+    """They join objectives that count LUTs, or a design could hide its logic in them."""
+    if not any(METRICS[name].source is FPGA for name in objectives):
+        return []
+    return [name for name in RESOURCES if name not in objectives]

@@ -10,7 +10,9 @@ from cryptodse.explore.yardstick import find_openssl, yardsticks
 from cryptodse.firmware.clang import FLAGS
 from cryptodse.interfaces.text_file import printable
 from cryptodse.measure.area import LIBERTY
+from cryptodse.measure.area_metrics import FPGA_AREA, LOGIC_DEPTH
 from cryptodse.measure.backend import Measured
+from cryptodse.measure.cycle_metrics import CYCLES
 from cryptodse.measure.figures import figures_of, stages_of
 from cryptodse.measure.preflight import check_own_rtl
 from cryptodse.measure.routing import PLACE_AND_ROUTE, ROUTE, routing_of
@@ -20,7 +22,6 @@ from cryptodse.points.point import Point
 from cryptodse.registry import BACKENDS
 from cryptodse.results.groups import group_points
 from cryptodse.results.model import Published, Results, Searched, Yardstick
-from cryptodse.results.pareto import pareto_front
 from cryptodse.results.point import PointResult
 from cryptodse.sim.model import VERILATOR_FLAGS
 from cryptodse.soc.cpu import FIX
@@ -30,7 +31,7 @@ from cryptodse.synth.route import NEXTPNR_FLAGS
 from cryptodse.synth.targets import TARGETS
 from cryptodse.toolchain.nextpnr import nextpnr_version
 
-_ROUTED_FRONT = ("cycles", "luts", "logic_depth")
+_ROUTED_FRONT = (CYCLES.name, FPGA_AREA.added.name, LOGIC_DEPTH.name)
 
 
 class Sweep:
@@ -130,7 +131,7 @@ class Sweep:
         if waiting := {point.id: point for point in asking}:
             measured = (self._result(point) for point in waiting.values())
             for group in group_points([each for each in measured if each.status == "ok"]):
-                for each in pareto_front(group.points, _ROUTED_FRONT):
+                for each in group.front((*_ROUTED_FRONT, *group.resources)):
                     self._plan_routing(waiting[each.id])
             self._run_plans()
 

@@ -26,7 +26,11 @@ def _area(name: str, title: str, unit: str, source: Source) -> Metric:
 
 def _hard_blocks(name: str, title: str) -> Metric:
     return replace(
-        _count(name, title, title, FPGA), gated=True, shown_if=lambda params, value: value > 0
+        _count(name, title, title, FPGA),
+        gated=True,
+        is_resource=True,
+        shown="always",
+        shown_if=lambda params, value: value > 0,
     )
 
 

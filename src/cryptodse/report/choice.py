@@ -32,6 +32,11 @@ def reasons_for(
     goals = (METRICS[name] for name in results.goal_metrics if name in METRICS)
     if any(metric.source in (FPGA, ASIC) for metric in goals):
         reasons += [f"It {caveat}." for caveat in area_caveats(group, best)]
+    limited = {METRICS[each.metric] for each in choice.constraints}
+    if any(metric.source is FPGA for metric in limited):
+        for name in group.resources:
+            if best.figure(name) and METRICS[name] not in limited:
+                reasons.append(f"No constraint limits its {METRICS[name].title}: add `{name}`.")
     if best.routing is None and best.metrics.luts and any(point.routing for point in points):
         reasons.append("It was not routed, so its clock is an assumption.")
     if any(point.basis for point in points):

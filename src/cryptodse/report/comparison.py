@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -180,22 +180,13 @@ def _overlays(sweeps: dict[str, Results]) -> list[dict[str, Any]]:
                 {
                     "sweep": index,
                     "target": group_title(group).removeprefix(workload),
-                    "front": [
-                        [
-                            p.figure(area),
-                            p.metrics.cycles,
-                            labels[p.id] + " (extrapolated)" * bool(p.extrapolation),
-                        ]
-                        for p in front
-                    ],
-                    "others": [
-                        [
-                            p.figure(area),
-                            p.metrics.cycles,
-                            labels[p.id] + " (extrapolated)" * bool(p.extrapolation),
-                        ]
-                        for p in others
-                    ],
+                    "front": [_plotted(each, area, labels) for each in front],
+                    "others": [_plotted(each, area, labels) for each in others],
                 }
             )
     return list(overlays.values())
+
+
+def _plotted(point: PointResult, area: str, labels: Mapping[str, str]) -> list[object]:
+    label = f"{labels[point.id]} (extrapolated)" if point.extrapolation else labels[point.id]
+    return [point.figure(area), point.metrics.cycles, label]

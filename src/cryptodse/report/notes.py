@@ -24,7 +24,12 @@ class Mark:
     is_warning: bool = True
 
 
-FRONT = Mark("*", "Pareto", "On the Pareto front of cycles and added area.", is_warning=False)
+FRONT = Mark(
+    "*",
+    "Pareto",
+    "On the Pareto front of cycles and added area, any BRAMs and DSPs included.",
+    is_warning=False,
+)
 SECRET_TABLES = Mark(
     "!",
     "secret tables",

@@ -5,6 +5,7 @@ from dataclasses import asdict, fields
 from typing import Any
 
 from cryptodse.interfaces.metrics import SYNTHESIS_NOISE
+from cryptodse.measure.area_metrics import FPGA
 from cryptodse.registry import METRICS
 from cryptodse.report.asides import asides
 from cryptodse.report.choice import choice_heading, reasons_for
@@ -78,7 +79,11 @@ def to_html(results: Results) -> str:
 
 def metric_descriptions(names: list[str]) -> dict[str, Any]:
     return {
-        name: {"heading": METRICS[name].heading, "higherIsBetter": METRICS[name].higher_is_better}
+        name: {
+            "heading": METRICS[name].heading,
+            "higherIsBetter": METRICS[name].higher_is_better,
+            "countsLuts": METRICS[name].source is FPGA,
+        }
         for name in names
     }
 
@@ -100,6 +105,7 @@ def _group(group: Group, results: Results, labels: Mapping[str, str]) -> dict[st
         "size": size_text(params.get("workload.bytes")),
         "unit": group.unit,
         "area": {part.name: getattr(area, part.name).name for part in fields(area)},
+        "resources": group.resources,
         "note": conditions_note(group.points),
         "choice": choice
         and {

@@ -45,6 +45,7 @@ def choose(group: Group, results: Results) -> Choice | None:
 
     constraints = [each for each in results.constraints if is_comparable(each.metric)]
     ranked = [*results.objectives, THROUGHPUT_MBPS.name, CYCLES.name, group.area.added.name]
+    ranked += group.resources
     objectives = [metric for metric in dict.fromkeys(ranked) if is_comparable(metric)]
     distances = {point.id: _distance(point, constraints) for point in points}
     nearest = min(distances.values())

@@ -8,6 +8,7 @@ from functools import cached_property
 from cryptodse.interfaces.algorithm import CORE_ALGORITHMS
 from cryptodse.measure.area_metrics import AreaMetrics, area_metrics
 from cryptodse.measure.cycle_metrics import CYCLES
+from cryptodse.registry import RESOURCES
 from cryptodse.results.pareto import pareto_front
 from cryptodse.results.point import PointResult
 from cryptodse.results.settings import is_of_workload, value_text
@@ -41,13 +42,21 @@ class Group:
     def finished(self) -> list[PointResult]:
         return [point for point in self.points if point.status == "ok"]
 
+    @property
+    def resources(self) -> list[str]:
+        """Those that some design uses beside its area, such as BRAMs."""
+        return [name for name in RESOURCES if any(point.figure(name) for point in self.finished)]
+
     def front(self, metrics: Sequence[str] = ()) -> list[PointResult]:
-        """The points that no other beats on all the metrics; by default, added area and cycles."""
+        """The points that no other beats on all the metrics.
+
+        By default those are the added area, the cycles, and any resources.
+        """
         if metrics:
             return pareto_front(self.finished, metrics)
         if self.unit is None:
             return []
-        return pareto_front(self.finished, (self.area.added.name, CYCLES.name))
+        return pareto_front(self.finished, (self.area.added.name, CYCLES.name, *self.resources))
 
     @cached_property
     def holds_different_algorithms(self) -> bool:

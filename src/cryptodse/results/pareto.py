@@ -7,9 +7,14 @@ from cryptodse.results.point import PointResult
 
 
 def costs(point: PointResult, metrics: Sequence[str]) -> tuple[float, ...] | None:
-    """Lower is better in each place. `None` if the point lacks a figure."""
-    known = [METRICS[m].cost(value) for m in metrics if (value := point.figure(m)) is not None]
-    return tuple(known) if len(known) == len(metrics) else None
+    """Lower is better in each place. `None` if the point lacks a figure other than a resource."""
+    found = []
+    for metric in map(METRICS.__getitem__, metrics):
+        value = point.figure(metric.name)
+        if value is None and not metric.is_resource:
+            return None
+        found.append(metric.cost(value or 0))
+    return tuple(found)
 
 
 def pareto_front(points: Iterable[PointResult], metrics: Sequence[str]) -> list[PointResult]:

@@ -20,13 +20,15 @@ const isGuess = (point) => point.texts.cycles?.startsWith("~");
 const unroutable = (point) => hasMark(point, "misses clock") || hasMark(point, "does not fit");
 const warnings = (point) => point.marks.filter((word) => data.marks[word].is_warning).map((word) => `<br>(${word})`).join("");
 
-function paretoFront(points, x, y) {
-  const cost = (point, metric) => point.metrics[metric] * (data.metrics[metric].higherIsBetter ? -1 : 1);
+// Of the metrics x and y, and any `resources`. It comes in the order of x.
+function paretoFront(points, x, y, resources = []) {
+  const cost = (point, metric) => (point.metrics[metric] ?? 0) * (data.metrics[metric].higherIsBetter ? -1 : 1);
+  const metrics = [x, y, ...resources];
+  const differences = (a, b) => metrics.map((metric) => cost(a, metric) - cost(b, metric));
+  const beats = (a, b) => differences(a, b).every((each) => each <= 0) && differences(a, b).some((each) => each < 0);
   const front = [];
-  for (const point of [...points].sort((a, b) => cost(a, x) - cost(b, x) || cost(a, y) - cost(b, y))) {
-    const last = front.at(-1);
-    const equal = last && cost(last, x) === cost(point, x) && cost(last, y) === cost(point, y);
-    if (!last || equal || cost(point, y) < cost(last, y)) front.push(point);
+  for (const point of [...points].sort((a, b) => differences(a, b).find(Boolean) ?? 0)) {
+    if (!front.findLast((other) => beats(other, point))) front.push(point);
   }
   return front;
 }
@@ -58,7 +60,10 @@ function nameTags(named, all, view) {
 function tradeOff(group, points, view) {
   const { x, y } = view;
   const measured = points.filter((p) => has(p, x) && has(p, y));
-  const front = paretoFront(measured, x, y);
+  const resources = [x, y].some((metric) => data.metrics[metric]?.countsLuts) ? group.resources : [];
+  const front = paretoFront(measured, x, y, resources);
+  const line = paretoFront(front, x, y);
+  const thrifty = front.filter((p) => !line.includes(p));
   const drawable = (p) => !(view.xLog && p.metrics[x] <= 0) && !(view.yLog && p.metrics[y] <= 0);
   const shown = measured.filter(drawable);
   const at = (own) => ({ x: own.map((p) => p.metrics[x]), y: own.map((p) => p.metrics[y]) });
@@ -87,8 +92,9 @@ function tradeOff(group, points, view) {
     title: `${heading(y, group)} against ${heading(x, group).replace(/^[A-Z](?=[a-z])/, (c) => c.toLowerCase())}`,
     subtitle: [group.title, ...notes.filter(Boolean)].join("; "),
     traces: [
-      { name: "Pareto front", mode: "lines", hoverinfo: "skip", ...at(front.filter(drawable)), line: { shape: "hv", dash: "dot", color: "#7b8593", width: 1.5 } },
+      { name: "Pareto front", mode: "lines", hoverinfo: "skip", ...at(line.filter(drawable)), line: { shape: "hv", dash: "dot", color: "#7b8593", width: 1.5 } },
       ...markers,
+      { name: "on it by fewer BRAMs or DSPs", mode: "markers", hoverinfo: "skip", ...at(thrifty.filter(drawable)), marker: { symbol: "square-open", size: 16, color: "#7b8593" } },
       { name: group.choice?.meets ? "best" : "nearest miss", mode: "markers", hoverinfo: "skip", ...at(best), marker: { symbol: "circle-open", size: 20, color: INK } },
     ].filter((trace) => trace.x.length),
     layout: {

@@ -10,9 +10,12 @@ function overlay({ workload, unit, series }, index) {
       name, legendgroup: `${order}`, x: points.map(([area]) => area), y: points.map(([, cycles]) => cycles), hoverinfo: "text",
       hovertext: points.map(([area, cycles, label]) => `${name}<br>${wrapped(label, 60)}<br>${cycles?.toLocaleString("en")} cycles, ${area?.toLocaleString("en")} ${unit}`),
     });
+    // A point that is on the front only by its BRAMs or DSPs lies above the line.
+    const line = front.filter(([, cycles], place) => front.slice(0, place).every(([, earlier]) => earlier >= cycles));
     return [
       { ...trace(others), mode: "markers", showlegend: false, marker: { color, symbol: `${symbol}-open`, size: 7, opacity: 0.6 } },
-      { ...trace(front), mode: "lines+markers", marker: { color, symbol, size: 9 }, line: { color, shape: "hv", width: 1.6, dash: DASHES[order % DASHES.length] } },
+      { ...trace(front.filter((point) => !line.includes(point))), mode: "markers", showlegend: false, marker: { color, symbol, size: 9 } },
+      { ...trace(line), mode: "lines+markers", marker: { color, symbol, size: 9 }, line: { color, shape: "hv", width: 1.6, dash: DASHES[order % DASHES.length] } },
     ];
   });
   return {
