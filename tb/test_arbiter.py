@@ -3,7 +3,7 @@
 import pytest
 from amaranth.sim import Simulator
 
-from cryptodse.bus.arbiter import Arbiter
+from cryptodse.gateware.bus.arbiter import Arbiter
 
 
 @pytest.mark.parametrize("asking", [[0, 1, 2], [1, 2], [0, 2], [0, 1, 2, 3, 4]])

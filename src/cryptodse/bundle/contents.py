@@ -7,9 +7,9 @@ from cryptodse.bundle.render import render
 from cryptodse.bundle.symbols import driver_symbols
 from cryptodse.bundle.user_drivers import user_drivers
 from cryptodse.bundle.wrapper import TOP, GenerateTop
-from cryptodse.bus import axi_bursts
 from cryptodse.firmware.build_commands import build_commands
 from cryptodse.firmware.sources import api_sources, guest_sources, isa_of
+from cryptodse.gateware.bus import axi_bursts
 from cryptodse.interfaces import memory_map, xif
 from cryptodse.interfaces.core import COMMAND
 from cryptodse.interfaces.design import BUS

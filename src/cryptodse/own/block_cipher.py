@@ -8,6 +8,7 @@ from amaranth import Array, Cat, Const, Module, Mux, Signal, Value
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In
 
+from cryptodse.gateware.byte_swap import swap_bytes
 from cryptodse.interfaces.algorithm import Algorithm, built_in_algorithms
 from cryptodse.interfaces.core import Core, Operation
 from cryptodse.interfaces.core_model import CoreModel
@@ -21,7 +22,6 @@ from cryptodse.primitives.aes.cipher_socket import SOCKET, SocketPort
 from cryptodse.primitives.aes.core import AesCore
 from cryptodse.primitives.aes.model import AesModel
 from cryptodse.primitives.aes.primitive import DIGIT_BITS, contents_of, core_driver
-from cryptodse.primitives.byte_swap import swap_bytes
 
 _KEY_LENGTHS = {128: 0b00, 192: 0b01, 256: 0b10}
 

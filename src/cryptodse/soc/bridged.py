@@ -12,9 +12,9 @@ from typing import Any
 from amaranth import Module, Signal
 from amaranth.lib import wiring
 
-from cryptodse.bus import fabric
-from cryptodse.bus.arbiter import share
-from cryptodse.bus.decoder import Decoder
+from cryptodse.gateware.bus import fabric
+from cryptodse.gateware.bus.arbiter import share
+from cryptodse.gateware.bus.decoder import Decoder
 from cryptodse.interfaces import obi, xif
 from cryptodse.interfaces.attachment import Attachment
 from cryptodse.interfaces.design import Design

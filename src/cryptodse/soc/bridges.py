@@ -7,10 +7,10 @@ from amaranth import Cat, Const, Module, Mux, Signal
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
-from cryptodse.bus.ahb import AhbManager, AhbSubordinate
-from cryptodse.bus.apb import ApbSubordinate
-from cryptodse.bus.axi import AxiLiteSubordinate, AxiManager
-from cryptodse.bus.axi_bursts import AxiBurstManager
+from cryptodse.gateware.bus.ahb import AhbManager, AhbSubordinate
+from cryptodse.gateware.bus.apb import ApbSubordinate
+from cryptodse.gateware.bus.axi import AxiLiteSubordinate, AxiManager
+from cryptodse.gateware.bus.axi_bursts import AxiBurstManager
 from cryptodse.interfaces import obi
 from cryptodse.interfaces.design import Bus, Design
 from cryptodse.interfaces.memory_map import REGISTERS_BASE

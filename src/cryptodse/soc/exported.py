@@ -8,12 +8,12 @@ from amaranth.lib import wiring
 from amaranth.lib.wiring import Out
 from amaranth.utils import exact_log2
 
-from cryptodse.bus.arbiter import Arbiter
-from cryptodse.bus.axi_bursts import READ_NOTICE
-from cryptodse.bus.upsizer import widened
 from cryptodse.couplings.dma.coupling import Dma
 from cryptodse.couplings.dma.engine import DmaAttachment
 from cryptodse.couplings.rocc import Rocc, RoccAttachment
+from cryptodse.gateware.bus.arbiter import Arbiter
+from cryptodse.gateware.bus.axi_bursts import READ_NOTICE
+from cryptodse.gateware.bus.upsizer import widened
 from cryptodse.interfaces import obi
 from cryptodse.interfaces.design import Design
 from cryptodse.soc.subsystem import Engines

@@ -7,8 +7,8 @@ from amaranth import Module, Signal
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
-from cryptodse.bus.arbiter import share
-from cryptodse.bus.decoder import Decoder
+from cryptodse.gateware.bus.arbiter import share
+from cryptodse.gateware.bus.decoder import Decoder
 from cryptodse.interfaces import obi, xif
 from cryptodse.interfaces.attachment import Attachment, Instruction, guest_ports
 from cryptodse.interfaces.design import Design, Engine

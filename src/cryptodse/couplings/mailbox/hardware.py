@@ -3,11 +3,11 @@
 from amaranth import Module, Mux, Signal
 from amaranth.lib import wiring
 
-from cryptodse.bus.arbiter import share
-from cryptodse.bus.decoder import Decoder
-from cryptodse.bus.router import Router
 from cryptodse.couplings.dma.engine import DmaAttachment
 from cryptodse.couplings.registers import RegisterDecoder
+from cryptodse.gateware.bus.arbiter import share
+from cryptodse.gateware.bus.decoder import Decoder
+from cryptodse.gateware.bus.router import Router
 from cryptodse.interfaces import obi
 from cryptodse.interfaces.attachment import Attachment
 from cryptodse.interfaces.core import Core

@@ -4,9 +4,9 @@ from amaranth import Cat, Module, Signal
 from amaranth.lib import stream, wiring
 from amaranth.lib.wiring import In, Out
 
+from cryptodse.gateware.logic import byte_mask, named
 from cryptodse.interfaces.beats import BeatCounter
 from cryptodse.interfaces.core import LENGTH_BITS
-from cryptodse.primitives.logic import byte_mask, named
 
 
 class BlockReader(wiring.Component):

@@ -6,10 +6,10 @@ from amaranth import Cat, Const, Module, Mux, Signal, Value
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In
 
+from cryptodse.gateware.logic import named
 from cryptodse.primitives.aes.cipher_socket import SOCKET, SocketPort
 from cryptodse.primitives.aes.key_schedule import KeySchedule
 from cryptodse.primitives.aes.sbox import add_sbox, before_inverse_mix, mix_column
-from cryptodse.primitives.logic import named
 
 
 def _shift_rows(state: Value, direction: int) -> Value:

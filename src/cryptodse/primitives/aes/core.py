@@ -6,10 +6,10 @@ from typing import Any
 from amaranth import Module, ResetInserter
 from amaranth.lib import wiring
 
+from cryptodse.gateware.logic import named
 from cryptodse.interfaces.core import Core
 from cryptodse.primitives.aes.modes import Modes
 from cryptodse.primitives.aes.operations import WIPE, Contents
-from cryptodse.primitives.logic import named
 
 
 class AesCore(Core):

@@ -4,7 +4,7 @@ from amaranth import Cat, Const, Module, Signal, Value
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
-from cryptodse.primitives.logic import named, xor_selected
+from cryptodse.gateware.logic import named, xor_selected
 
 
 def _polynomial(block: Value) -> Value:

@@ -7,8 +7,8 @@ from amaranth.lib import stream, wiring
 from amaranth.lib.memory import Memory
 from amaranth.lib.wiring import In, Out
 
+from cryptodse.gateware.logic import named
 from cryptodse.primitives.aes.sbox import double_bytes
-from cryptodse.primitives.logic import named
 
 
 class KeySchedule(wiring.Component):

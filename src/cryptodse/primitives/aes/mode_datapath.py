@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 
 from amaranth import Cat, Const, Module, Mux, Signal, Value
 
+from cryptodse.gateware.byte_swap import swap_bytes
+from cryptodse.gateware.logic import byte_mask, named, xor_selected
 from cryptodse.interfaces.core import LENGTH_BITS
 from cryptodse.primitives.aes.blocks import BlockReader, BlockWriter
 from cryptodse.primitives.aes.cipher_socket import SocketPort
 from cryptodse.primitives.aes.ghash import Ghash
 from cryptodse.primitives.aes.operations import AEAD_MODES
-from cryptodse.primitives.byte_swap import swap_bytes
-from cryptodse.primitives.logic import byte_mask, named, xor_selected
 
 _REDUCTION = 0x87
 

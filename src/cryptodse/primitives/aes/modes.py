@@ -4,12 +4,12 @@ from amaranth import Const, Module, Mux, Signal, Value
 from amaranth.lib import stream, wiring
 from amaranth.lib.wiring import In, Out
 
+from cryptodse.gateware.logic import byte_mask, named
 from cryptodse.interfaces.core import COMMAND, Operation
 from cryptodse.primitives.aes import operations as ops
 from cryptodse.primitives.aes.cipher_socket import SOCKET, SocketPort
 from cryptodse.primitives.aes.mode_datapath import Datapath
 from cryptodse.primitives.aes.operations import DECRYPT, ENCRYPT
-from cryptodse.primitives.logic import byte_mask, named
 
 _NEVER = Const(0)
 

@@ -7,9 +7,9 @@ from amaranth import Cat, Const, Module, Mux, Signal, Value
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
+from cryptodse.gateware.logic import lookup, named
 from cryptodse.interfaces.core import synthesis_boundary
 from cryptodse.primitives.aes import circuit, field
-from cryptodse.primitives.logic import lookup, named
 
 
 class _Inversion(wiring.Component):

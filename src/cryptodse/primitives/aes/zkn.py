@@ -2,13 +2,13 @@
 
 from amaranth import Cat, Const, Module, Mux, Value
 
+from cryptodse.gateware.byte_swap import REV8, rev8_model, swap_bytes
+from cryptodse.gateware.logic import named, xor_selected
 from cryptodse.interfaces.attachment import OP, Attachment, Instruction
 from cryptodse.interfaces.design import InstructionModels
 from cryptodse.primitives.aes import isa_model
 from cryptodse.primitives.aes.operations import Contents
 from cryptodse.primitives.aes.sbox import add_sbox, before_inverse_mix, mix_column
-from cryptodse.primitives.byte_swap import REV8, rev8_model, swap_bytes
-from cryptodse.primitives.logic import named, xor_selected
 
 
 def _aes32(name: str, funct7: int) -> Instruction:

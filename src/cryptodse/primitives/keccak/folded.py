@@ -8,8 +8,8 @@ from amaranth.lib import wiring
 from amaranth.lib.memory import Memory
 from amaranth.lib.wiring import In, Out
 
+from cryptodse.gateware.logic import choose, lookup, named
 from cryptodse.primitives.keccak.constants import PI_SOURCES, ROTATIONS, ROUND_CONSTANTS, ROUNDS
-from cryptodse.primitives.logic import choose, lookup, named
 
 FOLDS = (25, 50)
 _WORDS = 50

@@ -8,7 +8,7 @@ from amaranth.lib import stream, wiring
 from amaranth.lib.fifo import SyncFIFO
 from amaranth.lib.wiring import In, Out
 
-from cryptodse.primitives.logic import lookup, named
+from cryptodse.gateware.logic import lookup, named
 from cryptodse.primitives.sha2.constants import ROUND_CONSTANTS, Family
 
 

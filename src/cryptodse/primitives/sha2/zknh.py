@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from amaranth import Cat, Module, Value
 
+from cryptodse.gateware.byte_swap import REV8, rev8_model, swap_bytes
 from cryptodse.interfaces.attachment import OP, OP_IMM, Attachment, Instruction
 from cryptodse.interfaces.design import InstructionModels
-from cryptodse.primitives.byte_swap import REV8, rev8_model, swap_bytes
 from cryptodse.primitives.sha2 import isa_model
 from cryptodse.primitives.sha2.compressor import big_sigma, small_sigma
 from cryptodse.primitives.sha2.constants import NARROW, WIDE, Family

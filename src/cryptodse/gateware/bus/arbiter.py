@@ -7,7 +7,7 @@ from amaranth.lib import wiring
 from amaranth.lib.fifo import SyncFIFO
 from amaranth.lib.wiring import In, Out
 
-from cryptodse.bus.upsizer import widened
+from cryptodse.gateware.bus.upsizer import widened
 from cryptodse.interfaces import obi
 
 

@@ -11,7 +11,7 @@ from amaranth.lib.fifo import SyncFIFO
 from amaranth.lib.wiring import In, Out
 from amaranth.utils import exact_log2
 
-from cryptodse.bus import ahb, apb, axi
+from cryptodse.gateware.bus import ahb, apb, axi
 from cryptodse.interfaces import obi
 
 _MOST_IN_FLIGHT = 4  # on the RAM's port

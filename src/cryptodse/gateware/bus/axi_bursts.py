@@ -13,7 +13,7 @@ from amaranth.lib.fifo import SyncFIFO
 from amaranth.lib.wiring import In, Out
 from amaranth.utils import exact_log2
 
-from cryptodse.bus import axi
+from cryptodse.gateware.bus import axi
 from cryptodse.interfaces import obi
 from cryptodse.interfaces.core import LENGTH_BITS
 
