@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from cryptodse.interfaces.params import UserFile
+from cryptodse.files import UserFile
 from cryptodse.sim.cocotb_run import run_cocotb
 from cryptodse.sim.unit import BuildUnit
 from cryptodse.stages.stage import Stage

@@ -17,8 +17,9 @@ from cryptodse import registry, resources
 from cryptodse.bundle.engines import ExportEngines, ExportSubsystem
 from cryptodse.bundle.wrapper import GenerateTop
 from cryptodse.config.load import load_config
+from cryptodse.files import UserFile
 from cryptodse.firmware.compile import Compile
-from cryptodse.interfaces.params import Params, UserFile
+from cryptodse.interfaces.params import Params
 from cryptodse.measure.figures import stages_of
 from cryptodse.measure.limits import Limits
 from cryptodse.own.glue import STAND_INS

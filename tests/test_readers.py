@@ -13,8 +13,8 @@ from ruamel.yaml import YAML
 from cryptodse import registry
 from cryptodse.config.load import load_config
 from cryptodse.errors import UsageError
+from cryptodse.files import read_text
 from cryptodse.interfaces.request import from_hex
-from cryptodse.interfaces.text_file import read_text
 from cryptodse.resources import CONFIGS
 from cryptodse.verify.rsp import read_records
 from cryptodse.verify.vector_files import read_cases

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from cryptodse.errors import StageError
-from cryptodse.interfaces.params import UserFile
+from cryptodse.files import UserFile
 from cryptodse.stages.stage import Stage
 from cryptodse.synth.route import Route, SynthesiseRegistered
 from cryptodse.synth.yosys import Synthesise, SynthesiseSubsystem, Technology

@@ -8,7 +8,7 @@ import typer
 
 from cryptodse.cli.output import results_console
 from cryptodse.errors import UsageError
-from cryptodse.interfaces.text_file import printable
+from cryptodse.files import printable
 from cryptodse.report import ownership
 from cryptodse.report.comparison import Compared, comparison_page, print_comparison
 from cryptodse.report.files import write_file

@@ -11,7 +11,7 @@ from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 from ruamel.yaml.reader import ReaderError
 
 from cryptodse.errors import UsageError
-from cryptodse.interfaces.text_file import read_text
+from cryptodse.files import read_text
 
 MAX_FILE_BYTES = 256 << 10
 MAX_DEPTH = 12

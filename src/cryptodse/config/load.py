@@ -14,8 +14,8 @@ from cryptodse.config.published import Paper, read_paper
 from cryptodse.config.settings import Search, read_limits, read_search, steers_the_sweep
 from cryptodse.config.top_level import SHARED, TopLevel, defines, refuse
 from cryptodse.errors import UsageError
+from cryptodse.files import printable
 from cryptodse.interfaces.params import Params
-from cryptodse.interfaces.text_file import printable
 from cryptodse.measure.limits import Limits
 from cryptodse.own.program import BUILD, OWN_BUILD
 from cryptodse.points.layout import SYSTEM

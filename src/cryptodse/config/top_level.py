@@ -10,7 +10,7 @@ from cryptodse.config import own_program
 from cryptodse.config.document import Document, Section
 from cryptodse.config.own_cores import read_cores
 from cryptodse.errors import UsageError, suggest
-from cryptodse.interfaces.text_file import printable
+from cryptodse.files import printable
 from cryptodse.own.program import SEEDS
 from cryptodse.registry import Registry
 

@@ -7,7 +7,8 @@ from decimal import Decimal
 
 from cryptodse.config.document import Given, Text
 from cryptodse.errors import suggest
-from cryptodse.interfaces.params import Parameter, Setting, UserFile
+from cryptodse.files import UserFile
+from cryptodse.interfaces.params import Parameter, Setting
 
 THOUSANDS = r"[1-9]\d{0,2}(,\d{3})+(?![\d,])"  # as the reports print them
 _NUMBER = re.compile(

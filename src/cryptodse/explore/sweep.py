@@ -7,8 +7,8 @@ from functools import cached_property
 from cryptodse.config.load import Config
 from cryptodse.explore.point_result import failure_of, result_of
 from cryptodse.explore.yardstick import find_openssl, yardsticks
+from cryptodse.files import printable
 from cryptodse.firmware.clang import FLAGS
-from cryptodse.interfaces.text_file import printable
 from cryptodse.measure.area import LIBERTY
 from cryptodse.measure.area_metrics import FPGA_AREA, LOGIC_DEPTH
 from cryptodse.measure.backend import Measured

@@ -1,42 +1,9 @@
 """Parameters: how they are declared, and a set of their values."""
 
-import hashlib
-import os
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Generic, Literal, TypeVar, overload
-
-from cryptodse.interfaces.text_file import printable
-
-
-class UserFile(str):
-    """A path as the user knows it, with what the file held when the config was read."""
-
-    contents: bytes
-    digest: str
-
-    @classmethod
-    def at(cls, path: Path) -> "UserFile":
-        file = cls(printable(os.path.normpath(path)))
-        file.contents = path.read_bytes()
-        file.digest = hashlib.sha256(file.contents).hexdigest()
-        return file
-
-    def __eq__(self, other: object) -> bool:
-        return str.__eq__(self, other) is True and self.digest == getattr(
-            other, "digest", self.digest
-        )
-
-    def __ne__(self, other: object) -> bool:
-        return not self == other
-
-    __hash__ = str.__hash__
-
-    def __repr__(self) -> str:
-        """Cache keys are made of this, so it follows the contents and not the name."""
-        return f"UserFile({self.digest})"
-
 
 Setting = str | int | float | bool | tuple[str, ...]
 T = TypeVar("T", bound=Setting, covariant=True)

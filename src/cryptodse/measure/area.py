@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
+from cryptodse.files import UserFile
 from cryptodse.interfaces.design import GUEST_ISA, Design, Engine
 from cryptodse.interfaces.metrics import Metric
-from cryptodse.interfaces.params import Parameter, UserFile
+from cryptodse.interfaces.params import Parameter
 from cryptodse.measure.area_metrics import (
     ASIC,
     ASIC_AREA,

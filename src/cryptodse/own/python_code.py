@@ -15,7 +15,7 @@ from types import ModuleType
 from typing import Any
 
 from cryptodse.errors import CryptodseError, StageError, UsageError, suggest
-from cryptodse.interfaces.params import UserFile
+from cryptodse.files import UserFile
 
 PLUG_IN_GROUP = "cryptodse.cores"
 _importing = threading.RLock()

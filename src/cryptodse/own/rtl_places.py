@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from cryptodse.interfaces.text_file import printable
+from cryptodse.files import printable
 from cryptodse.own.python_code import PythonCode
 from cryptodse.own.source_tree import SourceTree
 

@@ -8,8 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cryptodse.errors import UsageError
-from cryptodse.interfaces.params import UserFile
-from cryptodse.interfaces.text_file import printable
+from cryptodse.files import UserFile, printable
 
 
 @dataclass(frozen=True)

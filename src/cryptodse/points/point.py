@@ -3,9 +3,10 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from cryptodse.files import UserFile
 from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.interfaces.design import Design, Engine
-from cryptodse.interfaces.params import Params, UserFile
+from cryptodse.interfaces.params import Params
 from cryptodse.own.program import OPTIMISATION, Application
 from cryptodse.points.layout import SYSTEM, Layout, Slot
 from cryptodse.soc.cpu import ISA

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from cryptodse.errors import UsageError
-from cryptodse.interfaces.text_file import printable
+from cryptodse.files import printable
 from cryptodse.report import ownership
 from cryptodse.report.csv_table import to_csv
 from cryptodse.report.page import to_html

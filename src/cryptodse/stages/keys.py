@@ -14,7 +14,7 @@ from functools import cache
 from pathlib import Path
 from types import FunctionType
 
-from cryptodse.interfaces.params import UserFile
+from cryptodse.files import UserFile
 from cryptodse.resources import PACKAGE, source_digest
 from cryptodse.stages.stage import UNKEYED, Stage, digest
 from cryptodse.toolchain.tools import Toolchain, library_versions

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cryptodse.errors import StageError
-from cryptodse.interfaces.params import UserFile
+from cryptodse.files import UserFile
 from cryptodse.stages.stage import Artifact, Facts, Stage
 from cryptodse.synth.cells import EVERY_INPUT, Cell, Cells
 from cryptodse.synth.script import run_yosys

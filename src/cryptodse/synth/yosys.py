@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from cryptodse.errors import StageError
+from cryptodse.files import UserFile
 from cryptodse.interfaces.design import Design
-from cryptodse.interfaces.params import UserFile
 from cryptodse.soc.bridged import FABRIC_MODULES
 from cryptodse.soc.cpu import Cpu, PrepareCpu
 from cryptodse.soc.subsystem import core_modules

@@ -4,9 +4,10 @@ import random
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from cryptodse.files import UserFile
 from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.interfaces.design import Design, Engine
-from cryptodse.interfaces.params import Params, UserFile
+from cryptodse.interfaces.params import Params
 from cryptodse.sim.system import BuildSystem
 from cryptodse.sim.unit import BuildUnit
 from cryptodse.soc.verilog import GenerateCore, GenerateEngines

@@ -4,8 +4,8 @@ import re
 from pathlib import Path
 
 from cryptodse.errors import UsageError
+from cryptodse.files import read_text
 from cryptodse.interfaces.algorithm import Algorithm
-from cryptodse.interfaces.text_file import read_text
 from cryptodse.interfaces.vectors import Case
 from cryptodse.verify.acvp import AcvpFile, acvp_cases
 from cryptodse.verify.rsp import read_records

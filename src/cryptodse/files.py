@@ -1,6 +1,8 @@
-"""Read a user's text file, however their editor saved it."""
+"""Users' files: their text, however an editor saved it, and what they held when read."""
 
 import codecs
+import hashlib
+import os
 from pathlib import Path
 
 from cryptodse.errors import UsageError
@@ -29,3 +31,31 @@ def read_text(path: Path, max_bytes: int) -> str:
 def printable(text: str) -> str:
     """A file's name may hold bytes that are no text."""
     return text.encode(errors="replace").decode()
+
+
+class UserFile(str):
+    """A path as the user knows it, with what the file held when the config was read."""
+
+    contents: bytes
+    digest: str
+
+    @classmethod
+    def at(cls, path: Path) -> "UserFile":
+        file = cls(printable(os.path.normpath(path)))
+        file.contents = path.read_bytes()
+        file.digest = hashlib.sha256(file.contents).hexdigest()
+        return file
+
+    def __eq__(self, other: object) -> bool:
+        return str.__eq__(self, other) is True and self.digest == getattr(
+            other, "digest", self.digest
+        )
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    __hash__ = str.__hash__
+
+    def __repr__(self) -> str:
+        """Cache keys are made of this, so it follows the contents and not the name."""
+        return f"UserFile({self.digest})"
