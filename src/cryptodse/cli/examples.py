@@ -11,9 +11,9 @@ from cryptodse.config import keys
 from cryptodse.config.schema import config_schema
 from cryptodse.errors import UsageError, suggest
 from cryptodse.interfaces.params import Parameter
-from cryptodse.interfaces.workload import BYTES
+from cryptodse.interfaces.system import OPTIMISATION
+from cryptodse.interfaces.workload import BYTES, SEEDS
 from cryptodse.measure.limits import LIMITS
-from cryptodse.own.program import OPTIMISATION, SEEDS
 from cryptodse.points.layout import OPERATING_SYSTEM, SYSTEM
 from cryptodse.registry import METRICS
 from cryptodse.report.files import write_file

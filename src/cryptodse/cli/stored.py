@@ -7,7 +7,8 @@ from pathlib import Path
 from cryptodse.config.document import Section, from_option
 from cryptodse.couplings.software import Software
 from cryptodse.errors import UsageError, suggest
-from cryptodse.own.program import BUILD, OPTIMISATION, SEEDS
+from cryptodse.interfaces.system import OPTIMISATION
+from cryptodse.interfaces.workload import BUILD, SEEDS
 from cryptodse.points.layout import CORE_NAME
 from cryptodse.results.model import Results, load_results, results_path
 from cryptodse.results.point import PointResult

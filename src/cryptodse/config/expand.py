@@ -16,7 +16,8 @@ from cryptodse.errors import UsageError, suggest
 from cryptodse.interfaces.algorithm import CORE_ALGORITHMS, InputError, holds
 from cryptodse.interfaces.design import BUS
 from cryptodse.interfaces.params import Parameter, Params, Setting
-from cryptodse.own.program import BUILD, OPTIMISATION, SEEDS
+from cryptodse.interfaces.system import OPTIMISATION
+from cryptodse.interfaces.workload import BUILD, SEEDS
 from cryptodse.points.layout import Declared, Layout, Slot
 from cryptodse.points.point import Point
 from cryptodse.registry import Registry

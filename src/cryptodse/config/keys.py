@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from cryptodse.interfaces.params import Parameter
-from cryptodse.interfaces.workload import ALGORITHM, BYTES
+from cryptodse.interfaces.system import OPTIMISATION
+from cryptodse.interfaces.workload import ALGORITHM, BUILD, BYTES, SEEDS
 from cryptodse.measure.limits import LIMITS
-from cryptodse.own.program import BUILD, OPTIMISATION, SEEDS
 from cryptodse.points.layout import OPERATING_SYSTEM, SYSTEM
 from cryptodse.registry import BACKENDS, BUILT_IN, Registry
 

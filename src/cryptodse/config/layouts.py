@@ -11,7 +11,8 @@ from cryptodse.config.document import Section
 from cryptodse.couplings.software import Software
 from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.interfaces.params import Parameter
-from cryptodse.own.program import BUILD, OWN_BUILD, Application
+from cryptodse.interfaces.workload import BUILD, OWN_BUILD
+from cryptodse.own.program import Application
 from cryptodse.points.layout import CORE_NAME, Layout, Slot
 from cryptodse.registry import Registry
 

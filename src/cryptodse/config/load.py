@@ -16,8 +16,8 @@ from cryptodse.config.top_level import SHARED, TopLevel, defines, refuse
 from cryptodse.errors import UsageError
 from cryptodse.files import printable
 from cryptodse.interfaces.params import Params
+from cryptodse.interfaces.workload import BUILD, OWN_BUILD
 from cryptodse.measure.limits import Limits
-from cryptodse.own.program import BUILD, OWN_BUILD
 from cryptodse.points.layout import SYSTEM
 from cryptodse.points.point import Point
 from cryptodse.registry import Registry

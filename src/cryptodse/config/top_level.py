@@ -11,7 +11,7 @@ from cryptodse.config.document import Document, Section
 from cryptodse.config.own_cores import read_cores
 from cryptodse.errors import UsageError, suggest
 from cryptodse.files import printable
-from cryptodse.own.program import SEEDS
+from cryptodse.interfaces.workload import SEEDS
 from cryptodse.registry import Registry
 
 SHARED = ("workload", "system", "synthesis", "limits", "search")

@@ -54,3 +54,10 @@ def _assumed_cycles(event: str) -> Parameter[int]:
 
 OS_CALL_CYCLES = _assumed_cycles("call")
 OS_CHUNK_CYCLES = _assumed_cycles("chunk")
+
+OPTIMISATION = Parameter(
+    key="system.optimisation",
+    help="how a program's own sources are compiled",
+    choices=("O0", "O1", "O2", "O3", "Os", "Oz"),
+    default="O2",
+)

@@ -1,4 +1,4 @@
-"""The keys that describe an algorithm's workload. Each algorithm says which of them it has."""
+"""The keys that describe a workload. Each algorithm says which of them it has."""
 
 from cryptodse.interfaces.params import Parameter
 
@@ -38,4 +38,21 @@ MESSAGES = Parameter(
     default=1,
     minimum=1,
     maximum=MAX_MESSAGES,
+)
+
+# Those of a whole program.
+SEEDS = Parameter(
+    key="workload.seeds",
+    help="how many runs of a program, each with another seed",
+    kind="integer",
+    default=1,
+    minimum=1,
+    maximum=1000,
+)
+OWN_BUILD = "own"
+BUILD = Parameter(
+    key="build",
+    help="which build of a program runs: the workload's, or the one under `baseline.program`",
+    choices=("workload", OWN_BUILD),
+    default="workload",
 )

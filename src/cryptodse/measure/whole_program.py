@@ -13,7 +13,8 @@ from cryptodse.interfaces.c_source import c_name
 from cryptodse.interfaces.calls import Call, Program, Symbol
 from cryptodse.interfaces.design import FIRMWARE, Design, Engine
 from cryptodse.interfaces.params import Params
-from cryptodse.interfaces.system import BUS_LOAD, WAIT_STATES
+from cryptodse.interfaces.system import BUS_LOAD, OPTIMISATION, WAIT_STATES
+from cryptodse.interfaces.workload import SEEDS
 from cryptodse.measure.backend import as_facts
 from cryptodse.measure.cycle_metrics import (
     CODE_BYTES,
@@ -29,7 +30,7 @@ from cryptodse.measure.limits import Limits
 from cryptodse.measure.program_output import abandoned_context, against_expected, against_other_run
 from cryptodse.measure.program_run import CONTEXT_CALLS, ProgramRun
 from cryptodse.measure.runs import parts_of
-from cryptodse.own.program import OPTIMISATION, SEEDS, Application
+from cryptodse.own.program import Application
 from cryptodse.points.point import Point
 from cryptodse.sim.events import read_events
 from cryptodse.sim.system import BuildSystem, Completed, Job, run_jobs

@@ -10,27 +10,6 @@ from cryptodse.interfaces.params import Parameter
 from cryptodse.own.glue import Glue
 from cryptodse.own.source_tree import SourceTree
 
-SEEDS = Parameter(
-    key="workload.seeds",
-    help="how many runs of a program, each with another seed",
-    kind="integer",
-    default=1,
-    minimum=1,
-    maximum=1000,
-)
-OPTIMISATION = Parameter(
-    key="system.optimisation",
-    help="how a program's own sources are compiled",
-    choices=("O0", "O1", "O2", "O3", "Os", "Oz"),
-    default="O2",
-)
-OWN_BUILD = "own"
-BUILD = Parameter(
-    key="build",
-    help="which build of a program runs: the workload's, or the one under `baseline.program`",
-    choices=("workload", OWN_BUILD),
-    default="workload",
-)
 STACK = Parameter(
     key="stack_bytes",
     help="",

@@ -10,14 +10,15 @@ from cryptodse.interfaces.params import Parameter
 from cryptodse.interfaces.system import (
     BUS_LOAD,
     CLOCK_MHZ,
+    OPTIMISATION,
     OS_CALL_CYCLES,
     OS_CHUNK_BYTES,
     OS_CHUNK_CYCLES,
     OS_COPY,
     WAIT_STATES,
 )
-from cryptodse.interfaces.workload import BYTES
-from cryptodse.own.program import BUILD, OPTIMISATION, OWN_BUILD, SEEDS, Application
+from cryptodse.interfaces.workload import BUILD, BYTES, OWN_BUILD, SEEDS
+from cryptodse.own.program import Application
 from cryptodse.soc.cpu import ISA
 
 CORE_NAME = "core.name"

@@ -7,7 +7,8 @@ from cryptodse.files import UserFile
 from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.interfaces.design import Design, Engine
 from cryptodse.interfaces.params import Params
-from cryptodse.own.program import OPTIMISATION, Application
+from cryptodse.interfaces.system import OPTIMISATION
+from cryptodse.own.program import Application
 from cryptodse.points.layout import SYSTEM, Layout, Slot
 from cryptodse.soc.cpu import ISA
 from cryptodse.stages.stage import digest
