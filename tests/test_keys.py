@@ -22,7 +22,6 @@ from cryptodse.firmware.compile import Compile
 from cryptodse.interfaces.params import Params
 from cryptodse.measure.figures import stages_of
 from cryptodse.measure.limits import Limits
-from cryptodse.own.glue import STAND_INS
 from cryptodse.registry import BACKENDS
 from cryptodse.sim.system import BuildSystem
 from cryptodse.sim.unit import BuildUnit
@@ -36,6 +35,7 @@ from cryptodse.synth.netlist import ExpandNetlist
 from cryptodse.synth.route import Route, SynthesiseRegistered
 from cryptodse.synth.yosys import SynthesiseSubsystem, Technology
 from cryptodse.toolchain.tools import REQUIREMENTS
+from cryptodse.user.glue import STAND_INS
 from cryptodse.verify.adapter import GenerateAdapter
 from cryptodse.verify.formal.bridges import BridgeRules, GenerateBridges
 from cryptodse.verify.formal.prove import Prove

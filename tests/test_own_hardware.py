@@ -13,9 +13,9 @@ from cryptodse.config.load import load_config
 from cryptodse.interfaces.params import Params
 from cryptodse.measure.figures import stages_of
 from cryptodse.measure.limits import Limits
-from cryptodse.own.algorithms import OwnHash
 from cryptodse.registry import BACKENDS
 from cryptodse.resources import CONFIGS
+from cryptodse.user.algorithms import OwnHash
 from tb.runs import full
 from tests.processes import points_in
 

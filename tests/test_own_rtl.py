@@ -15,10 +15,10 @@ from cryptodse import registry
 from cryptodse.config.load import load_config
 from cryptodse.errors import UsageError
 from cryptodse.measure.preflight import check_own_rtl
-from cryptodse.own import read_rtl
 from cryptodse.soc.verilog import GenerateCore
 from cryptodse.stages.cache import Cache
 from cryptodse.synth.script import run_yosys
+from cryptodse.user import read_rtl
 
 CONFIG = """\
 cores:

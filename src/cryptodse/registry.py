@@ -17,10 +17,10 @@ from cryptodse.measure.routing import PlaceAndRoute
 from cryptodse.measure.simulation import Simulation
 from cryptodse.measure.speedup import Speedup
 from cryptodse.measure.throughput import Throughput
-from cryptodse.own.program import Application
 from cryptodse.primitives.aes.primitive import AesPrimitive
 from cryptodse.primitives.keccak.primitive import Keccak
 from cryptodse.primitives.sha2.primitive import Sha2
+from cryptodse.user.program import Application
 
 BUILT_IN = "built-in"
 

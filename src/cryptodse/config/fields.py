@@ -11,9 +11,9 @@ from cryptodse.config.paths import find_files, find_folders, path_of
 from cryptodse.config.values import single
 from cryptodse.errors import CryptodseError, UsageError, suggest
 from cryptodse.interfaces.params import Parameter
-from cryptodse.own.python_code import PythonCode
-from cryptodse.own.source_tree import LINKED_SUFFIXES, C, Language, SourceTree
 from cryptodse.stages.stage import digest
+from cryptodse.user.python_code import PythonCode
+from cryptodse.user.source_tree import LINKED_SUFFIXES, C, Language, SourceTree
 
 IDENTIFIER = r"[A-Za-z_]\w*"
 

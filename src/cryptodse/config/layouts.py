@@ -12,9 +12,9 @@ from cryptodse.couplings.software import Software
 from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.interfaces.params import Parameter
 from cryptodse.interfaces.workload import BUILD, OWN_BUILD
-from cryptodse.own.program import Application
 from cryptodse.points.layout import CORE_NAME, Layout, Slot
 from cryptodse.registry import Registry
+from cryptodse.user.program import Application
 
 # The values of a parameter that may be spelt in several ways.
 Values = Callable[[Parameter, Sequence[str]], Sequence[Any]]

@@ -13,19 +13,19 @@ from cryptodse.interfaces.attachment import CUSTOM_2, Instruction
 from cryptodse.interfaces.c_source import c_name
 from cryptodse.interfaces.design import Primitive
 from cryptodse.interfaces.params import Parameter
-from cryptodse.own import driven
-from cryptodse.own.algorithms import OwnHash
-from cryptodse.own.block_cipher import OwnBlockCipher, cipher_roles
-from cryptodse.own.primitive import OwnPrimitive
-from cryptodse.own.python_code import BytesFunction, PythonCode
-from cryptodse.own.rtl import READ_SECONDS, Port, Role, Rtl, Tie
-from cryptodse.own.source_tree import VERILOG, C, SourceTree
-from cryptodse.own.stream import OwnStream, stream_roles
-from cryptodse.own.verilog_values import whole_number
 from cryptodse.primitives.aes.algorithms import modes_of
 from cryptodse.primitives.aes.any_cipher import AnyCipher
 from cryptodse.primitives.hashing.algorithm import Hash
 from cryptodse.registry import BUILT_IN, Registry
+from cryptodse.user import driven
+from cryptodse.user.algorithms import OwnHash
+from cryptodse.user.block_cipher import OwnBlockCipher, cipher_roles
+from cryptodse.user.primitive import OwnPrimitive
+from cryptodse.user.python_code import BytesFunction, PythonCode
+from cryptodse.user.rtl import READ_SECONDS, Port, Role, Rtl, Tie
+from cryptodse.user.source_tree import VERILOG, C, SourceTree
+from cryptodse.user.stream import OwnStream, stream_roles
+from cryptodse.user.verilog_values import whole_number
 
 _NAME = r"[a-z][a-z0-9]*([-_][a-z0-9]+)*"
 _PORT = rf"!?{IDENTIFIER}"

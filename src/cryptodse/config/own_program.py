@@ -9,11 +9,11 @@ from cryptodse.config.fields import Fields, word
 from cryptodse.config.values import axis, single
 from cryptodse.interfaces.params import Parameter
 from cryptodse.interfaces.request import from_hex
-from cryptodse.own.glue import GLUE, STAND_INS, Glue
-from cryptodse.own.program import STACK, Application, Expected
-from cryptodse.own.source_tree import C
-from cryptodse.own.uses import ProgramText
 from cryptodse.registry import Registry
+from cryptodse.user.glue import GLUE, STAND_INS, Glue
+from cryptodse.user.program import STACK, Application, Expected
+from cryptodse.user.source_tree import C
+from cryptodse.user.uses import ProgramText
 
 PREFIX = "workload.program."
 BASELINE_PREFIX = "baseline.program."

@@ -16,10 +16,10 @@ from cryptodse.firmware.user_c import compile_driver, compile_program
 from cryptodse.interfaces import memory_map
 from cryptodse.interfaces.design import GUEST_ISA, Design, Sources
 from cryptodse.interfaces.memory_map import Regions
-from cryptodse.own.program import Application
 from cryptodse.stages.stage import Artifact, Facts, Stage, write_files
 from cryptodse.toolchain.process import LOG_NAME, run_tool
 from cryptodse.toolchain.tools import Toolchain
+from cryptodse.user.program import Application
 
 RUN_PROGRAM = "cdse_run_program"
 _DEFINED = r">>> defined (?:at|in) (\S+)"

@@ -14,13 +14,13 @@ from cryptodse.firmware.library import HEADER_FOLDERS
 from cryptodse.firmware.sources import api_sources, isa_of
 from cryptodse.interfaces.c_source import c_name
 from cryptodse.interfaces.design import Design, Engine
-from cryptodse.own.glue import Glue
-from cryptodse.own.program import Application
-from cryptodse.own.source_tree import LINKED_SUFFIXES, SourceTree
 from cryptodse.resources import PACKAGE
 from cryptodse.stages.stage import Artifact, Facts, Stage, write_files
 from cryptodse.toolchain.process import run_tool
 from cryptodse.toolchain.tools import Toolchain
+from cryptodse.user.glue import Glue
+from cryptodse.user.program import Application
+from cryptodse.user.source_tree import LINKED_SUFFIXES, SourceTree
 
 _OURS = "cryptodse"  # the folder of our headers, in a stage's folder and in messages
 

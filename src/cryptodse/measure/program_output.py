@@ -5,8 +5,8 @@ import hashlib
 from cryptodse.firmware.image import describe_address
 from cryptodse.interfaces.memory_map import FOR_PROGRAMS
 from cryptodse.measure.program_run import ProgramRun
-from cryptodse.own.program import Expected
 from cryptodse.stages.stage import Facts
+from cryptodse.user.program import Expected
 
 _SHOWN_BYTES = 16
 

@@ -30,13 +30,13 @@ from cryptodse.measure.limits import Limits
 from cryptodse.measure.program_output import abandoned_context, against_expected, against_other_run
 from cryptodse.measure.program_run import CONTEXT_CALLS, ProgramRun
 from cryptodse.measure.runs import parts_of
-from cryptodse.own.program import Application
 from cryptodse.points.point import Point
 from cryptodse.sim.events import read_events
 from cryptodse.sim.system import BuildSystem, Completed, Job, run_jobs
 from cryptodse.stages.stage import UNKEYED, Artifact, Facts, Stage
 from cryptodse.toolchain.process import LOG_NAME
 from cryptodse.toolchain.tools import Toolchain
+from cryptodse.user.program import Application
 
 _USUAL_CYCLE_LIMIT = 50_000_000
 _MOST_PRINTED = 1 << 20

@@ -18,8 +18,8 @@ from cryptodse.interfaces.system import (
     WAIT_STATES,
 )
 from cryptodse.interfaces.workload import BUILD, BYTES, OWN_BUILD, SEEDS
-from cryptodse.own.program import Application
 from cryptodse.soc.cpu import ISA
+from cryptodse.user.program import Application
 
 CORE_NAME = "core.name"
 SYSTEM = (ISA, WAIT_STATES, BUS_LOAD, CLOCK_MHZ)

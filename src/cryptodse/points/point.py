@@ -8,11 +8,11 @@ from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.interfaces.design import Design, Engine
 from cryptodse.interfaces.params import Params
 from cryptodse.interfaces.system import OPTIMISATION
-from cryptodse.own.program import Application
 from cryptodse.points.layout import SYSTEM, Layout, Slot
 from cryptodse.soc.cpu import ISA
 from cryptodse.stages.stage import digest
 from cryptodse.synth.targets import NO_SYNTHESIS, TARGET
+from cryptodse.user.program import Application
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from cryptodse.interfaces.design import Design
-from cryptodse.own.block_cipher import OwnBlockCipher
-from cryptodse.own.driven import OwnRegisterCore
 from cryptodse.sim.memory_image import POISON
+from cryptodse.user.block_cipher import OwnBlockCipher
+from cryptodse.user.driven import OwnRegisterCore
 
 _DIFFERS, _CAUSE = "the output differs from the reference", "Likely cause"
 _WORD, _BLOCK = 4, 16

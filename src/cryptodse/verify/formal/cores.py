@@ -6,12 +6,12 @@ from amaranth import Cat, Const, Signal, Value
 
 from cryptodse.interfaces.core import COMMAND, Operation
 from cryptodse.interfaces.design import Engine
-from cryptodse.own.stream import OwnStream
 from cryptodse.primitives.keccak import operations as keccak
 from cryptodse.primitives.keccak.constants import STATE_BYTES
 from cryptodse.primitives.keccak.primitive import Keccak
 from cryptodse.primitives.sha2 import operations as sha2
 from cryptodse.primitives.sha2.primitive import Sha2
+from cryptodse.user.stream import OwnStream
 from cryptodse.verify.formal.monitor import Monitor, Port, Rule, Secret, Specification
 from cryptodse.verify.formal.stream import watch_stream
 

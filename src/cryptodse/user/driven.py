@@ -15,13 +15,13 @@ from cryptodse.interfaces.c_source import c_name, defines, header
 from cryptodse.interfaces.design import BUS, Coupling, Engine, InstructionModels, Primitive, Sources
 from cryptodse.interfaces.memory_map import FOREIGN_BYTES, REGISTERS_BASE, window_of
 from cryptodse.interfaces.params import Parameter, Params
-from cryptodse.own.primitive import C_FOLDER, OwnPrimitive
-from cryptodse.own.python_code import PythonCode
-from cryptodse.own.rtl import Role, Rtl
-from cryptodse.own.source_tree import SourceTree
 from cryptodse.primitives.hashing.algorithm import Hash
 from cryptodse.primitives.keyed.algorithm import Keyed
 from cryptodse.resources import read_files
+from cryptodse.user.primitive import C_FOLDER, OwnPrimitive
+from cryptodse.user.python_code import PythonCode
+from cryptodse.user.rtl import Role, Rtl
+from cryptodse.user.source_tree import SourceTree
 
 _CLOCKED = [Role("clock", "input"), Role("reset", "input")]
 _DATA = [Role("write_data", "input", 32), Role("read_data", "output", 32)]

@@ -1,10 +1,10 @@
 """Check a user's ports, and wrap their module in one that has the ports we expect."""
 
 from cryptodse.errors import StageError, suggest
-from cryptodse.own.bit_netlist import BitNetlist, is_clocked
-from cryptodse.own.rtl import Port, Rtl, Tie
-from cryptodse.own.rtl_places import Places
-from cryptodse.own.verilog_values import fits
+from cryptodse.user.bit_netlist import BitNetlist, is_clocked
+from cryptodse.user.rtl import Port, Rtl, Tie
+from cryptodse.user.rtl_places import Places
+from cryptodse.user.verilog_values import fits
 
 INNER, INSTANCE = "inner", "user"  # the user's module, and its instance in the wrapper
 ONE_CLOCK = (

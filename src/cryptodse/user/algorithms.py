@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.interfaces.c_source import header
 from cryptodse.interfaces.request import Request
-from cryptodse.own.python_code import BytesFunction
 from cryptodse.primitives.hashing.algorithm import Hash
 from cryptodse.primitives.keyed.algorithm import Keyed
+from cryptodse.user.python_code import BytesFunction
 
 
 @dataclass(frozen=True)

@@ -15,10 +15,10 @@ from pathlib import Path
 from typing import Any
 
 from cryptodse.errors import KilledError, StageError, TimeLimitError
-from cryptodse.own.rtl import Rtl
-from cryptodse.own.source_tree import SourceTree
 from cryptodse.toolchain.process import LOG_NAME, run_tool
 from cryptodse.toolchain.tools import Toolchain
+from cryptodse.user.rtl import Rtl
+from cryptodse.user.source_tree import SourceTree
 
 DEFINES = "cdse_defines.sv"
 _OPTIONS = (

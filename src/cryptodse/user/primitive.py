@@ -8,10 +8,10 @@ from cryptodse.interfaces.algorithm import Algorithm, InputError, built_in_algor
 from cryptodse.interfaces.c_source import header
 from cryptodse.interfaces.design import Primitive, Sources
 from cryptodse.interfaces.params import Parameter, Params
-from cryptodse.own.algorithms import declarations
-from cryptodse.own.read_rtl import ReadRtl
-from cryptodse.own.rtl import Rtl
 from cryptodse.primitives.hashing.algorithm import Hash
+from cryptodse.user.algorithms import declarations
+from cryptodse.user.read_rtl import ReadRtl
+from cryptodse.user.rtl import Rtl
 
 C_FOLDER = Path(__file__).parent / "c"
 

@@ -11,19 +11,19 @@ from amaranth.back import rtlil  # pyright: ignore[reportAttributeAccessIssue]
 
 from cryptodse.errors import StageError, TimeLimitError
 from cryptodse.interfaces.params import Params
-from cryptodse.own.bit_netlist import BitNetlist
-from cryptodse.own.python_code import PythonCode
-from cryptodse.own.rtl import Rtl
-from cryptodse.own.rtl_faults import LOOK_UPS, Faults
-from cryptodse.own.rtl_places import Places
-from cryptodse.own.rtl_wrapper import INNER, Wrapper
-from cryptodse.own.slang import run_yosys_on
-from cryptodse.own.verilog_reader import MISSING_MODULE, VerilogReader
-from cryptodse.own.verilog_values import as_argument
 from cryptodse.resources import read_files
 from cryptodse.stages.amaranth import elaborating
 from cryptodse.stages.stage import Artifact, Facts, Stage, write_files
 from cryptodse.toolchain.tools import Toolchain
+from cryptodse.user.bit_netlist import BitNetlist
+from cryptodse.user.python_code import PythonCode
+from cryptodse.user.rtl import Rtl
+from cryptodse.user.rtl_faults import LOOK_UPS, Faults
+from cryptodse.user.rtl_places import Places
+from cryptodse.user.rtl_wrapper import INNER, Wrapper
+from cryptodse.user.slang import run_yosys_on
+from cryptodse.user.verilog_reader import MISSING_MODULE, VerilogReader
+from cryptodse.user.verilog_values import as_argument
 
 _QUIET_SECONDS = 10
 _TABLES = "constant_tables.v"

@@ -14,14 +14,14 @@ from cryptodse.interfaces.core import Core, Operation
 from cryptodse.interfaces.core_model import CoreModel
 from cryptodse.interfaces.design import Coupling, Sources
 from cryptodse.interfaces.params import Parameter, Params
-from cryptodse.own.algorithms import declarations
-from cryptodse.own.primitive import OwnPrimitive
-from cryptodse.own.rtl import Role
 from cryptodse.primitives.aes.algorithms import ENCRYPT_ONLY, Aes
 from cryptodse.primitives.aes.cipher_socket import SOCKET, SocketPort
 from cryptodse.primitives.aes.core import AesCore
 from cryptodse.primitives.aes.model import AesModel
 from cryptodse.primitives.aes.primitive import DIGIT_BITS, contents_of, core_driver
+from cryptodse.user.algorithms import declarations
+from cryptodse.user.primitive import OwnPrimitive
+from cryptodse.user.rtl import Role
 
 _KEY_LENGTHS = {128: 0b00, 192: 0b01, 256: 0b10}
 

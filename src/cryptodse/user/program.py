@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from cryptodse.interfaces.design import Primitive
 from cryptodse.interfaces.memory_map import MOST_STACK_BYTES, STACK_BYTES
 from cryptodse.interfaces.params import Parameter
-from cryptodse.own.glue import Glue
-from cryptodse.own.source_tree import SourceTree
+from cryptodse.user.glue import Glue
+from cryptodse.user.source_tree import SourceTree
 
 STACK = Parameter(
     key="stack_bytes",

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from cryptodse.files import printable
-from cryptodse.own.python_code import PythonCode
-from cryptodse.own.source_tree import SourceTree
+from cryptodse.user.python_code import PythonCode
+from cryptodse.user.source_tree import SourceTree
 
 # One of the `FILE:LINE.COLUMN-LINE.COLUMN` that Yosys joins with bars in a `src` attribute.
 _RANGE = re.compile(r"(.+?):(\d+)(?:\.\d+(?:-\d+\.\d+)?)?(?:\||$)", re.DOTALL)

@@ -10,7 +10,7 @@ from functools import reduce
 from operator import or_
 from typing import Any
 
-from cryptodse.own.verilog_values import whole_number
+from cryptodse.user.verilog_values import whole_number
 
 _MOST_ITEMS = _MOST_BITS = 64
 

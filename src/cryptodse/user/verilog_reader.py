@@ -13,13 +13,13 @@ from typing import Any
 
 from cryptodse.errors import KilledError, StageError, TimeLimitError
 from cryptodse.interfaces.params import Params
-from cryptodse.own.rtl import Rtl
-from cryptodse.own.rtl_places import Places
-from cryptodse.own.slang import DEFINES, Diagnostic, Slang, errors_in
-from cryptodse.own.source_tree import SourceTree
-from cryptodse.own.verilog_values import as_constant, as_name, is_name
-from cryptodse.own.wide_cases import has_wide_case
 from cryptodse.toolchain.tools import Toolchain
+from cryptodse.user.rtl import Rtl
+from cryptodse.user.rtl_places import Places
+from cryptodse.user.slang import DEFINES, Diagnostic, Slang, errors_in
+from cryptodse.user.source_tree import SourceTree
+from cryptodse.user.verilog_values import as_constant, as_name, is_name
+from cryptodse.user.wide_cases import has_wide_case
 
 MISSING_MODULE = (
     "Add the file that defines it to `sources`. If it is a vendor's cell, add a plain Verilog "

@@ -5,8 +5,8 @@ from typing import Literal
 
 from amaranth import ClockSignal, Instance, Module, Signal, Value
 
-from cryptodse.own.python_code import PythonCode
-from cryptodse.own.source_tree import SourceTree
+from cryptodse.user.python_code import PythonCode
+from cryptodse.user.source_tree import SourceTree
 
 READ_SECONDS = 300
 

@@ -10,10 +10,10 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 
-from cryptodse.own.bit_netlist import BitNetlist, Cell, Node, is_clocked, is_latch, pins, reach
-from cryptodse.own.rtl import Port
-from cryptodse.own.rtl_places import Line, Places
-from cryptodse.own.rtl_wrapper import INSTANCE, ONE_CLOCK
+from cryptodse.user.bit_netlist import BitNetlist, Cell, Node, is_clocked, is_latch, pins, reach
+from cryptodse.user.rtl import Port
+from cryptodse.user.rtl_places import Line, Places
+from cryptodse.user.rtl_wrapper import INSTANCE, ONE_CLOCK
 
 # Reads at a computed index. A table may have entries that nothing drives and nothing selects.
 LOOK_UPS = ("$bmux", "$shiftx", "$shift")

@@ -9,8 +9,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from cryptodse.interfaces.c_source import c_name
-from cryptodse.own.glue import Glue, Sign
-from cryptodse.own.source_tree import LINKED_SUFFIXES, SourceTree
+from cryptodse.user.glue import Glue, Sign
+from cryptodse.user.source_tree import LINKED_SUFFIXES, SourceTree
 
 _COMMENT = re.compile(r"/\*.*?\*/|//[^\r\n]*", re.DOTALL)
 
