@@ -3,24 +3,20 @@
 import random
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from cryptodse.interfaces.calls import Exercise, Status
 from cryptodse.interfaces.params import Params
 from cryptodse.interfaces.request import Request
 from cryptodse.interfaces.workload import AAD_BYTES, BYTES, IV_BYTES, KEY_BYTES, TAG_BYTES
 from cryptodse.primitives.keyed.parts import PartsExercises
-from cryptodse.primitives.keyed.script import KEY_HANDLE_BYTES, Script
-
-if TYPE_CHECKING:
-    from cryptodse.primitives.keyed.algorithm import Keyed
+from cryptodse.primitives.keyed.script import KEY_HANDLE_BYTES, KeyedLike, Script
 
 _AAD_SIZES = (0, 0, 1, 13, 14, 15, 16, 17, 30, 45)
 _KEY_SIZES = (0, 1, 20, 63, 64, 65, 127, 128, 129, 200)
 
 
 class Exercises:
-    def __init__(self, algorithm: "Keyed", rng: random.Random, *, decrypts: bool) -> None:
+    def __init__(self, algorithm: KeyedLike, rng: random.Random, *, decrypts: bool) -> None:
         self._algorithm = algorithm
         self._rules = algorithm.rules
         self._rng = rng

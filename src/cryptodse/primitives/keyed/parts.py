@@ -4,14 +4,10 @@ import random
 import struct
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from cryptodse.interfaces.calls import Argument, Buffer, Exercise, Slice, Status, Symbol
 from cryptodse.interfaces.request import Request
-from cryptodse.primitives.keyed.script import Script
-
-if TYPE_CHECKING:
-    from cryptodse.primitives.keyed.algorithm import Keyed
+from cryptodse.primitives.keyed.script import KeyedLike, Script
 
 CIPHER_CONTEXT_BYTES = 304  # sizeof(cdse_cipher_context); the guard bytes around each check it
 
@@ -29,7 +25,7 @@ _CUTS = {
 class PartsScript(Script):
     """Also keeps what the reference says of each output."""
 
-    def __init__(self, algorithm: "Keyed", rng: random.Random | None = None) -> None:
+    def __init__(self, algorithm: KeyedLike, rng: random.Random | None = None) -> None:
         super().__init__(algorithm.symbol, algorithm.rules, rng)
         self._reference = algorithm.reference
         self._expected = b""
@@ -130,7 +126,7 @@ class PartsExercises:
 
     def __init__(
         self,
-        algorithm: "Keyed",
+        algorithm: KeyedLike,
         rng: random.Random,
         make_request: Callable[[int], Request],
         *,

@@ -1,12 +1,29 @@
 """Turn requests into calls of the keyed API."""
 
 import random
+from typing import Protocol
 
 from cryptodse.interfaces.calls import Argument, Buffer, Call, Program, Status, Symbol
+from cryptodse.interfaces.params import Params
 from cryptodse.interfaces.request import Request
 from cryptodse.primitives.keyed.rules import Rules
 
 KEY_HANDLE_BYTES = 1000  # sizeof(cdse_key); the guard bytes around each handle check it
+
+
+class KeyedLike(Protocol):
+    """What the exercises need of a keyed algorithm, which in turn offers them."""
+
+    @property
+    def symbol(self) -> Symbol: ...
+    @property
+    def rules(self) -> Rules: ...
+    @property
+    def boundary_lengths(self) -> list[int]: ...
+    def request(self, workload: Params, rng: random.Random) -> Request: ...
+    def special_requests(self, rng: random.Random) -> dict[str, Request]: ...
+    def inverse(self, encryption: Request) -> Request: ...
+    def reference(self, request: Request) -> bytes: ...
 
 
 class Script:
