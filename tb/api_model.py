@@ -16,9 +16,9 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, precondition, rule
 
 from cryptodse.interfaces.calls import Buffer, Call, Program, Status, Symbol
-from cryptodse.primitives.hashing.exercises import CONTEXT_BYTES
-from cryptodse.primitives.keyed.parts import CIPHER_CONTEXT_BYTES
-from cryptodse.primitives.keyed.script import KEY_HANDLE_BYTES
+from cryptodse.kinds.hashing.exercises import CONTEXT_BYTES
+from cryptodse.kinds.keyed.parts import CIPHER_CONTEXT_BYTES
+from cryptodse.kinds.keyed.script import KEY_HANDLE_BYTES
 
 HASHES = {"sha_256": hashlib.sha256, "sha3_256": hashlib.sha3_256, "shake128": hashlib.shake_128}
 XOF, HMAC = "shake128", "hmac_sha_256"

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from cryptodse.interfaces.params import Params
-from cryptodse.primitives.hashing.exercises import interleaved
+from cryptodse.kinds.hashing.exercises import interleaved
 from cryptodse.primitives.sha2.algorithms import HASHES
 from cryptodse.synth.yosys import SynthesiseCore, Technology
 from cryptodse.verify.checks import checks_of

@@ -12,9 +12,9 @@ from Crypto.Cipher import AES
 
 from cryptodse.interfaces.calls import Buffer, Call, Exercise, Program, Symbol
 from cryptodse.interfaces.design import Design
+from cryptodse.kinds.hashing.exercises import Script
+from cryptodse.kinds.keyed.script import KEY_HANDLE_BYTES
 from cryptodse.primitives.aes.primitive import AesPrimitive
-from cryptodse.primitives.hashing.exercises import Script
-from cryptodse.primitives.keyed.script import KEY_HANDLE_BYTES
 from cryptodse.registry import built_in
 from tb.designs import ALL_AES, point, three_engines
 from tb.runs import errors

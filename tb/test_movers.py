@@ -7,7 +7,7 @@ import pytest
 
 from cryptodse.interfaces.calls import Buffer, Call, Exercise, Program, Status
 from cryptodse.interfaces.memory_map import GUEST_BASE, RAM_END
-from cryptodse.primitives.hashing.exercises import interleaved
+from cryptodse.kinds.hashing.exercises import interleaved
 from cryptodse.primitives.keccak.algorithms import ALGORITHMS as KECCAK
 from cryptodse.primitives.sha2.algorithms import HASHES
 from tb.designs import point

@@ -10,8 +10,8 @@ from cryptodse.interfaces.calls import Status
 from cryptodse.interfaces.memory_map import GUEST_BASE
 from cryptodse.interfaces.params import Params
 from cryptodse.interfaces.request import Request
+from cryptodse.kinds.keyed.parts import PartsScript
 from cryptodse.primitives.aes.primitive import AesPrimitive
-from cryptodse.primitives.keyed.parts import PartsScript
 from tb.designs import ALL_AES, point, three_engines
 from tb.runs import ROUGH, errors, full
 

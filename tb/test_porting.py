@@ -15,7 +15,7 @@ from cryptodse.interfaces.algorithm import InputError
 from cryptodse.interfaces.calls import Exercise, Status
 from cryptodse.interfaces.params import Params
 from cryptodse.interfaces.request import Request
-from cryptodse.primitives.keyed.script import Script
+from cryptodse.kinds.keyed.script import Script
 from cryptodse.stages.stage import write_files
 from tb.designs import point
 from tb.porting.build import CACHE_HOOKS, build, link, shell

@@ -9,7 +9,7 @@ from cryptodse.errors import StageError
 from cryptodse.firmware.compile import Compile
 from cryptodse.interfaces.calls import Buffer, Call, Exercise, Program, Status
 from cryptodse.interfaces.request import Request
-from cryptodse.primitives.hashing.exercises import Script, interleaved
+from cryptodse.kinds.hashing.exercises import Script, interleaved
 from cryptodse.primitives.keccak.algorithms import ALGORITHMS
 from cryptodse.verify.exercising import CALM
 from cryptodse.verify.probe import Probe

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from cryptodse.interfaces.calls import Status
-from cryptodse.primitives.hashing.exercises import Script
+from cryptodse.kinds.hashing.exercises import Script
 from cryptodse.primitives.sha2.algorithms import HASHES
 from cryptodse.soc.verilog import GenerateSubsystem
 from cryptodse.synth.yosys import SynthesiseSubsystem, Technology

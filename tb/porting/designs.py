@@ -3,7 +3,7 @@
 import random
 from dataclasses import replace
 
-from cryptodse.primitives.hashing.exercises import interleaved
+from cryptodse.kinds.hashing.exercises import interleaved
 from cryptodse.registry import built_in
 from tb.designs import point
 

@@ -13,9 +13,9 @@ from cryptodse.interfaces.attachment import CUSTOM_2, Instruction
 from cryptodse.interfaces.c_source import c_name
 from cryptodse.interfaces.design import Primitive
 from cryptodse.interfaces.params import Parameter
+from cryptodse.kinds.hashing.algorithm import Hash
 from cryptodse.primitives.aes.algorithms import modes_of
 from cryptodse.primitives.aes.any_cipher import AnyCipher
-from cryptodse.primitives.hashing.algorithm import Hash
 from cryptodse.registry import BUILT_IN, Registry
 from cryptodse.user import driven
 from cryptodse.user.algorithms import OwnHash

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.interfaces.c_source import header
 from cryptodse.interfaces.request import Request
-from cryptodse.primitives.hashing.algorithm import Hash
-from cryptodse.primitives.keyed.algorithm import Keyed
+from cryptodse.kinds.hashing.algorithm import Hash
+from cryptodse.kinds.keyed.algorithm import Keyed
 from cryptodse.user.python_code import BytesFunction
 
 

@@ -15,8 +15,8 @@ from cryptodse.interfaces.c_source import c_name, defines, header
 from cryptodse.interfaces.design import BUS, Coupling, Engine, InstructionModels, Primitive, Sources
 from cryptodse.interfaces.memory_map import FOREIGN_BYTES, REGISTERS_BASE, window_of
 from cryptodse.interfaces.params import Parameter, Params
-from cryptodse.primitives.hashing.algorithm import Hash
-from cryptodse.primitives.keyed.algorithm import Keyed
+from cryptodse.kinds.hashing.algorithm import Hash
+from cryptodse.kinds.keyed.algorithm import Keyed
 from cryptodse.resources import read_files
 from cryptodse.user.primitive import C_FOLDER, OwnPrimitive
 from cryptodse.user.python_code import PythonCode

@@ -8,7 +8,7 @@ from cryptodse.interfaces.algorithm import Algorithm, InputError, built_in_algor
 from cryptodse.interfaces.c_source import header
 from cryptodse.interfaces.design import Primitive, Sources
 from cryptodse.interfaces.params import Parameter, Params
-from cryptodse.primitives.hashing.algorithm import Hash
+from cryptodse.kinds.hashing.algorithm import Hash
 from cryptodse.user.algorithms import declarations
 from cryptodse.user.read_rtl import ReadRtl
 from cryptodse.user.rtl import Rtl

@@ -12,8 +12,8 @@ from cryptodse.interfaces.core_model import CoreModel, Shape, random_bytes
 from cryptodse.interfaces.design import BUS_BITS, Coupling, Primitive, Sources
 from cryptodse.interfaces.params import Params
 from cryptodse.interfaces.request import Request
-from cryptodse.primitives.hashing.algorithm import Hash
-from cryptodse.primitives.lengths import class_of
+from cryptodse.kinds.hashing.algorithm import Hash
+from cryptodse.kinds.lengths import class_of
 from cryptodse.resources import read_files
 from cryptodse.user.primitive import C_FOLDER, OwnPrimitive
 from cryptodse.user.rtl import Role, Rtl

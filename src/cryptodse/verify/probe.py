@@ -17,7 +17,7 @@ from cryptodse.interfaces.core_model import CoreModel, Shape, random_bytes
 from cryptodse.interfaces.design import Primitive, Sources
 from cryptodse.interfaces.params import Parameter, Params
 from cryptodse.interfaces.request import Request
-from cryptodse.primitives.lengths import class_of
+from cryptodse.kinds.lengths import class_of
 
 MIX = Operation(name="mix", code=0b010101, window=4, step=4)
 # With the opposite code, so that each bit of the field is seen both ways. It takes all its input

@@ -13,13 +13,13 @@ from cryptodse.interfaces.params import Parameter, Params
 from cryptodse.interfaces.request import Request
 from cryptodse.interfaces.vectors import Case, Record
 from cryptodse.interfaces.workload import DIRECTION
+from cryptodse.kinds.keyed.algorithm import Keyed
+from cryptodse.kinds.keyed.rules import Rules
 from cryptodse.primitives.aes import reference
 from cryptodse.primitives.aes.acvp import aes_acvp_cases
 from cryptodse.primitives.aes.any_cipher import AnyCipher
 from cryptodse.primitives.aes.operations import AEAD_MODES, BLOCK, INVERSE_MODES
 from cryptodse.primitives.aes.vectors import aes_cases
-from cryptodse.primitives.keyed.algorithm import Keyed
-from cryptodse.primitives.keyed.rules import Rules
 
 ENCRYPT_ONLY = Parameter(
     key="core.encrypt_only",

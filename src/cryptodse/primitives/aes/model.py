@@ -7,6 +7,7 @@ from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.interfaces.core import Command, Operation
 from cryptodse.interfaces.core_model import CoreModel, Shape, random_bytes
 from cryptodse.interfaces.request import Request
+from cryptodse.kinds.lengths import class_of, length_classes
 from cryptodse.primitives.aes import operations as ops
 from cryptodse.primitives.aes.algorithms import Aes
 from cryptodse.primitives.aes.any_cipher import AnyCipher
@@ -14,7 +15,6 @@ from cryptodse.primitives.aes.commands import commands_for, key_commands, messag
 from cryptodse.primitives.aes.operations import AEAD_MODES, BLOCK
 from cryptodse.primitives.aes.predictor import AUTHENTIC, Predictor
 from cryptodse.primitives.aes.reference import aead, iv_for_counter
-from cryptodse.primitives.lengths import class_of, length_classes
 
 _ANY_LENGTH = length_classes(BLOCK) | {"two blocks or more": range(32, 84)}
 _BLOCKS = {"empty": range(1), "one block": range(16, 17), "two blocks or more": range(32, 97, 16)}

@@ -11,13 +11,13 @@ from cryptodse.interfaces.core import Core, Operation
 from cryptodse.interfaces.core_model import CoreModel
 from cryptodse.interfaces.design import FIRMWARE, InstructionModels, Primitive, Sources
 from cryptodse.interfaces.params import Parameter, Params
+from cryptodse.kinds.keyed.algorithm import SHARED_C
 from cryptodse.primitives.aes import tables, zkn
 from cryptodse.primitives.aes.algorithms import ALGORITHMS, ENCRYPT_ONLY, Aes
 from cryptodse.primitives.aes.cipher import AesCipher
 from cryptodse.primitives.aes.core import AesCore
 from cryptodse.primitives.aes.model import AesModel
 from cryptodse.primitives.aes.operations import AEAD_MODES, CTR, Contents
-from cryptodse.primitives.keyed.algorithm import SHARED_C
 from cryptodse.resources import read_files
 
 _C = Path(__file__).parent / "c"

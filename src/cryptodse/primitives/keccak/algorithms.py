@@ -11,7 +11,7 @@ from cryptodse.interfaces.calls import Buffer, Call, Exercise, Program
 from cryptodse.interfaces.params import Params
 from cryptodse.interfaces.request import Request
 from cryptodse.interfaces.workload import BYTES
-from cryptodse.primitives.hashing.algorithm import Hash
+from cryptodse.kinds.hashing.algorithm import Hash
 from cryptodse.primitives.keccak.constants import PERMUTATION, SPONGES, STATE_BYTES
 from cryptodse.primitives.keccak.reference import permute
 

@@ -7,8 +7,8 @@ from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.interfaces.core import Command, Operation
 from cryptodse.interfaces.core_model import Shape, random_bytes
 from cryptodse.interfaces.request import Request
-from cryptodse.primitives.hashing.algorithm import Hash
-from cryptodse.primitives.hashing.model import WHOLE_STATE, HashModel, HashOperations
+from cryptodse.kinds.hashing.algorithm import Hash
+from cryptodse.kinds.hashing.model import WHOLE_STATE, HashModel, HashOperations
 from cryptodse.primitives.keccak import operations as ops
 from cryptodse.primitives.keccak.algorithms import ALGORITHMS
 from cryptodse.primitives.keccak.constants import PERMUTATION, STATE_BYTES

@@ -9,10 +9,10 @@ from Crypto.Hash import HMAC, SHA224, SHA256, SHA384, SHA512
 from cryptodse.interfaces.acvp import AcvpTest
 from cryptodse.interfaces.request import Request
 from cryptodse.interfaces.vectors import Case, Record, Skipped, Vector
-from cryptodse.primitives.hashing.algorithm import Hash
-from cryptodse.primitives.keyed.acvp import mac_case
-from cryptodse.primitives.keyed.algorithm import Keyed
-from cryptodse.primitives.keyed.rules import Rules
+from cryptodse.kinds.hashing.algorithm import Hash
+from cryptodse.kinds.keyed.acvp import mac_case
+from cryptodse.kinds.keyed.algorithm import Keyed
+from cryptodse.kinds.keyed.rules import Rules
 from cryptodse.primitives.sha2.constants import VARIANTS, Variant
 
 _REFERENCES: dict[str, Any] = {

@@ -6,9 +6,9 @@ from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.interfaces.core import Command
 from cryptodse.interfaces.core_model import Shape, random_bytes
 from cryptodse.interfaces.request import Request
-from cryptodse.primitives.hashing.algorithm import Hash
-from cryptodse.primitives.hashing.model import WHOLE_STATE, HashModel, HashOperations
-from cryptodse.primitives.lengths import class_of
+from cryptodse.kinds.hashing.algorithm import Hash
+from cryptodse.kinds.hashing.model import WHOLE_STATE, HashModel, HashOperations
+from cryptodse.kinds.lengths import class_of
 from cryptodse.primitives.sha2 import operations as ops
 from cryptodse.primitives.sha2.algorithms import HASHES, HMACS
 from cryptodse.primitives.sha2.constants import Variant

@@ -6,7 +6,7 @@ from typing import Protocol
 from cryptodse.interfaces.calls import Argument, Buffer, Call, Program, Status, Symbol
 from cryptodse.interfaces.params import Params
 from cryptodse.interfaces.request import Request
-from cryptodse.primitives.keyed.rules import Rules
+from cryptodse.kinds.keyed.rules import Rules
 
 KEY_HANDLE_BYTES = 1000  # sizeof(cdse_key); the guard bytes around each handle check it
 

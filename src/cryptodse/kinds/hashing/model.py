@@ -8,8 +8,8 @@ from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.interfaces.core import Command, Operation
 from cryptodse.interfaces.core_model import CoreModel, Shape, random_bytes
 from cryptodse.interfaces.request import Request
-from cryptodse.primitives.hashing.algorithm import Hash
-from cryptodse.primitives.lengths import class_of
+from cryptodse.kinds.hashing.algorithm import Hash
+from cryptodse.kinds.lengths import class_of
 
 WHOLE_STATE = "whole state"
 

@@ -8,8 +8,8 @@ from cryptodse.interfaces.calls import Exercise, Status
 from cryptodse.interfaces.params import Params
 from cryptodse.interfaces.request import Request
 from cryptodse.interfaces.workload import AAD_BYTES, BYTES, IV_BYTES, KEY_BYTES, TAG_BYTES
-from cryptodse.primitives.keyed.parts import PartsExercises
-from cryptodse.primitives.keyed.script import KEY_HANDLE_BYTES, KeyedLike, Script
+from cryptodse.kinds.keyed.parts import PartsExercises
+from cryptodse.kinds.keyed.script import KEY_HANDLE_BYTES, KeyedLike, Script
 
 _AAD_SIZES = (0, 0, 1, 13, 14, 15, 16, 17, 30, 45)
 _KEY_SIZES = (0, 1, 20, 63, 64, 65, 127, 128, 129, 200)

@@ -6,7 +6,7 @@ from cryptodse.interfaces.acvp import AcvpTest
 from cryptodse.interfaces.request import Request
 from cryptodse.interfaces.vectors import OUT_OF_RANGE, Case, Skipped, Vector
 from cryptodse.interfaces.workload import MAX_PAYLOAD
-from cryptodse.primitives.hashing.vectors import ITERATIONS, DigestChain, XofChain, output_lengths
+from cryptodse.kinds.hashing.vectors import ITERATIONS, DigestChain, XofChain, output_lengths
 
 
 def digest_cases(

@@ -14,10 +14,10 @@ from cryptodse.interfaces.params import Parameter, Params
 from cryptodse.interfaces.request import Request
 from cryptodse.interfaces.vectors import Case, Record
 from cryptodse.interfaces.workload import OUTPUT_BYTES
-from cryptodse.primitives.hashing.acvp import digest_cases, xof_cases
-from cryptodse.primitives.hashing.exercises import CONTEXT_BYTES, Exercises
-from cryptodse.primitives.hashing.vectors import hash_cases
-from cryptodse.primitives.lengths import length_classes
+from cryptodse.kinds.hashing.acvp import digest_cases, xof_cases
+from cryptodse.kinds.hashing.exercises import CONTEXT_BYTES, Exercises
+from cryptodse.kinds.hashing.vectors import hash_cases
+from cryptodse.kinds.lengths import length_classes
 
 SHARED_C = Path(__file__).parent
 

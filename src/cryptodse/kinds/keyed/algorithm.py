@@ -20,9 +20,9 @@ from cryptodse.interfaces.workload import (
     MESSAGES,
     TAG_BYTES,
 )
-from cryptodse.primitives.keyed.exercises import Exercises
-from cryptodse.primitives.keyed.rules import Rules
-from cryptodse.primitives.keyed.script import Script
+from cryptodse.kinds.keyed.exercises import Exercises
+from cryptodse.kinds.keyed.rules import Rules
+from cryptodse.kinds.keyed.script import Script
 
 SHARED_C = Path(__file__).parent
 

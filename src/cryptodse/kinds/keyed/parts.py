@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from cryptodse.interfaces.calls import Argument, Buffer, Exercise, Slice, Status, Symbol
 from cryptodse.interfaces.request import Request
-from cryptodse.primitives.keyed.script import KeyedLike, Script
+from cryptodse.kinds.keyed.script import KeyedLike, Script
 
 CIPHER_CONTEXT_BYTES = 304  # sizeof(cdse_cipher_context); the guard bytes around each check it
 
