@@ -11,7 +11,7 @@ from cryptodse.primitives.keccak.algorithms import ALGORITHMS
 from cryptodse.primitives.keccak.reference import permute
 from cryptodse.primitives.sha2.algorithms import HASHES
 from cryptodse.primitives.sha2.constants import VARIANTS
-from cryptodse.primitives.sha2.far_along import FarAlong
+from cryptodse.primitives.sha2.long_message import LongMessageHash
 
 
 def test_a_sponge_on_the_permutation_model_is_shake128():
@@ -68,5 +68,5 @@ def test_the_chosen_gcm_iv_makes_the_counter_wrap_in_32_bits_where_ctr_carries()
 def test_the_far_along_model_is_sha2_when_it_skips_nothing(variant):
     message = random.Random(0).randbytes(250)
     expected = hashlib.new(variant.name.replace("-", "", 1).replace("-", "_"), message).digest()
-    assert FarAlong.of(variant, 0).reference(Request(message)) == expected
+    assert LongMessageHash.of(variant, 0).reference(Request(message)) == expected
     assert HASHES[variant].reference(Request(message)) == expected

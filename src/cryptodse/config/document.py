@@ -27,7 +27,9 @@ class Text:
 
 
 @dataclass(frozen=True, eq=False)
-class Given:
+class ConfigEntry:
+    """A key and its values as the user wrote them, with the place to name in an error."""
+
     key: str
     place: str
     values: tuple[Text, ...]
@@ -38,10 +40,12 @@ class Given:
         return UsageError(f"{(value or self).place}: {self.key}: {message}")
 
 
-Section = dict[str, Given]
+Section = dict[str, ConfigEntry]
 
 
 class Document:
+    """A config file as YAML nodes, which know their lines."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
         text = read_text(path, MAX_FILE_BYTES)
@@ -106,7 +110,7 @@ class Document:
             if not node.value.strip():
                 raise UsageError(f"{place}: {name}: the value is missing")
         texts = tuple(Text(node.value.strip(), self.place(node)) for node in nodes)
-        section[name] = Given(name, place, texts, self.path.parent)
+        section[name] = ConfigEntry(name, place, texts, self.path.parent)
 
     def _syntax_error(self, error: MarkedYAMLError, text: str) -> UsageError:
         mark = error.problem_mark or error.context_mark
@@ -150,14 +154,14 @@ def _check_size(path: Path, text: str) -> None:
             raise UsageError(f"{place}: more than {MAX_VALUES:,} keys and values, aliases included")
 
 
-def from_option(key: str, text: str, option: str) -> Given:
+def from_option(key: str, text: str, option: str) -> ConfigEntry:
     """A setting from the command line. Commas make a list, with or without brackets."""
     parts = [
         part.strip(" '\"") for part in text.strip().removeprefix("[").removesuffix("]").split(",")
     ]
     if not all(parts):
         raise UsageError(f"{option}: {key}: a value is missing")
-    return Given(key, option, tuple(Text(part, option) for part in parts), whole=text)
+    return ConfigEntry(key, option, tuple(Text(part, option) for part in parts), whole=text)
 
 
 def from_set_options(assignments: list[str]) -> Section:

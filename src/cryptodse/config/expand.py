@@ -9,8 +9,8 @@ from functools import cache
 from typing import Any
 
 from cryptodse.config import keys
-from cryptodse.config.document import Given, Section, Text
-from cryptodse.config.layouts import Impossible, Layouts
+from cryptodse.config.document import ConfigEntry, Section, Text
+from cryptodse.config.possible_layouts import Impossible, PossibleLayouts
 from cryptodse.config.values import axis
 from cryptodse.errors import UsageError, suggest
 from cryptodse.interfaces.algorithm import CORE_ALGORITHMS, InputError, holds
@@ -35,11 +35,11 @@ class Expander:
 
     def __init__(self, registry: Registry, own_axes: Section | None = None) -> None:
         self._registry, self._own_axes = registry, own_axes or {}
-        self._used: set[Given] = set()
-        self._accepted: set[tuple[Given, Text]] = set()
-        self._refused: dict[tuple[Given, Text], UsageError] = {}
+        self._used: set[ConfigEntry] = set()
+        self._accepted: set[tuple[ConfigEntry, Text]] = set()
+        self._refused: dict[tuple[ConfigEntry, Text], UsageError] = {}
         self._impossible: dict[object, tuple[str, UsageError]] = {}
-        self._layouts = Layouts(registry)
+        self._layouts = PossibleLayouts(registry)
         self._axis = cache(self._read_axis)
         self._kind_axis = cache(axis)
 
@@ -117,14 +117,14 @@ class Expander:
 
         return self._layouts.of(section, values)
 
-    def _given(self, declared: Declared, section: Section) -> Given | None:
+    def _given(self, declared: Declared, section: Section) -> ConfigEntry | None:
         for spelling in declared.spellings:
             if spelling in section:
                 return section[spelling]
         core = declared.slot and declared.slot.primitive.own_name
         return self._own_axes.get(f"{core}.{declared.parameter.key}") if core else None
 
-    def _values(self, parameter: Parameter, given: Given | None, place: str) -> Sequence[Any]:
+    def _values(self, parameter: Parameter, given: ConfigEntry | None, place: str) -> Sequence[Any]:
         if given:
             return self._axis(parameter, given)
         if parameter.default is None and parameter.kind != "file":
@@ -133,7 +133,7 @@ class Expander:
             raise UsageError(f"{place}: {parameter.key} is missing ({parameter.help}).{hint}")
         return [parameter.default]
 
-    def _read_axis(self, parameter: Parameter, given: Given) -> Sequence[Setting | _Unknown]:
+    def _read_axis(self, parameter: Parameter, given: ConfigEntry) -> Sequence[Setting | _Unknown]:
         if parameter.kind != "choice":
             return axis(parameter, given)
         values: list[Setting | _Unknown] = []
@@ -146,7 +146,7 @@ class Expander:
                 self._refused[given, text] = refusal
         return list(dict.fromkeys(values))
 
-    def check_known(self, settings: Iterable[Given]) -> None:
+    def check_known(self, settings: Iterable[ConfigEntry]) -> None:
         known = dict.fromkeys(each.key for each in keys.all_parameters(self._registry))
         for given in settings:
             key, choices = given.key, known
@@ -163,7 +163,7 @@ class Expander:
                 misplaced = [each for each in choices if each.rpartition(".")[2] == last]
                 raise given.error(f"unknown key. {suggest(key, misplaced or siblings or choices)}")
 
-    def check_used(self, settings: Iterable[Given]) -> None:
+    def check_used(self, settings: Iterable[ConfigEntry]) -> None:
         for given in settings:
             if given not in self._used:
                 raise given.error(f"applies to none of these designs. {self._uses_of(given.key)}")

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from cryptodse.config.document import Given, Section
+from cryptodse.config.document import ConfigEntry, Section
 from cryptodse.config.paths import find_files, find_folders, path_of
 from cryptodse.config.values import single
 from cryptodse.errors import CryptodseError, UsageError, suggest
@@ -30,16 +30,16 @@ class Fields:
         self._contents: dict[str, list[str]] = {"includes": []}
         self.place = next((given.place for given in self._given.values()), "")
 
-    def get(self, name: str) -> Given | None:
+    def get(self, name: str) -> ConfigEntry | None:
         self._asked.append(name)
         return self._given.get(name)
 
-    def need(self, name: str, what: str) -> Given:
+    def need(self, name: str, what: str) -> ConfigEntry:
         if given := self.get(name):
             return given
         raise UsageError(f"{self.place}: {self._prefix}{name} is missing ({what})")
 
-    def under(self, group: str) -> dict[str, Given]:
+    def under(self, group: str) -> dict[str, ConfigEntry]:
         """By the rest of their names."""
         self._asked.append(f"{group}.")
         members = (name for name in self._given if name.startswith(f"{group}."))
@@ -74,12 +74,12 @@ class Fields:
             sources = _for_clang(listed, sources)
         if not sources:
             raise (excluded or listed).error("leaves no source")
-        with blaming(listed):
+        with errors_placed_at(listed):
             tree = SourceTree.read(listed.folder, sources, folders, language.include)
         self._contents[name] = [file.digest for file in tree.files]
         return tree
 
-    def code(self, given: Given, *, may_be_plug_in: bool = False) -> PythonCode:
+    def code(self, given: ConfigEntry, *, may_be_plug_in: bool = False) -> PythonCode:
         code = _python_code(given, may_be_plug_in=may_be_plug_in)
         self._contents[given.key.removeprefix(self._prefix)] = [
             code.name,
@@ -113,7 +113,7 @@ class Fields:
                 raise given.error(f"unknown key. {suggest(name, known)}")
 
 
-def _for_clang(given: Given, paths: list[Path]) -> list[Path]:
+def _for_clang(given: ConfigEntry, paths: list[Path]) -> list[Path]:
     """People list their headers too, as CMake lets them."""
     sources = [path for path in paths if path.suffix not in (".h", ".inc")]
     for path in sources:
@@ -125,7 +125,7 @@ def _for_clang(given: Given, paths: list[Path]) -> list[Path]:
     return sources
 
 
-def word(given: Given, pattern: str = IDENTIFIER, what: str = "a plain name") -> str:
+def word(given: ConfigEntry, pattern: str = IDENTIFIER, what: str = "a plain name") -> str:
     """Only what matches may reach a tool's script."""
     text, *others = (value.text for value in given.values)
     if others:
@@ -135,18 +135,18 @@ def word(given: Given, pattern: str = IDENTIFIER, what: str = "a plain name") ->
     return text
 
 
-def integer(given: Given, allowed: range) -> int:
+def integer(given: ConfigEntry, allowed: range) -> int:
     low, high = allowed.start, allowed.stop - 1
     value = single(Parameter(key="", help="", kind="size", minimum=low, maximum=high), given)
     assert isinstance(value, int)
     return value
 
 
-def _python_code(given: Given, *, may_be_plug_in: bool) -> PythonCode:
+def _python_code(given: ConfigEntry, *, may_be_plug_in: bool) -> PythonCode:
     path, colon, name = given.values[0].text.rpartition(":")
     if not colon and not may_be_plug_in:
         raise given.error("write FILE.py:NAME")
-    with blaming(given):
+    with errors_placed_at(given):
         try:
             code = (
                 PythonCode.in_file(path_of(given, path), name)
@@ -160,7 +160,7 @@ def _python_code(given: Given, *, may_be_plug_in: bool) -> PythonCode:
 
 
 @contextmanager
-def blaming(given: Given) -> Iterator[None]:
+def errors_placed_at(given: ConfigEntry) -> Iterator[None]:
     try:
         yield
     except CryptodseError as error:

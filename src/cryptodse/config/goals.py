@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from ruamel.yaml.nodes import MappingNode, Node
 
-from cryptodse.config.document import Document, Given, Section, Text
+from cryptodse.config.document import ConfigEntry, Document, Section, Text
 from cryptodse.config.values import single
 from cryptodse.errors import UsageError, suggest
 from cryptodse.interfaces.metrics import Constraint
@@ -33,7 +33,7 @@ def read_goals(
     """Refuses a metric that none of `points` will have; with no points, any will do."""
     all_params = [point.params for point in points]
 
-    def metric(given: Given, name: Text) -> str:
+    def metric(given: ConfigEntry, name: Text) -> str:
         found = METRICS.get(name.text.lower().replace("-", "_"))
         if found is None:
             raise given.error(f"'{name.text}' is no metric. {suggest(name.text, METRICS)}", name)
@@ -59,7 +59,7 @@ def read_goals(
     return Goals(tuple(dict.fromkeys(names)), tuple(limits))
 
 
-def _constraint(metric: str, bound: str, given: Given) -> Constraint:
+def _constraint(metric: str, bound: str, given: ConfigEntry) -> Constraint:
     text = given.values[0].text
     if not bound and (sign := re.match("|".join(_SIGNS), text)):
         bound, text = _SIGNS[sign[0]], text[sign.end() :].strip()

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ruamel.yaml.nodes import Node, ScalarNode
 
-from cryptodse.config.document import Document, Given, Section, Text
+from cryptodse.config.document import ConfigEntry, Document, Section, Text
 from cryptodse.config.expand import Expander
 from cryptodse.config.goals import Goals, read_goals
 from cryptodse.config.published import Paper, read_paper
@@ -134,14 +134,14 @@ def _baselines(
     document: Document | None, node: Node | None, points: tuple[Point, ...], registry: Registry
 ) -> dict[Params, tuple[Point, ...]]:
     place = document.place(node or document.root) if document else _COMMAND_LINE
-    chosen = {"coupling": Given("coupling", place, (Text("software", place),))}
+    chosen = {"coupling": ConfigEntry("coupling", place, (Text("software", place),))}
     if isinstance(node, ScalarNode):
-        chosen["firmware"] = Given("baseline", place, (Text(node.value, place),))
+        chosen["firmware"] = ConfigEntry("baseline", place, (Text(node.value, place),))
     elif document and node is not None:
         named = document.section(node, "baseline")
         chosen |= {key: given for key, given in named.items() if not key.startswith("program.")}
         if registry.program and registry.program.own_build:
-            chosen[BUILD.key] = Given(BUILD.key, place, (Text(OWN_BUILD, place),))
+            chosen[BUILD.key] = ConfigEntry(BUILD.key, place, (Text(OWN_BUILD, place),))
         elif any(name == "program" for name, _, _ in document.items(node, "baseline")):
             raise UsageError(f"{place}: baseline.program: needs keys, such as `glue: none`")
         Expander(registry).check_known(chosen.values())

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from cryptodse.config.document import Given, Section, Text
+from cryptodse.config.document import ConfigEntry, Section, Text
 from cryptodse.config.fields import IDENTIFIER, Fields, integer, word
 from cryptodse.config.values import axis
 from cryptodse.errors import UsageError, suggest
@@ -79,7 +79,7 @@ class _Definition:
             OwnHash(name, block, size, BytesFunction(fields.code(reference), size))
         ]
 
-    def new_name(self, given: Given) -> str:
+    def new_name(self, given: ConfigEntry) -> str:
         name = word(given, _NAME, "lower-case letters and digits, joined by - or _")
         if name in self.known.algorithms or c_name(name) in self.known.families:
             raise given.error(
@@ -120,7 +120,7 @@ class _Definition:
         return Rtl(self.name, source, top, defines, tuple(ports), ties, seconds, fields.place)
 
 
-def _number(given: Given, value: Text) -> int | None:
+def _number(given: ConfigEntry, value: Text) -> int | None:
     """Of any width, and perhaps a Verilog literal."""
     try:
         return whole_number(value.text)
@@ -128,12 +128,12 @@ def _number(given: Given, value: Text) -> int | None:
         raise given.error(f"'{value.text}' is not a valid number: {error}", value) from None
 
 
-def _tie(name: str, given: Given) -> Tie:
+def _tie(name: str, given: ConfigEntry) -> Tie:
     value = _number(given, given.values[0]) if len(given.values) == 1 else None
     return Tie(name, integer(given, range(1 << 63)) if value is None else value, given.place)
 
 
-def _parameter(name: str, given: Given) -> Parameter:
+def _parameter(name: str, given: ConfigEntry) -> Parameter:
     """Whole numbers of up to 63 bits, of which `--set` may give others; or the values listed.
 
     Wider numbers and Verilog literals stay text, which keeps their width and every digit.

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterable
 from dataclasses import replace
 
-from cryptodse.config.document import Given, Section
+from cryptodse.config.document import ConfigEntry, Section
 from cryptodse.config.fields import Fields, word
 from cryptodse.config.values import axis, single
 from cryptodse.interfaces.params import Parameter
@@ -83,7 +83,7 @@ def _expected(fields: Fields) -> list[Expected]:
     return []
 
 
-def _names(given: Given | None, choices: Iterable[str]) -> list[str]:
+def _names(given: ConfigEntry | None, choices: Iterable[str]) -> list[str]:
     if given is None:
         return []
     return [*map(str, axis(Parameter(key="", help="", choices=(*choices,)), given))]

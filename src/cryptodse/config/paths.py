@@ -9,16 +9,16 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from cryptodse.config.document import Given, Text
+from cryptodse.config.document import ConfigEntry, Text
 
 MOST_MATCHES = 10_000
 
 
-def path_of(given: Given, text: str) -> Path:
+def path_of(given: ConfigEntry, text: str) -> Path:
     return given.folder / os.path.expanduser(text.replace("\0", ""))
 
 
-def find_files(given: Given, suffixes: Sequence[str]) -> list[Path]:
+def find_files(given: ConfigEntry, suffixes: Sequence[str]) -> list[Path]:
     """In the order given, each once. A folder stands for its own files with these suffixes."""
     files: dict[Path, Path] = {}
     for value in given.values:
@@ -39,7 +39,7 @@ def find_files(given: Given, suffixes: Sequence[str]) -> list[Path]:
     return [*files.values()]
 
 
-def find_folders(given: Given) -> list[Path]:
+def find_folders(given: ConfigEntry) -> list[Path]:
     folders = []
     for value in given.values:
         found = [path for path in _matches(given, value) if os.path.isdir(path)]
@@ -49,7 +49,7 @@ def find_folders(given: Given) -> list[Path]:
     return [*dict.fromkeys(folders)]
 
 
-def _matches(given: Given, value: Text) -> list[Path]:
+def _matches(given: ConfigEntry, value: Text) -> list[Path]:
     """A name that exists stands for itself, whatever characters it has."""
     if os.path.exists(path := path_of(given, value.text)):
         return [path]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from cryptodse.config import keys
-from cryptodse.config.document import Given, Section
+from cryptodse.config.document import ConfigEntry, Section
 from cryptodse.config.values import single
 from cryptodse.interfaces.params import Parameter, Params
 from cryptodse.measure.limits import LIMITS, Limits
@@ -16,7 +16,7 @@ class Search:
     seed: int = 0
 
 
-def steers_the_sweep(given: Given) -> bool:
+def steers_the_sweep(given: ConfigEntry) -> bool:
     return given.key.startswith(("limits.", "search."))
 
 

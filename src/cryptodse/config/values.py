@@ -5,7 +5,7 @@ import re
 from dataclasses import replace
 from decimal import Decimal
 
-from cryptodse.config.document import Given, Text
+from cryptodse.config.document import ConfigEntry, Text
 from cryptodse.errors import suggest
 from cryptodse.files import UserFile
 from cryptodse.interfaces.params import Parameter, Setting
@@ -22,7 +22,7 @@ _UNITS = {
 }
 
 
-def axis(parameter: Parameter, given: Given) -> list[Setting]:
+def axis(parameter: Parameter, given: ConfigEntry) -> list[Setting]:
     """The distinct values that `given` asks for."""
     if parameter.kind == "set":
         members = {_choice(parameter, given, text) for text in given.values}
@@ -35,7 +35,7 @@ def axis(parameter: Parameter, given: Given) -> list[Setting]:
     return list(dict.fromkeys(read(parameter, given, text) for text in given.values))
 
 
-def single(parameter: Parameter, given: Given) -> Setting:
+def single(parameter: Parameter, given: ConfigEntry) -> Setting:
     if given.whole and re.fullmatch(THOUSANDS, given.whole):  # it cannot be a list
         given = replace(given, values=(Text(given.whole, given.place),))
     values = axis(parameter, given)
@@ -44,7 +44,7 @@ def single(parameter: Parameter, given: Given) -> Setting:
     return values[0]
 
 
-def _choice(parameter: Parameter, given: Given, value: Text) -> Setting:
+def _choice(parameter: Parameter, given: ConfigEntry, value: Text) -> Setting:
     if value.text in parameter.choices:  # a user's own choices may differ only in spelling
         return value.text
     number = _number(value.text, {"": 1})
@@ -58,7 +58,7 @@ def _choice(parameter: Parameter, given: Given, value: Text) -> Setting:
     raise given.error(f"'{value.text}' is not valid. {suggest(typed, parameter.choices)}", value)
 
 
-def _file(parameter: Parameter, given: Given, value: Text) -> Setting:
+def _file(parameter: Parameter, given: ConfigEntry, value: Text) -> Setting:
     path = given.folder / os.path.expanduser(value.text)  # noqa: PTH111  # this one never raises
     try:
         if path.exists() and not path.is_file():
@@ -76,7 +76,7 @@ def _spelling(name: str) -> str:
     return {"yes": "true", "on": "true", "no": "false", "off": "false"}.get(name, name)
 
 
-def _with_thousands_joined(given: Given) -> Given:
+def _with_thousands_joined(given: ConfigEntry) -> ConfigEntry:
     """In a list or an option, the commas of 4,096 have split it. The zero gives that away."""
     first, *others = given.values
     split = [value for value in others if re.match(r"0\d\d(?![\d.])", value.text)]
@@ -91,7 +91,7 @@ def _with_thousands_joined(given: Given) -> Given:
     return replace(given, values=(Text(joined, first.place),))
 
 
-def _quantity(parameter: Parameter, given: Given, value: Text) -> Setting:
+def _quantity(parameter: Parameter, given: ConfigEntry, value: Text) -> Setting:
     is_size = parameter.kind == "size"
     number = _number(value.text, _UNITS if is_size else {"": 1})
     if number is None:

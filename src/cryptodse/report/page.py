@@ -7,8 +7,8 @@ from typing import Any
 from cryptodse.interfaces.metrics import SYNTHESIS_NOISE
 from cryptodse.measure.area_metrics import FPGA
 from cryptodse.registry import METRICS
-from cryptodse.report.asides import asides
 from cryptodse.report.choice import choice_heading, reasons_for
+from cryptodse.report.extra_tables import extra_tables
 from cryptodse.report.html import render
 from cryptodse.report.labels import (
     cell_text,
@@ -69,7 +69,7 @@ def to_html(results: Results) -> str:
         data=data,
         labels=labels,
         failed=failed,
-        asides=asides(results),
+        extra_tables=extra_tables(results),
         marks=used,
         goals=" ".join([_goals(results), *coverage_notes(results)]),
         metrics=metrics,

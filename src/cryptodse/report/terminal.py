@@ -8,8 +8,8 @@ from rich.table import Table
 from rich.text import Text
 
 from cryptodse.registry import METRICS
-from cryptodse.report.asides import asides
 from cryptodse.report.choice import choice_heading, reasons_for
+from cryptodse.report.extra_tables import extra_tables
 from cryptodse.report.labels import cell_text, group_title, labels_by_id
 from cryptodse.report.notes import Mark, conditions_note, coverage_notes, main_metrics, marks_by_id
 from cryptodse.results.choice import Choice, choose
@@ -42,14 +42,14 @@ def print_results(console: Console, results: Results) -> None:
         if hidden := len(group.points) - len(shown):
             console.print(Text(f"{hidden} more designs are in the report."))
         console.print(Text(f"{conditions_note(group.points)}\n"))
-    for aside in asides(results):
-        table = plain_table(aside.title)
-        for index, heading in enumerate(aside.headings):
-            table.add_column(heading, justify="left" if index < aside.text_columns else "right")
-        for row in aside.rows:
+    for extra in extra_tables(results):
+        table = plain_table(extra.title)
+        for index, heading in enumerate(extra.headings):
+            table.add_column(heading, justify="left" if index < extra.text_columns else "right")
+        for row in extra.rows:
             table.add_row(*map(Text, row))
         console.print(table)
-        console.print(Text(f"{aside.note}\n"))
+        console.print(Text(f"{extra.note}\n"))
     notes = [f"{mark.symbol} {mark.meaning}" for mark in used]
     if len(groups) > _TABLES:
         notes.append(f"{len(groups) - _TABLES} more workloads are in the report.")

@@ -19,7 +19,7 @@ from cryptodse.errors import DiskFullError, StageError
 from cryptodse.stages.keys import key_of
 from cryptodse.stages.stage import RECORD_NAME, Artifact, Facts, Outcome, Stage, Work, digest
 from cryptodse.toolchain.folders import cache_folder, make_lockable
-from cryptodse.toolchain.process import LOG_NAME, patiently
+from cryptodse.toolchain.process import LOG_NAME, acquire_unless_interrupted
 from cryptodse.toolchain.tools import Toolchain
 
 IN_USE_NAME = "in-use.lock"
@@ -126,7 +126,7 @@ class Cache:
     def _writing(self, entry: Path) -> Iterator[None]:
         try:
             entry.parent.mkdir(exist_ok=True)
-            with patiently(FileLock(entry.with_suffix(".lock"))):
+            with acquire_unless_interrupted(FileLock(entry.with_suffix(".lock"))):
                 yield
         except OSError as error:
             if error.errno in (errno.ENOSPC, errno.EDQUOT):

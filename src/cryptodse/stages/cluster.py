@@ -65,7 +65,7 @@ class ClusterRunner(Runner):
 
     def check_workers(self) -> None:
         """Each piece of work checks again, for workers that join later."""
-        problems = self._client.run(_check_patiently, self._identity, on_error="return")
+        problems = self._client.run(_check_in_a_thread, self._identity, on_error="return")
         for address, problem in problems.items():
             if problem:
                 raise UsageError(f"worker {address}: {problem}")
@@ -175,7 +175,7 @@ def _abandon(token: str) -> None:
     kill_tools_of(set(_working_for[token]))
 
 
-async def _check_patiently(wanted: dict[str, str]) -> str | None:
+async def _check_in_a_thread(wanted: dict[str, str]) -> str | None:
     """Fetching the tools takes minutes, in which the worker's event loop must go on answering."""
     return await asyncio.to_thread(_check, wanted)
 

@@ -83,7 +83,7 @@ def check_not_stopping() -> None:
         raise StageError("interrupted")
 
 
-def patiently(lock: BaseFileLock) -> AcquireReturnProxy:
+def acquire_unless_interrupted(lock: BaseFileLock) -> AcquireReturnProxy:
     """Wait for the lock, unless the run is interrupted."""
     while True:
         try:

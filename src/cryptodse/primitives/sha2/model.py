@@ -12,7 +12,7 @@ from cryptodse.kinds.lengths import class_of
 from cryptodse.primitives.sha2 import operations as ops
 from cryptodse.primitives.sha2.algorithms import HASHES, HMACS
 from cryptodse.primitives.sha2.constants import Variant
-from cryptodse.primitives.sha2.far_along import FarAlong
+from cryptodse.primitives.sha2.long_message import LongMessageHash
 
 _WIPE_SHAPE = (ops.WIPE.name, WHOLE_STATE)
 
@@ -88,7 +88,7 @@ class Sha2Model(HashModel):
             variant = rng.choice(self._contents.variants)
             block, upper = variant.family.block_bytes, rng.getrandbits(ops.COUNT_BITS + 1 - bit)
             skipped = (upper << bit + 1 | 1 << bit) - block
-            saved = FarAlong.of(variant, skipped).saved(self._contents.word_bits)
+            saved = LongMessageHash.of(variant, skipped).saved(self._contents.word_bits)
             commands += [Command(ops.RESTORE, saved), Command(ops.ABSORB, random_bytes(rng, block))]
             commands += self._save_and_finish(variant)
         return commands
@@ -128,7 +128,7 @@ class Sha2Model(HashModel):
             self._key = None
             return _WIPE_SHAPE, b""
         if command.operation == ops.RESTORE and not command.replays:
-            self.begin(FarAlong.from_saved(command.data))
+            self.begin(LongMessageHash.from_saved(command.data))
             return (name, WHOLE_STATE), b""
         if (variant := self._variant_of.get(name)) is None:
             self._open += [None] * (command.operation == ops.SAVE)

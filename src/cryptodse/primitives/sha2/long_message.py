@@ -13,7 +13,7 @@ from cryptodse.primitives.sha2.operations import COUNT_BITS
 
 
 @dataclass(frozen=True)
-class FarAlong(Sha2Hash):
+class LongMessageHash(Sha2Hash):
     """Starts from the initial value, but pads as though `skipped` bytes had gone before.
 
     PyCryptodome cannot do that, so this is FIPS 180-4 section 6 step by step.
@@ -23,15 +23,15 @@ class FarAlong(Sha2Hash):
     skipped: int
 
     @staticmethod
-    def of(variant: Variant, skipped: int) -> "FarAlong":
+    def of(variant: Variant, skipped: int) -> "LongMessageHash":
         block = variant.family.block_bytes
-        return FarAlong(variant.name, block, variant.digest_bytes, variant, skipped)
+        return LongMessageHash(variant.name, block, variant.digest_bytes, variant, skipped)
 
     @staticmethod
-    def from_saved(saved: bytes) -> "FarAlong":
+    def from_saved(saved: bytes) -> "LongMessageHash":
         low, high = struct.unpack(">2I", saved[-8:])
         index, beats = divmod(high << 32 | low, 1 << COUNT_BITS)
-        return FarAlong.of(VARIANTS[index], 4 * beats)
+        return LongMessageHash.of(VARIANTS[index], 4 * beats)
 
     def saved(self, word_bits: int) -> bytes:
         words = [word << word_bits - self.variant.family.bits for word in self.variant.initial]

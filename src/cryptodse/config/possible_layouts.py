@@ -22,14 +22,16 @@ Values = Callable[[Parameter, Sequence[str]], Sequence[Any]]
 
 @dataclass(frozen=True)
 class Impossible:
-    """`named` tells it from others with the same reason."""
+    """A layout that cannot exist. `named` tells it from others with the same reason."""
 
     key: str
     reason: str
     named: tuple[str, ...] = ()
 
 
-class Layouts:
+class PossibleLayouts:
+    """Lists them for one entry after another, with the reason for each that cannot exist."""
+
     def __init__(self, registry: Registry) -> None:
         self._registry = registry
         self._algorithm, self._coupling = keys.algorithm_key(registry), keys.coupling_key(registry)

@@ -21,8 +21,8 @@ _RATES = ("throughput_mbps", "kbps_per_lut", "kbps_per_system_lut", "kbps_per_ge
 
 
 @dataclass(frozen=True)
-class Aside:
-    """The first `text_columns` hold words, and the rest numbers."""
+class ExtraTable:
+    """A table beside the main one. The first `text_columns` hold words, and the rest numbers."""
 
     title: str
     note: str
@@ -31,7 +31,7 @@ class Aside:
     text_columns: int = 2
 
 
-def asides(results: Results) -> list[Aside]:
+def extra_tables(results: Results) -> list[ExtraTable]:
     paper = results.published
     groups, labels = group_points(results.points), labels_by_id(results.points)
     found = [_profiles(g, labels) for g in groups if any(map(_has_profile, g.points))]
@@ -43,7 +43,7 @@ def _has_profile(point: PointResult) -> bool:
     return bool(point.profile and (point.profile.regions or point.profile.primitives))
 
 
-def _profiles(group: Group, labels: Mapping[str, str]) -> Aside:
+def _profiles(group: Group, labels: Mapping[str, str]) -> ExtraTable:
     profiles = {labels[point.id]: point.profile for point in group.points if point.profile}
     regions = dict.fromkeys(name for each in profiles.values() for name in each.regions)
     primitives = dict.fromkeys(name for each in profiles.values() for name in each.primitives)
@@ -67,12 +67,12 @@ def _profiles(group: Group, labels: Mapping[str, str]) -> Aside:
     ]
     headings = ["Design", *regions, *(f"{name}: cycles / calls" for name in primitives)]
     note = "Medians over the seeds. Where they differ, brackets give the range around the median."
-    return Aside(
+    return ExtraTable(
         f"Cycles by region and by primitive: {group_title(group)}", note, headings, rows, 1
     )
 
 
-def _beside_ours(paper: Published, results: Results) -> Aside:
+def _beside_ours(paper: Published, results: Results) -> ExtraTable:
     points, labels = {point.id: point for point in results.points}, labels_by_id(results.points)
     rows = [row for row in paper.rows if row.point_id in points]
     names = [*dict.fromkeys(name for row in rows for name in row.figures)]
@@ -98,7 +98,7 @@ def _beside_ours(paper: Published, results: Results) -> Aside:
         own.append(f"Here our speed-up is against {', '.join(baselines)}.")
     note = " ".join(["Each cell is published / ours.", *own, paper.differences])
     headings = ["Published", "Ours", *map(_heading, names)]
-    return Aside(f"Beside {paper.source}", note, headings, [*map(cells, rows)])
+    return ExtraTable(f"Beside {paper.source}", note, headings, [*map(cells, rows)])
 
 
 def _heading(name: str) -> str:
@@ -123,7 +123,7 @@ def _ours(name: str, row: PublishedRow, paper: Published, points: Mapping[str, P
     return EXTRAPOLATED_SIGN * is_extrapolated + number_text(value)
 
 
-def _yardsticks(results: Results) -> Aside:
+def _yardsticks(results: Results) -> ExtraTable:
     first = results.yardsticks[0]
     note = (
         f"One core of the machine that ran the sweep ({first.host}), timed by the wall clock for a "
@@ -134,4 +134,4 @@ def _yardsticks(results: Results) -> Aside:
         for each in results.yardsticks
     ]
     headings = ["Algorithm", "Message", "Throughput (Mb/s)"]
-    return Aside(f"Yardstick: {first.program} on the host", note, headings, rows)
+    return ExtraTable(f"Yardstick: {first.program} on the host", note, headings, rows)
