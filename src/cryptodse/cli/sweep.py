@@ -115,9 +115,12 @@ def _forecast(config: Config, jobs: int) -> None:
     expected = forecast(config, Cache(ensure_toolchain()) if is_installed() else None)
     points, listed = config.points, set(config.listed)
     for point, label in zip(points, design_labels(p.params for p in points), strict=True):
-        notes = "  (added as a baseline)" * (point not in listed)
-        notes += "  (cached)" * (point in expected.cached)
-        print(f"{point.id}  {workload_title(point.params)}  {label}{notes}")
+        columns = [point.id, workload_title(point.params), label]
+        if point not in listed:
+            columns.append("(added as a baseline)")
+        if point in expected.cached:
+            columns.append("(cached)")
+        print("  ".join(columns))
     for note in left_out_notes(config.left_out):
         print(note)
     time = timedelta(seconds=round(expected.seconds / jobs))

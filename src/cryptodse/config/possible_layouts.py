@@ -90,7 +90,9 @@ class PossibleLayouts:
         lists_engines: bool,
     ) -> Iterator[Slot | Impossible]:
         def spellings(key: str) -> list[str]:
-            return [f"engines.{family}.{key}", *[key] * bool(uses)]
+            """A bare key is only for the engines that the workload uses."""
+            prefixed = f"engines.{family}.{key}"
+            return [prefixed, key] if uses else [prefixed]
 
         registry, cores = self._registry, self._registry.cores_of(family)
         usual = registry.families[family]

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from cryptodse.errors import StageError, UsageError
-from cryptodse.interfaces.workload import BYTES
+from cryptodse.interfaces.workload import AAD_BYTES, BYTES
 from cryptodse.points.point import Point
 from cryptodse.results.model import Yardstick
 from cryptodse.toolchain import fetch
@@ -28,18 +28,10 @@ def yardsticks(points: Iterable[Point]) -> Iterator[Yardstick]:
     named = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     host = named[1] if named else platform.machine()
     for (algorithm, size), point in cases.items():
-        as_in_tls = ["-aead"] * ("workload.aad_bytes" in point.params)
-        command = [
-            "speed",
-            "-mr",
-            "-seconds",
-            "1",
-            "-bytes",
-            str(size),
-            *as_in_tls,
-            "-evp",
-            algorithm,
-        ]
+        command = ["speed", "-mr", "-seconds", "1", "-bytes", str(size)]
+        if AAD_BYTES in point.params:
+            command.append("-aead")  # with an IV and a tag for each message, as in TLS
+        command += ["-evp", algorithm]
         with tempfile.TemporaryDirectory() as name:
             try:
                 for arguments in (["version"], command):

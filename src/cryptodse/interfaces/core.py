@@ -59,10 +59,15 @@ class Command:
         return replace(self, data=earlier_outputs[-self.replays]) if self.replays else self
 
     def __str__(self) -> str:
-        shown = self.data[:16].hex() + "..." * (len(self.data) > 16)
-        given = f"{len(self.data)} bytes in{f' ({shown})' if shown else ''}"
-        beyond = f", of {self.unsent} and {self.unread} more" * bool(self.unsent or self.unread)
-        return f"{self.operation.name}: {given}, {self.out_bytes} out{beyond}{', last' * self.last}"
+        text = f"{self.operation.name}: {len(self.data)} bytes in"
+        if len(self.data) > 16:
+            text += f" ({self.data[:16].hex()}...)"
+        elif self.data:
+            text += f" ({self.data.hex()})"
+        text += f", {self.out_bytes} out"
+        if self.unsent or self.unread:
+            text += f", of {self.unsent} and {self.unread} more"
+        return f"{text}, last" if self.last else text
 
     def encode(self) -> int:
         fields: dict[int | str, int] = {

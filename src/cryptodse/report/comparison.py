@@ -12,13 +12,7 @@ from rich.text import Text
 
 from cryptodse.registry import METRICS
 from cryptodse.report.html import render
-from cryptodse.report.labels import (
-    EXTRAPOLATED_SIGN,
-    cell_text,
-    group_title,
-    labels_by_id,
-    workload_title,
-)
+from cryptodse.report.labels import cell_text, group_title, labels_by_id, marked, workload_title
 from cryptodse.report.notes import constraint_text
 from cryptodse.report.terminal import plain_table, short_heading
 from cryptodse.results.comparison import GATED, Comparison, Pair
@@ -52,7 +46,8 @@ class Compared:
         """Several points may be matched with one, so the name says how this one differs."""
         old, new = pair.before.params, pair.after.params
         changed = [f"{key}={new[key]}" for key in new if key in old and old[key] != new[key]]
-        return self.name(pair.before) + f" -> {', '.join(changed)}" * bool(changed)
+        name = self.name(pair.before)
+        return f"{name} -> {', '.join(changed)}" if changed else name
 
     @cached_property
     def metrics(self) -> list[str]:
@@ -124,7 +119,7 @@ def ratio_text(pair: Pair, metric: str) -> str:
     ratio = pair.ratio(metric)
     if ratio is None or ratio == math.inf:
         return "-" if ratio is None else "new"
-    return EXTRAPOLATED_SIGN * (metric in pair.before.basis | pair.after.basis) + f"{ratio:.3f}"
+    return marked(f"{ratio:.3f}", extrapolated=metric in pair.before.basis | pair.after.basis)
 
 
 def print_comparison(console: Console, compared: Compared) -> None:
@@ -143,7 +138,9 @@ def print_comparison(console: Console, compared: Compared) -> None:
     for metric in metrics:
         table.add_column(short_heading(metric), justify="right", no_wrap=True)
     for pair in changed[:_TERMINAL_ROWS]:
-        name = compared.pair_name(pair) + " FAILED" * (pair.after.status == "failed")
+        name = compared.pair_name(pair)
+        if pair.after.status == "failed":
+            name += " FAILED"
         table.add_row(Text(name), *(ratio_text(pair, metric) for metric in metrics))
     if comparison.pairs:
         console.print(table if changed else Text("No compared figure changed."))

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from cryptodse.measure.cycle_metrics import SHARES
 from cryptodse.registry import METRICS
 from cryptodse.report.labels import (
-    EXTRAPOLATED_SIGN,
     group_title,
     labels_by_id,
+    marked,
     number_text,
     size_text,
     workload_title,
@@ -52,7 +52,9 @@ def _profiles(group: Group, labels: Mapping[str, str]) -> ExtraTable:
         if spent is None:
             return "-"
         low, high = spent.min_cycles - spent.cycles, spent.max_cycles - spent.cycles
-        return f"{spent.cycles:,}" + f" ({low:+,}, {high:+,})" * (low != high)
+        if low == high:
+            return f"{spent.cycles:,}"
+        return f"{spent.cycles:,} ({low:+,}, {high:+,})"
 
     def calls(spent: Spent | None) -> str:
         return f"{spent.cycles:,} / {spent.calls:,}" if spent else "-"
@@ -89,7 +91,8 @@ def _beside_ours(paper: Published, results: Results) -> ExtraTable:
             else ""
             for name in names
         )
-        return [row.label, labels[point.id] + f" ({workload_title(workload)})" * several, *pairs]
+        ours = f"{labels[point.id]} ({workload_title(workload)})" if several else labels[point.id]
+        return [row.label, ours, *pairs]
 
     own = []
     if paper.throughput_bits:
@@ -120,7 +123,7 @@ def _ours(name: str, row: PublishedRow, paper: Published, points: Mapping[str, P
         is_extrapolated |= bool(baseline and baseline.basis)
     elif name in _RATES and paper.throughput_bits and rate and isinstance(clock, int | float):
         value *= paper.throughput_bits * clock / cycles / rate
-    return EXTRAPOLATED_SIGN * is_extrapolated + number_text(value)
+    return marked(number_text(value), extrapolated=is_extrapolated)
 
 
 def _yardsticks(results: Results) -> ExtraTable:

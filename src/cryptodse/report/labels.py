@@ -58,7 +58,9 @@ def design_labels(all_params: Iterable[Settings]) -> list[str]:
         said = [k for k in telling if params[k] is not False and (params[k] or not _is_optional(k))]
         own = [key for key in said if not (key.startswith(_OS) and len(systems[algorithm]) == 1)]
         words = [_setting(key, params[key]) for key in own if not key.startswith("engines.")]
-        return " ".join([*_engines_text(params, own), *words, *["with OS"] * (own != said)])
+        if own != said:
+            words.append("with OS")
+        return " ".join([*_engines_text(params, own), *words])
 
     return [label(algorithm, params) for algorithm, params in designs]
 
@@ -83,9 +85,13 @@ def number_text(value: float | None) -> str:
     return f"{value:,.{max(0, 2 - math.floor(math.log10(abs(value))))}f}"
 
 
+def marked(number: str, *, extrapolated: bool) -> str:
+    return EXTRAPOLATED_SIGN + number if extrapolated else number
+
+
 def cell_text(point: PointResult, metric: str) -> str:
     """For a table, whose heading gives the unit."""
-    return EXTRAPOLATED_SIGN * (metric in point.basis) + number_text(point.figure(metric))
+    return marked(number_text(point.figure(metric)), extrapolated=metric in point.basis)
 
 
 def figure_text(point: PointResult, metric: str) -> str:

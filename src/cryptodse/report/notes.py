@@ -181,7 +181,8 @@ def conditions_note(points: Sequence[PointResult]) -> str:
         (p.params.get("system.os.call_cycles"), p.params.get("system.os.chunk_cycles"))
         for p in points
     ):
-        notes += [f"OS: an assumed {call} cycles a call and {chunk} a chunk."] * bool(call or chunk)
+        if call or chunk:
+            notes.append(f"OS: an assumed {call} cycles a call and {chunk} a chunk.")
     clock = shared("system.clock_mhz")
     if any(point.metrics.throughput_mbps is not None for point in points):
         notes.append(f"Mb/s at an assumed {f'{clock} MHz' if clock else 'clock'}.")
@@ -198,15 +199,15 @@ def conditions_note(points: Sequence[PointResult]) -> str:
 
 def coverage_notes(results: Results) -> list[str]:
     """What the config describes, but the results do not hold."""
-    notes = ["The sweep was stopped, so it holds only the points that had ended."]
-    notes *= not results.complete
+    notes = []
+    if not results.complete:
+        notes.append("The sweep was stopped, so it holds only the points that had ended.")
     if search := results.search:
         measured = sum(point.listed for point in results.points)
+        caveat = ", so a better one may exist" if measured < search.space else ""
         notes.append(
             f"A search ({search.strategy}, seed {search.seed}) measured {measured:,} of "
-            f"{search.space:,} points"
-            + ", so a better one may exist" * (measured < search.space)
-            + "."
+            f"{search.space:,} points{caveat}."
         )
     return notes + left_out_notes(results.left_out)
 

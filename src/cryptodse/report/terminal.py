@@ -54,7 +54,9 @@ def print_results(console: Console, results: Results) -> None:
     if len(groups) > _TABLES:
         notes.append(f"{len(groups) - _TABLES} more workloads are in the report.")
     is_plain = not any(point.basis or point.metrics.assumed_cycles for point in results.points)
-    basis = "Our figures are measured" + ", unless marked otherwise" * (not is_plain)
+    basis = "Our figures are measured"
+    if not is_plain:
+        basis += ", unless marked otherwise"
     console.print(Text("\n".join([*notes, *coverage_notes(results), f"{basis}."])))
 
 

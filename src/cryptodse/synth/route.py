@@ -40,16 +40,19 @@ class SynthesiseRegistered(Stage):
     with_cpu: bool
 
     def needs(self) -> Sequence[Stage]:
-        return GenerateSubsystem(self.design), *[PrepareCpu()] * self.with_cpu
+        subsystem = GenerateSubsystem(self.design)
+        return (subsystem, PrepareCpu()) if self.with_cpu else (subsystem,)
 
     def derived(self) -> object:
         return [self._reading(), read_files(RTL, f"{_CHIP}.sv")]
 
     def _reading(self) -> list[str]:
+        if not self.with_cpu:
+            return ["read_verilog design.v"]
         flags = [f"-G {name}={value}" for name, value in chip_parameters(self.design).items()]
         flags += [f"-D {name}={value}" for name, value in chip_defines(self.design).items()]
         chip = f"read_slang --top {_CHIP} {' '.join(flags)} cpu.sv {_CHIP}.sv"
-        return ["read_verilog design.v", *[chip] * self.with_cpu]
+        return ["read_verilog design.v", chip]
 
     def run(self, tools: Toolchain, inputs: Sequence[Artifact], folder: Path) -> Facts:
         for path in (RTL / f"{_CHIP}.sv", *(file for each in inputs for file in each.files)):
@@ -129,7 +132,7 @@ class Route(Stage):
         return {"fmax_mhz": round(next(iter(clocks.values()))["achieved"], 2)}
 
     def __str__(self) -> str:
-        return f"route {self.netlist.design}{' with the CPU' * self.netlist.with_cpu}"
+        return f"route {self.netlist.design}{' with the CPU' if self.netlist.with_cpu else ''}"
 
 
 def _overflow(log: str) -> str:

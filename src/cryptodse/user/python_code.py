@@ -57,9 +57,8 @@ class PythonCode:
         entry = known.get(name)
         spec = entry and importlib.util.find_spec(entry.module.partition(".")[0])
         if not (entry and spec):
-            raise UsageError(
-                f"no installed plug-in has '{name}'. {suggest(name, known) * bool(known)}"
-            )
+            hint = suggest(name, known) if known else ""
+            raise UsageError(f"no installed plug-in has '{name}'. {hint}")
         folders = map(Path, spec.submodule_search_locations or ())
         paths = sorted(path for each in folders for path in each.rglob("*.py"))
         files = map(UserFile.at, paths or [Path(str(spec.origin))])

@@ -109,13 +109,15 @@ class Exercises:
         script, rules, request = self._script(), self._rules, self._request(16)
         key = script.load(request)
         wrong_keys = [replace(request, tag_bytes=3)]
-        wrong_keys += [replace(request, key=bytes(17))] * bool(rules.key_bytes)
+        if rules.key_bytes:
+            wrong_keys.append(replace(request, key=bytes(17)))
         for wrong in wrong_keys:
             script.load(wrong, handle=key, returns=Status.ERROR_LENGTH)
-        wrong_uses = [replace(request, data=bytes(15))] * (
-            rules.min_bytes + rules.multiple_bytes > 1
-        )
-        wrong_uses += [replace(request, iv=b"")] * (rules.kind == "aead")
+        wrong_uses = []
+        if rules.min_bytes or rules.multiple_bytes > 1:
+            wrong_uses.append(replace(request, data=bytes(15)))
+        if rules.kind == "aead":
+            wrong_uses.append(replace(request, iv=b""))
         if rules.iv_limits_length:
             wrong_uses += [replace(request, iv=bytes(14))]
             wrong_uses += [replace(request, iv=bytes(13), data=bytes(1 << 16))]

@@ -61,8 +61,11 @@ class Script:
     ) -> None:
         """A `refused` call must leave its output alone."""
         kind, tag_bytes = self._rules.kind, request.tag_bytes or 0
-        size = len(request.data) - tag_bytes * request.decrypt
-        out_bytes = self._rules.mac_bytes or size + tag_bytes * (not request.decrypt)
+        if request.decrypt:
+            size = out_bytes = len(request.data) - tag_bytes
+        else:
+            size = len(request.data)
+            out_bytes = self._rules.mac_bytes or size + tag_bytes
         source = self._input("input", request.data)
         target = Buffer("output", out_bytes, writable=not refused, misalign=self._misalign())
         if in_place:

@@ -99,7 +99,7 @@ class AnyCipher:
         width = 15 - len(nonce)
         first = bytes([width - 1]) + nonce + bytes(width)
         output = self._count(key, first, text, bits=128, skip=1)
-        flags = 64 * bool(aad) + 4 * ((request.tag_bytes or 0) - 2) + width - 1
+        flags = (64 if aad else 0) + 4 * ((request.tag_bytes or 0) - 2) + width - 1
         length = len(aad).to_bytes(2) if len(aad) < 0xFF00 else b"\xff\xfe" + len(aad).to_bytes(4)
         header = bytes([flags]) + nonce + len(text).to_bytes(width) + _padded(aad and length + aad)
         mac = self._chained(key, header + _padded(output if request.decrypt else text))

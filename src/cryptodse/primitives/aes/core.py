@@ -45,7 +45,9 @@ class AesCore(Core):
         m.submodules.cipher = ResetInserter(wipes)(cipher)
         wiring.connect(m, modes.cipher, cipher.socket)
         self.computing = [cipher.socket.start]
-        self.resting = [cipher.socket.ready, *[modes.ghash_ready] * ("gcm" in contents.modes)]
+        self.resting = [cipher.socket.ready]
+        if "gcm" in contents.modes:
+            self.resting.append(modes.ghash_ready)
         for port in ("cmd", "i", "o"):
             wiring.connect(m, wiring.flipped(getattr(self, port)), getattr(modes, port))
         return m

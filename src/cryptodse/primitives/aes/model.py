@@ -73,7 +73,8 @@ class AesModel(CoreModel):
         else:
             self._since_wipe += (command,)
             output = self._keyless.get(self._since_wipe) if command.out_bytes else b""
-            self._open += [self._since_wipe] * (output is None)
+            if output is None:
+                self._open.append(self._since_wipe)
         if operation == ops.CHECK:
             return (operation.name, "authentic" if output == AUTHENTIC else "forged"), output
         size = command.out_bytes if operation == ops.TAG else len(command.data)

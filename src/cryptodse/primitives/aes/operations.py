@@ -59,13 +59,17 @@ class Contents:
         return mode in DECRYPT and (self.decrypts or mode not in INVERSE_MODES)
 
     def operations_of(self, mode: str) -> list[Operation]:
-        return [
-            *[TWEAK_KEY] * (mode == "xts"),
-            *([BEGIN[mode]] if mode in BEGIN else []),
-            ENCRYPT[mode],
-            *([DECRYPT[mode]] if self.can_decrypt(mode) else []),
-            *[AAD, TAG, CHECK] * (mode in AEAD_MODES),
-        ]
+        operations = []
+        if mode == "xts":
+            operations.append(TWEAK_KEY)
+        if mode in BEGIN:
+            operations.append(BEGIN[mode])
+        operations.append(ENCRYPT[mode])
+        if self.can_decrypt(mode):
+            operations.append(DECRYPT[mode])
+        if mode in AEAD_MODES:
+            operations += [AAD, TAG, CHECK]
+        return operations
 
     @property
     def operations(self) -> tuple[Operation, ...]:

@@ -40,7 +40,7 @@ class Predictor:
         mode, _, direction = command.operation.name.partition("-")
         decrypt, data = direction == "decrypt", command.data
         if mode not in AEAD_MODES:
-            key = self._key + self._tweak_key * (mode == "xts")
+            key = self._key + self._tweak_key if mode == "xts" else self._key
             return cipher(mode, key, self._iv, data, decrypt=decrypt, own=self._own)
         if mode == "gcm":
             output = self._gcm(data)[:-BLOCK]

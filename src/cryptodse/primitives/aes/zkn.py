@@ -27,7 +27,11 @@ def has_rev8(contents: Contents) -> bool:
 
 
 def models(contents: Contents) -> InstructionModels:
-    own = (*_ZKNE, *_ZKND * contents.decrypts, *(_CLMUL, _CLMULH) * ("gcm" in contents.modes))
+    own = [*_ZKNE]
+    if contents.decrypts:
+        own += _ZKND
+    if "gcm" in contents.modes:
+        own += [_CLMUL, _CLMULH]
     swap = {REV8: rev8_model} if has_rev8(contents) else {}
     return {each: isa_model.MODELS[each.name] for each in own} | swap
 

@@ -18,7 +18,8 @@ _ORDER = [(x, y) for x in range(5) for y in range(5)]
 
 
 def permutation_cycles(fold: int) -> int:
-    return fold + ROUNDS * (2 * fold + 25 * (fold == 50))
+    rotating = 75 if fold == 50 else 25  # by halves, a lane takes three cycles
+    return fold + ROUNDS * (rotating + fold)
 
 
 class FoldedState(wiring.Component):
@@ -72,9 +73,9 @@ class FoldedState(wiring.Component):
 
         before, after = column(-1), column(1)
         places = [Cat(source_half, before), Cat(source_half, after)]
-        parities, (left, right, *wrapping) = self._add_memory(
-            "parities", 5, places + [Cat(~source_half, after)] * halved
-        )
+        if halved:
+            places.append(Cat(~source_half, after))
+        parities, (left, right, *wrapping) = self._add_memory("parities", 5, places)
         theta = named(
             m, "theta", stored ^ left ^ Cat((wrapping[0] if halved else right)[-1], right[:-1])
         )

@@ -30,7 +30,7 @@ class KeccakModel(HashModel):
 
     @property
     def shapes(self) -> list[Shape]:
-        return super().shapes + [_PERMUTATION_SHAPE] * self._permutes
+        return [*super().shapes, _PERMUTATION_SHAPE] if self._permutes else super().shapes
 
     def job(self, shape: Shape, rng: random.Random) -> list[Command]:
         if shape == _PERMUTATION_SHAPE:

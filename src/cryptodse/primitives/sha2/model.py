@@ -43,7 +43,7 @@ class Sha2Model(HashModel):
 
     @property
     def shapes(self) -> list[Shape]:
-        shapes = super().shapes + [_WIPE_SHAPE] * bool(self._keyed)
+        shapes = [*super().shapes, _WIPE_SHAPE] if self._keyed else super().shapes
         for variant in self._keyed:
             shapes += [(ops.KEY[variant].name, name) for name in _key_classes(variant)]
             shapes += [(ops.MAC[variant].name, name) for name in HASHES[variant].length_classes]
@@ -131,7 +131,8 @@ class Sha2Model(HashModel):
             self.begin(LongMessageHash.from_saved(command.data))
             return (name, WHOLE_STATE), b""
         if (variant := self._variant_of.get(name)) is None:
-            self._open += [None] * (command.operation == ops.SAVE)
+            if command.operation == ops.SAVE:
+                self._open.append(None)
             return super().predict(command)
         self.begin(HASHES[variant])
         if command.operation == ops.KEY[variant]:
@@ -140,7 +141,8 @@ class Sha2Model(HashModel):
         shape = (name, class_of(size, HASHES[variant].length_classes))
         if self._key is not None:
             return shape, HMACS[variant].reference(Request(command.data, key=self._key))
-        self._open += [command] * (command not in self._keyless)
+        if command not in self._keyless:
+            self._open.append(command)
         return shape, self._keyless.get(command)
 
     def learn(self, output: bytes) -> None:

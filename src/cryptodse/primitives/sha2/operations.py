@@ -55,4 +55,6 @@ class Contents:
     def operations(self) -> tuple[Operation, ...]:
         keyed = [table[variant] for variant in self.keyed for table in (KEY, MAC)]
         starts = [START[variant] for variant in self.variants]
-        return (*starts, ABSORB, SAVE, RESTORE, *keyed, *[WIPE] * bool(keyed))
+        if keyed:
+            keyed.append(WIPE)
+        return (*starts, ABSORB, SAVE, RESTORE, *keyed)
