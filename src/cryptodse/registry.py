@@ -39,7 +39,10 @@ RESOURCES = tuple(name for name, metric in METRICS.items() if metric.is_resource
 
 
 class Registry:
-    """`own` are a config's cores, and `program` its program."""
+    """The primitives, algorithms and couplings that one config can name.
+
+    `own` are a config's cores, and `program` its program.
+    """
 
     def __init__(
         self,

@@ -19,6 +19,8 @@ _LIBERTY = "synthesis.liberty"
 
 @dataclass(frozen=True)
 class StoredPoint:
+    """A point of a results file, as `--from` and `--point` name it."""
+
     point: PointResult
     results: Results
     path: Path

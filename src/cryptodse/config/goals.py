@@ -23,6 +23,8 @@ _SIGNS = {"<=": "max", "\N{LESS-THAN OR EQUAL TO}": "max", "at most": "max"} | {
 
 @dataclass(frozen=True)
 class Goals:
+    """What makes one design better than another, and what rules one out."""
+
     objectives: tuple[str, ...] = ()
     constraints: tuple[Constraint, ...] = ()
 

@@ -29,7 +29,10 @@ _RESHAPING = ("coupling", "core.name", "workload.algorithm", "synthesis.target",
 
 @dataclass(frozen=True)
 class Config:
-    """`baselines` gives, for each point's conditions, the points of which the fastest counts."""
+    """A checked config: its points, and how to sweep and judge them.
+
+    `baselines` gives, for each point's conditions, the points of which the fastest counts.
+    """
 
     name: str
     listed: tuple[Point, ...]

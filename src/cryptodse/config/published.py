@@ -19,6 +19,8 @@ _NUMBER = Parameter(key="", help="", kind="number", maximum=10**15)
 
 @dataclass(frozen=True)
 class Row:
+    """A paper's figures for what is one of our points."""
+
     label: str
     point_id: str
     figures: dict[str, float]
@@ -27,7 +29,10 @@ class Row:
 
 @dataclass(frozen=True)
 class Paper:
-    """`throughput_bits` and the rows' baselines are its own definitions, if they are not ours."""
+    """The published figures that a study stands beside.
+
+    `throughput_bits` and the rows' baselines are its own definitions, if they are not ours.
+    """
 
     source: str
     differences: str

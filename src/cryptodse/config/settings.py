@@ -11,6 +11,8 @@ from cryptodse.measure.limits import LIMITS, Limits
 
 @dataclass(frozen=True)
 class Search:
+    """How to choose points, and how many to measure."""
+
     strategy: str = "grid"
     budget: int | None = None
     seed: int = 0

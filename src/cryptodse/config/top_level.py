@@ -28,7 +28,10 @@ _OTHERS = (
 
 
 class TopLevel:
-    """`registry` has the config's own definitions added, and `shared` what all designs share."""
+    """The sections of a config file.
+
+    `registry` has the config's own definitions added, and `shared` what all designs share.
+    """
 
     def __init__(self, path: Path, known: Registry, overrides: Section | None = None) -> None:
         self.document = document = Document(path)

@@ -11,7 +11,10 @@ def timeout_cycles(latency: int) -> int:
 
 
 class Watchdog(wiring.Component):
-    """`expired` pulses once `waiting` has held for `timeout_cycles`."""
+    """A timer for a transfer that can never complete.
+
+    `expired` pulses once `waiting` has held for `timeout_cycles`.
+    """
 
     waiting: Signal
     expired: Signal

@@ -15,6 +15,8 @@ from cryptodse.stages.stage import Artifact, Stage
 
 @dataclass(frozen=True)
 class Forecast:
+    """The points that are cached already, and the time that the rest may take."""
+
     cached: set[Point]
     seconds: float  # of one core, for the whole grid
 

@@ -35,7 +35,10 @@ _ROUTED_FRONT = (CYCLES.name, FPGA_AREA.added.name, LOGIC_DEPTH.name)
 
 
 class Sweep:
-    """Its results hold the points that have ended, so they can be read after an interrupt."""
+    """One run over a config's points.
+
+    Its results hold the points that have ended, so they can be read after an interrupt.
+    """
 
     def __init__(self, config: Config, runner: Runner, observer: Observer) -> None:
         self._config, self._runner, self._observer = config, runner, observer

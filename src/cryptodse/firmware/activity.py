@@ -12,7 +12,7 @@ OWNER_SHIFT = 3
 
 
 class Activity(IntEnum):
-    """`rtl/cdse_profile.sv` has the same numbers."""
+    """What the CPU is doing in an instruction. `rtl/cdse_profile.sv` has the same numbers."""
 
     AS_CALLER = 0  # the C library
     OVERHEAD = 1
@@ -24,7 +24,10 @@ class Activity(IntEnum):
 
 
 class Origin(NamedTuple):
-    """`owner` is an engine's number from 1, or 0 for none."""
+    """What a piece of code is for, and whose it is.
+
+    `owner` is an engine's number from 1, or 0 for none.
+    """
 
     activity: Activity
     owner: int = 0

@@ -42,7 +42,10 @@ _NEEDED_FOR = {
 
 
 class RefusalError(StageError):
-    """`cause` is the driver's missing function, or else the name of the function that refused."""
+    """A call that the firmware cannot serve on this design.
+
+    `cause` is the driver's missing function, or else the name of the function that refused.
+    """
 
     cause: str = ""
 

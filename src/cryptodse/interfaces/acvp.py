@@ -12,7 +12,9 @@ _ANSWERS = ("md", "mac", "ct", "pt", "tag", "testPassed", "resultsArray")
 
 @dataclass(frozen=True)
 class AcvpTest:
-    """`fields` holds those of the test, of its group and of its expected result.
+    """One test of an ACVP vector set.
+
+    `fields` holds those of the test, of its group and of its expected result.
 
     `place` names the file, the tgId and the tcId. `answer_hint` ends the message about a
     missing answer.

@@ -39,6 +39,8 @@ class Forwarding:
 
 @dataclass(frozen=True)
 class Algorithm(ABC):
+    """What a workload can name, such as `sha-256`: its rules, its reference and its C calls."""
+
     name: str
 
     @property

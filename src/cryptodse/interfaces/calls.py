@@ -57,6 +57,8 @@ Argument = int | Buffer | Slice | Symbol
 
 @dataclass(frozen=True)
 class Call:
+    """One C call, and the status that it must return."""
+
     function: str
     arguments: tuple[Argument, ...] = ()
     returns: int | None = Status.OK  # None: anything

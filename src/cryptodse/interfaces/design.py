@@ -127,6 +127,8 @@ class Primitive(ABC):
 
 @dataclass(frozen=True)
 class Coupling(ABC):
+    """A way to attach a primitive to the CPU: its hardware, and the C that drives it."""
+
     name: ClassVar[str]
     summary: ClassVar[str]
     has_core: ClassVar[bool] = False
@@ -168,6 +170,8 @@ class Coupling(ABC):
 
 @dataclass(frozen=True)
 class Engine:
+    """A primitive, attached by a coupling, with the settings of both."""
+
     primitive: Primitive
     coupling: Coupling
     params: Params

@@ -18,6 +18,8 @@ class Access(Enum):
 
 @dataclass(frozen=True)
 class Field:
+    """Some bits of a register."""
+
     name: str
     bits: int
     access: Access

@@ -8,7 +8,9 @@ from cryptodse.errors import UsageError
 
 @dataclass(frozen=True)
 class Request:
-    """`output_bytes` is an XOF's length. To decrypt with an AEAD, `data` ends with the tag.
+    """What one use of an algorithm is given.
+
+    `output_bytes` is an XOF's length. To decrypt with an AEAD, `data` ends with the tag.
 
     `forged` says that the tag is wrong, so that the right answer is an error and zeros.
     `following` holds further messages under the same key.

@@ -90,6 +90,8 @@ class MonteCarlo(ABC):
 
 @dataclass(frozen=True)
 class Skipped:
+    """A case of a vector file that cannot be run."""
+
     record: Record | AcvpTest
     reason: str
 

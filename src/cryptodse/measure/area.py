@@ -54,6 +54,8 @@ _SUBSYSTEM, _CORE, _COUPLING, _CPU, _GUEST_CPU = "added", "core", "coupling", "c
 
 
 class Area(Backend):
+    """Synthesises what a design adds, its cores and its coupling alone, and its CPUs."""
+
     metrics = (
         *(FPGA_AREA.added, ASIC_AREA.added, CELL_AREA, FLIP_FLOPS, INVERTERS, BRAMS, DSPS),
         *(LOGIC_DEPTH, FPGA_AREA.system, ASIC_AREA.system, SYSTEM_CELL_AREA),
@@ -127,6 +129,8 @@ def _total(cost: Metric, netlists: Sequence[Facts]) -> float:
 
 
 class ThroughputPerArea(Backend):
+    """Divides the throughput by the added area, and by the whole system's."""
+
     metrics = (FPGA_AREA.per_added, ASIC_AREA.per_added, FPGA_AREA.per_system, ASIC_AREA.per_system)
 
     def figures(self, measured: Measured) -> Figures:

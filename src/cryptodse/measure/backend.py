@@ -29,7 +29,10 @@ class Measured:
 
 
 class Backend(ABC):
-    """It declares its metrics and its config keys, and names the stages that it needs."""
+    """A source of figures.
+
+    It declares its metrics and its config keys, and names the stages that it needs.
+    """
 
     metrics: ClassVar[tuple[Metric, ...]]
     parameters: ClassVar[tuple[Parameter, ...]] = ()  # under `synthesis`

@@ -25,7 +25,7 @@ _PERIODS = 4
 
 @dataclass(frozen=True)
 class CoreLimit(Stage):
-    """Its facts are, for each size key, the slope between two sizes."""
+    """Times a core alone. Its facts are, for each size key, the slope between two sizes."""
 
     kind = "limit"
 

@@ -19,6 +19,8 @@ LIMIT_PERCENT = replace(rate("limit_percent", "Share of the core's limit", "%"),
 
 
 class EngineUse(Backend):
+    """Holds a run's cycles against those in which the core computed, and the fewest it needs."""
+
     metrics = (UTILISATION_PERCENT, LIMIT_PERCENT)
 
     def stages(self, point: Point, limits: Limits) -> dict[str, Stage]:

@@ -77,6 +77,8 @@ ROUTED_THROUGHPUT_MBPS = replace(
 
 
 class PlaceAndRoute(Backend):
+    """Routes a design with nextpnr, and works out the throughput at its frequency."""
+
     metrics = (FMAX_MHZ, ROUTED_THROUGHPUT_MBPS)
     parameters = (PLACE_AND_ROUTE, ROUTE_CPU, DEVICE, SEED)
 

@@ -28,6 +28,8 @@ SOFTWARE = "software"  # the run that a program's output is checked against
 
 
 class Simulation(Backend):
+    """Runs an algorithm's calls or a whole program, and checks the output."""
+
     metrics = (
         *(CYCLES, *PARTS, OS_CYCLES, ASSUMED_CYCLES),
         *(MIN_CYCLES, MAX_CYCLES, PRIMITIVE_CYCLES, CONTEXT_SWITCHES),

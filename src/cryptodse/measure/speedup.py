@@ -28,6 +28,8 @@ BREAK_EVEN_BYTES = Metric(
 
 
 class Speedup(Backend):
+    """Declares the metrics that need several points."""
+
     metrics = (SPEEDUP, PRIMITIVE_SPEEDUP, BREAK_EVEN_BYTES)
 
     def figures(self, measured: Measured) -> Figures:

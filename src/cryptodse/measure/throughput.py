@@ -48,6 +48,8 @@ def megabits_per_second(measured: Measured, clock_mhz: float) -> float | None:
 
 
 class Throughput(Backend):
+    """Turns cycles into rates."""
+
     metrics = (THROUGHPUT_MBPS, MESSAGES_PER_SECOND, CYCLES_PER_BYTE)
 
     def figures(self, measured: Measured) -> Figures:

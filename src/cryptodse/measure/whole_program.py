@@ -45,7 +45,10 @@ _OUTPUT = "{}.output"  # for each seed
 
 @dataclass(frozen=True)
 class MeasureProgram(Stage):
-    """Its output must equal that of `software`, which is `None` for that stage itself."""
+    """Runs a user's program once for each seed.
+
+    Its output must equal that of `software`, which is `None` for that stage itself.
+    """
 
     kind = "simulation"
     outputs = (_OUTPUT.format("*"),)

@@ -15,7 +15,10 @@ Operand = int | str
 
 @dataclass(frozen=True)
 class Op:
-    """`text` names the result `{d}` and the sources `{0}`, `{1}`."""
+    """One instruction on virtual registers.
+
+    `text` names the result `{d}` and the sources `{0}`, `{1}`.
+    """
 
     text: str
     result: Operand | None

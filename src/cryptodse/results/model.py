@@ -20,6 +20,8 @@ FILE_NAME = "results.json"
 
 
 class Searched(StoredModel):
+    """The search that chose a sweep's points."""
+
     strategy: str
     budget: int
     seed: int
@@ -27,6 +29,8 @@ class Searched(StoredModel):
 
 
 class PublishedRow(StoredModel):
+    """A paper's figures for what is one of our points."""
+
     label: str
     point_id: str
     figures: dict[str, int | float]
@@ -34,6 +38,8 @@ class PublishedRow(StoredModel):
 
 
 class Published(StoredModel):
+    """The published figures that a study stands beside."""
+
     source: str
     differences: str
     throughput_bits: float | None = None
@@ -41,6 +47,8 @@ class Published(StoredModel):
 
 
 class Yardstick(StoredModel):
+    """A throughput of OpenSSL on the machine that ran the sweep."""
+
     program: str
     host: str
     algorithm: str
@@ -49,6 +57,8 @@ class Yardstick(StoredModel):
 
 
 class Results(StoredModel):
+    """A sweep's points, with the tools and the goals that it had."""
+
     schema_version: int = Field(default=SCHEMA, alias="schema")
     name: str
     tools: dict[str, str]

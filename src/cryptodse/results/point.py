@@ -35,6 +35,8 @@ else:
 
 
 class Routing(StoredModel):
+    """How a point was routed, and whether it met its clock."""
+
     verdict: Literal["met", "misses clock", "does not fit"]
     seed: int
     device: str
@@ -43,6 +45,8 @@ class Routing(StoredModel):
 
 
 class Extrapolation(StoredModel):
+    """The shorter runs from which a point's cycles were worked out."""
+
     key: str
     fitted: list[int]
     checked: int
@@ -50,7 +54,7 @@ class Extrapolation(StoredModel):
 
 
 class Spent(StoredModel):
-    """`cycles` is the median over the seeds."""
+    """The cycles of one region or primitive. `cycles` is the median over the seeds."""
 
     calls: int
     cycles: int
@@ -59,11 +63,15 @@ class Spent(StoredModel):
 
 
 class Profile(StoredModel):
+    """Where a program's cycles went."""
+
     regions: dict[str, Spent]
     primitives: dict[str, Spent]
 
 
 class PointResult(StoredModel):
+    """One point of a sweep: its params, its figures, and how they were come by."""
+
     id: str
     status: Literal["ok", "failed"]
     params: dict[str, Value]

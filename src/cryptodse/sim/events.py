@@ -7,7 +7,10 @@ from typing import NamedTuple
 
 
 class Kind(IntEnum):
-    """`rtl/cdse_system.sv` and the firmware have the same numbers."""
+    """What firmware or the simulation reports in an event.
+
+    `rtl/cdse_system.sv` and the firmware have the same numbers.
+    """
 
     REGION_BEGINS = 6  # after a NAMES for each byte of its name
     REGION_ENDS = 7

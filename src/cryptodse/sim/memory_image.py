@@ -16,6 +16,8 @@ POISON = 0xA5
 
 
 class Ending(IntEnum):
+    """How the firmware says that a job ended."""
+
     OUT_OF_CYCLES = 0
     FINISHED = 1
     TRAPPED = 2
@@ -29,7 +31,10 @@ def swap_words(data: bytes) -> bytes:
 
 
 class MemoryImage:
-    """`before` is memory from `base` on: the table of calls, then the guarded buffers."""
+    """A sequence of calls, laid out in RAM.
+
+    `before` is memory from `base` on: the table of calls, then the guarded buffers.
+    """
 
     def __init__(self, program: Program, symbols: Mapping[str, int], base: int) -> None:
         self._symbols, self._base = symbols, base

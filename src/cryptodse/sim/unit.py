@@ -11,9 +11,10 @@ from cryptodse.toolchain.tools import Toolchain
 
 @dataclass(frozen=True)
 class BuildUnit(Stage):
-    """`source` is a stage that writes `design.v` and names its `top`.
+    """Builds a model of a core or of engines, with no CPU.
 
-    A bench can reach the ports, and each of `inner_signals`, given as `submodule.signal`.
+    `source` is a stage that writes `design.v` and names its `top`. A bench can reach the ports,
+    and each of `inner_signals`, given as `submodule.signal`.
     """
 
     kind = "model"

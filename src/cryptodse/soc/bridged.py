@@ -34,7 +34,10 @@ FABRIC_MODULES = "*.engines.fabric_*"
 
 
 class BridgedEngines(wiring.Component):
-    """It has the ports of `Engines`, and takes its place."""
+    """Engines, their bridges and the chip's ends of the bus.
+
+    It has the ports of `Engines`, and takes its place.
+    """
 
     data: obi.Port
     ram: obi.Port

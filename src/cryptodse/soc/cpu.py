@@ -55,6 +55,8 @@ _OWN_FILES = ("cdse_clock_gate.sv", "cdse_cpu.sv")
 
 @dataclass(frozen=True)
 class Cpu:
+    """One configuration of CV32E40X."""
+
     isa: str
     x_ext: bool
 

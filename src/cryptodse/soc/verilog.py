@@ -71,6 +71,8 @@ def _probes(subsystem: Subsystem, paths: Mapping[Value, Sequence[str]]) -> dict[
 
 
 class GenerateSubsystem(Generate):
+    """All that the design adds to the chip."""
+
     top = "cdse_subsystem"
 
     def component(self) -> wiring.Component:
@@ -80,7 +82,7 @@ class GenerateSubsystem(Generate):
 
 
 class GenerateEngines(Generate):
-    """With OBI ports, whatever the bus."""
+    """The engines without the CPU's adapter, for a bench. They have OBI ports on any bus."""
 
     top = "cdse_engines"
 

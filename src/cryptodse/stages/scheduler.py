@@ -49,7 +49,9 @@ class Runner:
 
 
 class Scheduler:
-    """`outcomes` holds every stage that ended, also after an interrupt.
+    """Runs stages and what they need, the longest path first.
+
+    `outcomes` holds every stage that ended, also after an interrupt.
 
     A stage whose input failed has that failure as its outcome. One whose tool was killed gets a
     second try with the machine to itself. Threads are enough, as they only wait for tools.

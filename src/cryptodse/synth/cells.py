@@ -11,7 +11,9 @@ EVERY_INPUT: Pins = ("",)
 
 @dataclass(frozen=True)
 class Cell:
-    """`costs` is by metric. Pins are named by how they start.
+    """One type of cell.
+
+    `costs` is by metric. Pins are named by how they start.
 
     A path from one of the `slow` pins to an output adds a level of logic, and one from a `fast`
     pin adds none. Paths end at the other pins.

@@ -41,7 +41,10 @@ module registers(input clk, d, output reg q); always @(posedge clk) q <= d; endm
 
 @dataclass(frozen=True)
 class ReadLibrary(Stage):
-    """Its facts are each cell's area, which cells hold state, and the smallest NAND2."""
+    """Reads a Liberty file.
+
+    Its facts are each cell's area, which cells hold state, and the smallest NAND2.
+    """
 
     kind = "library"
     outputs = (LIBRARY_FILE,)

@@ -99,7 +99,10 @@ def between_registers(module: str, ports: Mapping[str, Any]) -> str:
 
 @dataclass(frozen=True)
 class Route(Stage):
-    """Its facts are `fmax_mhz`, or else `overflow`: what the device has too little of."""
+    """Places and routes a netlist.
+
+    Its facts are `fmax_mhz`, or else `overflow`: what the device has too little of.
+    """
 
     kind = "routing"
     typical_seconds = 200

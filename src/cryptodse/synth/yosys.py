@@ -29,13 +29,18 @@ _UNCOUNTED = "cdse_uncounted"  # marks cells that are in the netlist, but belong
 
 @dataclass(frozen=True)
 class Technology:
+    """What to synthesise for."""
+
     target: str
     liberty: UserFile | None = None
 
 
 @dataclass(frozen=True)
 class Synthesise(Stage):
-    """Its facts are the cells' costs, summed, and the logic depth."""
+    """Maps some Verilog to a technology's cells.
+
+    Its facts are the cells' costs, summed, and the logic depth.
+    """
 
     kind = "synthesis"
     outputs = ("netlist.v",)

@@ -21,6 +21,8 @@ from cryptodse.toolchain.folders import cache_folder, make_writable
 
 @dataclass(frozen=True)
 class Requirement:
+    """A tool that cryptodse needs, and where a user may name their own."""
+
     name: str
     pinned_program: str
     banner: str  # matches what `--version` prints, and captures the version
@@ -51,6 +53,8 @@ LIBRARIES = (
 
 @dataclass(frozen=True)
 class Tool:
+    """A program that was found, with its version."""
+
     path: Path
     version: str
     banner: str  # tells apart two builds of one version, for the cache
@@ -58,6 +62,8 @@ class Tool:
 
 @dataclass(frozen=True)
 class Toolchain:
+    """The tools that stages run."""
+
     verilator: Tool
     yosys: Tool
     clang: Tool

@@ -13,6 +13,8 @@ from cryptodse.user.python_code import BytesFunction
 
 @dataclass(frozen=True)
 class OwnHash(Hash):
+    """A hash whose reference is a user's function."""
+
     function: BytesFunction
 
     def reference(self, request: Request) -> bytes:

@@ -43,6 +43,8 @@ def cipher_roles(
 
 @dataclass(frozen=True)
 class OwnBlockCipher(OwnPrimitive):
+    """A user's block cipher, inside our mode logic."""
+
     key_bits: int
     latency: int
     big_endian: bool

@@ -174,6 +174,8 @@ class _RegisterPort(Attachment):
 
 @dataclass(frozen=True)
 class OwnInstructions(_Driven):
+    """A user's instruction unit, with their C that uses it."""
+
     references: tuple[tuple[Instruction, PythonCode], ...]
 
     firmwares = ("tuned",)

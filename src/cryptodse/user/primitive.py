@@ -18,7 +18,10 @@ C_FOLDER = Path(__file__).parent / "c"
 
 @dataclass(frozen=True)
 class OwnPrimitive(Primitive):
-    """It stands in for the built-in primitive named `family`, or is a family of its own."""
+    """A user's core.
+
+    It stands in for the built-in primitive named `family`, or is a family of its own.
+    """
 
     family: str
     held: tuple[Algorithm, ...]

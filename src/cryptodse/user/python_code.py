@@ -23,7 +23,9 @@ _importing = threading.RLock()
 
 @dataclass(frozen=True)
 class PythonCode:
-    """It is loaded afresh for each config that is read, and may read whatever it likes.
+    """A function or class in a user's Python.
+
+    It is loaded afresh for each config that is read, and may read whatever it likes.
 
     `files` name the point, and travel to workers: each comes after those beside it that it imports
     outright. No cached result rests on that list, since whatever uses the code runs it again.

@@ -28,7 +28,10 @@ class Line:
 
 
 class Places:
-    """`folder` is where the tools ran."""
+    """Turns the places in a tool's messages into the user's files and lines.
+
+    `folder` is where the tools ran.
+    """
 
     def __init__(self, source: SourceTree | PythonCode, folder: Path) -> None:
         self._source, self._folder = source, folder.resolve()

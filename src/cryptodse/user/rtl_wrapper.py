@@ -14,7 +14,7 @@ ONE_CLOCK = (
 
 
 class Wrapper:
-    """`inner` is the user's module."""
+    """A module that gives a user's ports the names of their roles. `inner` is the user's module."""
 
     def __init__(self, rtl: Rtl, inner: BitNetlist, places: Places) -> None:
         self._rtl, self._inner, self._places = rtl, inner, places

@@ -31,7 +31,10 @@ _OPTIONS = (
 
 @dataclass(frozen=True)
 class Diagnostic:
-    """`option` is the name of a warning. `file` is empty if it has no place."""
+    """One of slang's messages.
+
+    `option` is the name of a warning. `file` is empty if it has no place.
+    """
 
     severity: str
     message: str

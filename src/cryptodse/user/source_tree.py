@@ -13,7 +13,10 @@ from cryptodse.files import UserFile, printable
 
 @dataclass(frozen=True)
 class Language:
-    """`suffixes` are those of the files that a folder in a list of sources stands for."""
+    """How the sources of one language are found.
+
+    `suffixes` are those of the files that a folder in a list of sources stands for.
+    """
 
     suffixes: tuple[str, ...]
     include: re.Pattern[str]

@@ -58,7 +58,10 @@ class _ImportedCore(Core):
 
 @dataclass(frozen=True)
 class OwnStream(OwnPrimitive):
-    """It hashes a whole message in each command, or else has all the commands of `like`."""
+    """A user's core on our streams.
+
+    It hashes a whole message in each command, or else has all the commands of `like`.
+    """
 
     latency: int
     width: int

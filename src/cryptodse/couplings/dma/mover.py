@@ -13,6 +13,8 @@ from cryptodse.interfaces.core import COMMAND, LENGTH_BITS, Core
 
 
 class Status(IntFlag):
+    """The bits that a `dma` or `rocc` engine reports."""
+
     BUSY = 1
     BUS_ERROR = 2
     CORE_STUCK = 4
@@ -20,7 +22,9 @@ class Status(IntFlag):
 
 
 class Mover(wiring.Component):
-    """Its controls are for when it is not busy. `command` must hold from `start` to the end,
+    """A core, a reader and a writer, run as one command from memory to memory.
+
+    Its controls are for when it is not busy. `command` must hold from `start` to the end,
     though its low word may come a cycle late, as `in_bytes` stands in for it.
 
     A command `ends` when the core has taken all its input and memory has answered the last

@@ -24,7 +24,7 @@ SHARED_C = Path(__file__).parent
 
 @dataclass(frozen=True)
 class Hash(Algorithm):
-    """It is an XOF if it has no `digest_bytes`."""
+    """An algorithm behind `cdse_hash`. It is an XOF if it has no `digest_bytes`."""
 
     block_bytes: int
     digest_bytes: int | None

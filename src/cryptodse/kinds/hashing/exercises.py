@@ -11,6 +11,8 @@ CONTEXT_BYTES = 232  # sizeof(cdse_hash_context); the guard bytes around each co
 
 
 class HashLike(Protocol):
+    """What the exercises need of a hash, which in turn offers them."""
+
     @property
     def block_bytes(self) -> int: ...
     @property
@@ -24,6 +26,8 @@ class HashLike(Protocol):
 
 @dataclass(eq=False)
 class Context:
+    """A `cdse_hash_context` of a script, with what it has been given so far."""
+
     algorithm: HashLike
     absorbed: bytes = b""
     squeezed: int | None = None
@@ -117,6 +121,8 @@ def interleaved(algorithms: Sequence[HashLike], rng: random.Random, steps: int =
 
 
 class Exercises:
+    """The tests of the C API for one hash."""
+
     def __init__(self, algorithm: HashLike, rng: random.Random) -> None:
         self._algorithm = algorithm
         self._rng = rng

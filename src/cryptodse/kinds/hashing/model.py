@@ -16,6 +16,8 @@ WHOLE_STATE = "whole state"
 
 @dataclass(frozen=True)
 class HashOperations:
+    """The operations through which a core does its hashes."""
+
     starts: Mapping[Hash, Operation]
     absorb: Operation
     squeeze: Operation | None

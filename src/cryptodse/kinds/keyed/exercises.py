@@ -16,6 +16,8 @@ _KEY_SIZES = (0, 1, 20, 63, 64, 65, 127, 128, 129, 200)
 
 
 class Exercises:
+    """The tests of the C API for one keyed algorithm."""
+
     def __init__(self, algorithm: KeyedLike, rng: random.Random, *, decrypts: bool) -> None:
         self._algorithm = algorithm
         self._rules = algorithm.rules

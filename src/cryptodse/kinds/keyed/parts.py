@@ -122,7 +122,7 @@ class PartsScript(Script):
 
 
 class PartsExercises:
-    """`make_request` gives a random encryption of so many bytes."""
+    """The tests of messages in parts. `make_request` gives a random encryption of so many bytes."""
 
     def __init__(
         self,

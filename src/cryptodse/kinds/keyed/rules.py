@@ -20,7 +20,10 @@ from cryptodse.interfaces.workload import (
 
 @dataclass(frozen=True, kw_only=True)
 class Rules:
-    """`key_bytes` is None if any length will do. `mac_bytes` is a MAC's output."""
+    """The lengths that one keyed algorithm allows.
+
+    `key_bytes` is None if any length will do. `mac_bytes` is a MAC's output.
+    """
 
     kind: Literal["cipher", "aead", "mac"]
     key_bytes: int | None

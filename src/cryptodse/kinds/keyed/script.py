@@ -27,7 +27,10 @@ class KeyedLike(Protocol):
 
 
 class Script:
-    """With an `rng`, every buffer gets a random alignment."""
+    """Builds a sequence of calls to the keyed API.
+
+    With an `rng`, every buffer gets a random alignment.
+    """
 
     def __init__(self, algorithm: Symbol, rules: Rules, rng: random.Random | None = None) -> None:
         self._algorithm = algorithm

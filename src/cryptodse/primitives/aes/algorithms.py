@@ -31,6 +31,8 @@ ENCRYPT_ONLY = Parameter(
 
 @dataclass(frozen=True)
 class Aes(Keyed):
+    """A key size and a mode, on AES or on a user's block cipher."""
+
     mode: str
     own: AnyCipher | None = None  # a cipher in the place of AES
 

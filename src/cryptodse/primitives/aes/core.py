@@ -13,7 +13,9 @@ from cryptodse.primitives.aes.operations import WIPE, Contents
 
 
 class AesCore(Core):
-    """`cipher` has a `socket`, and takes at most `block_cycles` a block and `key_cycles` a key.
+    """The mode logic around a block cipher.
+
+    `cipher` has a `socket`, and takes at most `block_cycles` a block and `key_cycles` a key.
 
     No command reads a key back. A wipe resets everything, and the cipher then erases its keys.
     """

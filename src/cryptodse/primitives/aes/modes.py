@@ -195,6 +195,22 @@ class Modes(wiring.Component):
                 m.next = "text"
 
     def _add_text(self) -> None:
+        """The blocks of a message or of associated data, in every mode: a pipeline of three stages.
+
+        The reader gathers a block and has it `offered`. The block `issues` into the cipher, and is
+        `pending` while it is there. It `retires` into the writer, and for GCM into GHASH. One
+        block may issue in the cycle in which another retires.
+
+        These flags travel with the pending block:
+
+        - `emits`: it gives output. Associated data does not, nor do CMAC's blocks before its last.
+        - `stealing`: it is XTS's last whole block, and a partial one follows. Its output waits in
+          `spare`, lends its tail to that partial block, and is then `stolen`: it is written last.
+
+        Two modes stall the pipeline. A block `prepares` for a cycle if `chain` needs one more
+        doubling first. CCM puts each block through the cipher again for its MAC (`by_cipher`), and
+        nothing issues from `mac_due` until that pass has ended.
+        """
         m, path, reader, running = self._m, self._path, self._path.reader, self._running
         cmac, xts = running(ops.CMAC), running(*_both_ways("xts"))
         only_hashes = running(ops.AAD, ops.GCM_IV)

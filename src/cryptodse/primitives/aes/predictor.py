@@ -11,6 +11,8 @@ AUTHENTIC, FORGED = bytes(4), (1).to_bytes(4, "little")
 
 
 class Predictor:
+    """Follows the core's key and chaining values, to say what each command must give."""
+
     def __init__(self, own: AnyCipher | None) -> None:
         self._own = own
         self._key = self._tweak_key = self._iv = self._plaintext = b""

@@ -37,6 +37,8 @@ def models(contents: Contents) -> InstructionModels:
 
 
 class ZknUnit(Attachment):
+    """The AES instructions of Zkne and Zknd, with Zbkc's carry-less multiplies for GCM."""
+
     def __init__(self, contents: Contents, sbox: str) -> None:
         self._decrypts = contents.decrypts
         self._sbox = sbox

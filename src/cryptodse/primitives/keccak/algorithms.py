@@ -42,6 +42,8 @@ class Shake(Hash):
 
 @dataclass(frozen=True)
 class Permutation(Algorithm):
+    """Keccak-f[1600] alone, in place."""
+
     @property
     def sample_sizes(self) -> tuple[int, ...]:
         return (STATE_BYTES,)

@@ -9,6 +9,8 @@ PERMUTATION = "keccak-f1600"
 
 @dataclass(frozen=True)
 class Sponge:
+    """The parameters of one function of FIPS 202."""
+
     name: str
     rate: int  # bytes
     suffix: int  # the domain bits and the first bit of the padding

@@ -23,7 +23,9 @@ def permutation_cycles(fold: int) -> int:
 
 
 class FoldedState(wiring.Component):
-    """It serves the core as `RingState` does, but by address: word `position`, or while `copying`
+    """Keccak's state in LUT-RAM, with a datapath of one lane or half a lane.
+
+    It serves the core as `RingState` does, but by address: word `position`, or while `copying`
     each word in turn. `clear` keeps it busy too.
 
     A first pass finds the columns' parities. Each round then makes two: theta, rho and pi into a

@@ -8,8 +8,11 @@ from amaranth.lib.wiring import In, Out
 
 
 class InputBuffer(wiring.Component):
-    """`write` puts `word` at `position`. `close` sets the last bit of the block, whose length
-    `rate` picks, one-hot, from `rate_words`. `clear` zeroes it all."""
+    """The next block, gathered while the rounds run.
+
+    `write` puts `word` at `position`. `close` sets the last bit of the block, whose length
+    `rate` picks, one-hot, from `rate_words`. `clear` zeroes it all.
+    """
 
     write: Signal
     position: Signal

@@ -33,6 +33,8 @@ _PARITY_REGISTERS = REGISTERS[-10:]
 
 @dataclass(frozen=True)
 class Target:
+    """The instructions that the generated assembly may use."""
+
     zbb: bool
     rol_32: bool
 

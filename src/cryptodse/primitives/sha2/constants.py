@@ -41,6 +41,8 @@ WIDE = Family(64, 80, (28, 34, 39), (14, 18, 41), (1, 8, 7), (19, 61, 6))
 
 @dataclass(frozen=True)
 class Variant:
+    """One hash function of FIPS 180-4."""
+
     name: str
     family: Family
     digest_bytes: int

@@ -7,6 +7,8 @@ from cryptodse.primitives.sha2 import operations as ops
 
 
 class Action(Enum):
+    """What the core does in one step of an operation."""
+
     IDLE = auto()
     LOAD_INITIAL = auto()
     ABSORB = auto()  # goes on to the next step only with `last`
@@ -41,7 +43,10 @@ class Step:
 
 
 class Microcode:
-    """`entries` gives each operation's first step, and `following` each step's successor."""
+    """The steps of all of a core's operations.
+
+    `entries` gives each operation's first step, and `following` each step's successor.
+    """
 
     def __init__(self, contents: ops.Contents) -> None:
         self.steps = [Step(Action.IDLE)]

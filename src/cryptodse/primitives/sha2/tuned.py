@@ -15,6 +15,8 @@ _CONSTANTS = "a2"
 
 @dataclass(frozen=True)
 class Target:
+    """The instructions that the generated assembly may use."""
+
     zbb: bool
     zknh: bool
 

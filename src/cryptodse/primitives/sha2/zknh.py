@@ -39,6 +39,8 @@ def models(families: Sequence[Family]) -> InstructionModels:
 
 
 class ZknhUnit(Attachment):
+    """The sigma and sum instructions of Zknh."""
+
     def __init__(self, families: Sequence[Family]) -> None:
         super().__init__(instructions=[*models(families)])
 
