@@ -1,6 +1,7 @@
 /* What every transport offers a driver. A transport names its functions `move_...` if they carry
  * data and `await_...` if they wait for the engine, which is how their cycles are told apart. */
 #pragma once
+#include "cdse_markers.h"
 #include "cdse_port.h"
 
 typedef struct {
@@ -15,7 +16,10 @@ ENGINE_INLINE int engine_run(engine_op op, int last, const void *in, size_t in_b
                              size_t out_bytes);
 
 /* A hint instruction, which the simulation counts: a context is saved, or a key sent again. */
-ENGINE_INLINE void note_switch(void) { __asm__ volatile("slti x0, x0, 10"); }
+ENGINE_INLINE void note_switch(void)
+{
+    __asm__ volatile("slti x0, x0, %0" ::"i"(CDSE_MARKER_SWITCH));
+}
 
 ENGINE_INLINE uint32_t command_word(engine_op op, int last, size_t in_bytes)
 {

@@ -12,7 +12,7 @@ OWNER_SHIFT = 3
 
 
 class Activity(IntEnum):
-    """What the CPU is doing in an instruction. `rtl/cdse_profile.sv` has the same numbers."""
+    """What the CPU is doing in an instruction."""
 
     AS_CALLER = 0  # the C library
     OVERHEAD = 1

@@ -9,6 +9,7 @@ import pythondata_software_compiler_rt
 import pythondata_software_picolibc
 
 from cryptodse.firmware.clang import LAYOUT_FLAGS, TARGET_FLAGS
+from cryptodse.firmware.markers import MARKERS_HEADER, markers_header
 from cryptodse.stages.stage import Artifact, Facts, Stage
 from cryptodse.toolchain.process import run_tool
 from cryptodse.toolchain.tools import Toolchain
@@ -65,7 +66,7 @@ class BuildLibrary(Stage):
         searched = (*HEADER_FOLDERS, _PICOLIBC / "libm" / "common")
         command = [
             *(tools.clang.path, *TARGET_FLAGS, *LAYOUT_FLAGS, f"-march={self.isa}", "-O2"),
-            *("-fno-builtin", "-w", "-D_LIBC"),
+            *("-fno-builtin", "-w", "-D_LIBC", "-iquote."),
             f"-ffile-prefix-map={_PICOLIBC}=picolibc",
             f"-ffile-prefix-map={_BUILTINS}=compiler-rt",
             *("-fforce-enable-int128", "-DCRT_HAS_128BIT"),  # for long double
@@ -73,6 +74,7 @@ class BuildLibrary(Stage):
             "-Dvfprintf=cdse_format",
             *(f"-isystem{each}" for each in searched),
         ]
+        (folder / MARKERS_HEADER).write_text(markers_header())
         sources = _sources_of(self.part)
         run_tool("clang", [*command, "-c", *sources], folder)
         objects = (folder / path.with_suffix(".o").name for path in sources)

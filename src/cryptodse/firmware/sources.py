@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from cryptodse.firmware.families import family_headers
+from cryptodse.firmware.markers import MARKERS_HEADER, markers_header
 from cryptodse.interfaces.design import Design, Engine, Sources
 from cryptodse.resources import read_files
 
@@ -44,4 +45,4 @@ def guest_sources(design: Design, linked: Collection[str] | None = None) -> Sour
 
 def _api(engines: Sequence[Engine]) -> Sources:
     names = sorted({path.name for path in FOLDER.iterdir()} - set(_HARNESS))
-    return read_files(FOLDER, *names) | family_headers(engines)
+    return read_files(FOLDER, *names) | family_headers(engines) | {MARKERS_HEADER: markers_header()}

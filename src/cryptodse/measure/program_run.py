@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from cryptodse.errors import StageError
-from cryptodse.sim.events import Event, Kind
+from cryptodse.firmware.markers import Marker
+from cryptodse.sim.events import Event
 
 # The calls to trace, each with whether it begins a hash context or ends one.
 CONTEXT_CALLS = {
@@ -20,18 +21,18 @@ class ProgramRun:
 
     def __init__(self, events: Sequence[Event]) -> None:
         self._events = events
-        text, given = (bytes(self._values_of(kind)) for kind in (Kind.PRINTS, Kind.OUTPUTS))
+        text, given = (bytes(self._values_of(kind)) for kind in (Marker.PRINTS, Marker.OUTPUTS))
         self.printed, self.output = text.decode(errors="replace"), given or text
         self.output_is_printed = not given
-        self.switches = len(self._values_of(Kind.SWITCH))
-        self.heap_bytes = sum(self._values_of(Kind.HEAP_BYTES))
-        self.aborted_before = next(iter(self._values_of(Kind.ABORTS)), None)
+        self.switches = len(self._values_of(Marker.SWITCH))
+        self.heap_bytes = sum(self._values_of(Marker.HEAP_BYTES))
+        self.aborted_before = next(iter(self._values_of(Marker.ABORTS)), None)
         self.api_calls: defaultdict[int, list[int]] = defaultdict(list)
         for event in events:
-            if event.kind == Kind.API_CALL:
+            if event.kind == Marker.API_CALL:
                 self.api_calls[event.value].append(event.cycles)
 
-    def _values_of(self, kind: Kind) -> list[int]:
+    def _values_of(self, kind: Marker) -> list[int]:
         return [event.value for event in self._events if event.kind == kind]
 
     @property
@@ -44,9 +45,9 @@ class ProgramRun:
         """The hash contexts never ended, each with the return address of the call that began it."""
         begins, found = [*CONTEXT_CALLS.values()], dict[int, int]()
         for kind, context, return_address in self._events:
-            if kind >= Kind.FIRST_TRACED and begins[kind - Kind.FIRST_TRACED]:
+            if kind >= Marker.FIRST_TRACED and begins[kind - Marker.FIRST_TRACED]:
                 found[context] = return_address
-            elif kind >= Kind.FIRST_TRACED:
+            elif kind >= Marker.FIRST_TRACED:
                 found.pop(context, None)
         return found
 
@@ -57,14 +58,14 @@ class ProgramRun:
         entered: list[tuple[str, int]] = []
         spelt = bytearray()
         for kind, value, cycles in self._events:
-            if kind == Kind.NAMES:
+            if kind == Marker.NAMES:
                 spelt.append(value)
-            elif kind == Kind.REGION_BEGINS:
+            elif kind == Marker.REGION_BEGINS:
                 name = spelt.decode(errors="replace")
                 spelt.clear()
                 visits.setdefault(name, [])
                 entered.append((name, cycles))
-            elif kind == Kind.REGION_ENDS:
+            elif kind == Marker.REGION_ENDS:
                 if not entered:
                     raise StageError("cdse_region_end was called outside any region")
                 name, began = entered.pop()

@@ -1,5 +1,5 @@
 /* Start-up of the mailbox's CPU. The simulation holds the host in reset until READY. */
-#define READY slti x0, x0, 5
+#include "cdse_markers.h"
 
     .section .harness, "ax"
     .globl _start
@@ -13,7 +13,7 @@ _start:
     sw zero, (t0)
     addi t0, t0, 4
     j 1b
-2:  READY
+2:  slti x0, x0, CDSE_MARKER_READY
     j guest_main
 
     .balign 128

@@ -1,9 +1,8 @@
 /* Start-up, and the benchmark loop: make each call in the host's table, then halt.
  * `sim/memory_image.py` writes the table; `rtl/cdse_system.sv` watches for the markers. */
-#define CALL_BEGINS slti x0, x0, 1
-#define CALL_ENDS slti x0, x0, 2
-#define HALT slti x0, x0, 3
-#define STRAY_HANDLED slti x0, x0, 4
+#include "cdse_markers.h"
+
+#define MARK(name) slti x0, x0, CDSE_MARKER_##name
 #define STRAY_IRQ 7
 
 /* The table's header, then each call: its function, eight arguments and its return value. */
@@ -56,9 +55,9 @@ next_call:
     .balign 4
     .option push
     .option norvc
-    CALL_BEGINS
+    MARK(CALL_BEGINS)
     jalr t0
-    CALL_ENDS
+    MARK(CALL_ENDS)
     .option pop
     sw a0, RETURNED(s0)
     addi s0, s0, CALL_BYTES
@@ -69,7 +68,7 @@ finish:
 halt:
     la t0, CALLS_BASE
     sw t1, OUTCOME(t0)
-1:  HALT
+1:  MARK(HALT)
     j 1b
 
 trap:
@@ -82,7 +81,7 @@ trap:
     j halt
 
 cdse_irq_7:
-    STRAY_HANDLED
+    MARK(STRAY_HANDLED)
     mret
 
     .balign 128

@@ -4,6 +4,7 @@
 #include "mbedtls/error.h"
 
 #include "cdse_aes.h"
+#include "cdse_markers.h"
 #include "cdse_sha2.h"
 
 #if MBEDTLS_VERSION_MAJOR != 3
@@ -16,7 +17,7 @@
 #define UNLISTED(name)                                                                             \
     __attribute__((noinline, unused)) static const void *unlisted_##name(void)                     \
     {                                                                                              \
-        __asm__ volatile("slti x0, x0, 3");                                                        \
+        __asm__ volatile("slti x0, x0, %0" ::"i"(CDSE_MARKER_HALT));                               \
         __builtin_trap();                                                                          \
     }
 #define ALGORITHM(NAME, name) (IS_ONE(CDSE_USES_##NAME) ? &cdse_##name : unlisted_##name())
