@@ -17,18 +17,20 @@ from cryptodse.measure.figures import stages_of
 from cryptodse.measure.limits import Limits
 from cryptodse.points.point import Point
 from cryptodse.registry import BACKENDS
-from cryptodse.resources import RTL
-from cryptodse.sim.system import BENCH, RTL_FILES, BuildSystem, Completed, Job, JobFolders
+from cryptodse.sim.system import BENCH, BuildSystem, Completed, Job, JobFolders
+from cryptodse.sim.testbench import DEFINES, testbench_files
 from cryptodse.stages.cache import Cache
-from cryptodse.stages.stage import Artifact
+from cryptodse.stages.stage import Artifact, write_files
 from cryptodse.toolchain.machine import default_jobs
 from cryptodse.toolchain.tools import ensure_toolchain
 
 
-def sources_of(point: Point, cache: Cache) -> list[Path]:
+def sources_of(point: Point, cache: Cache, folder: Path) -> list[Path]:
     _, cpu, subsystem = BuildSystem(point.design).needs()
     generated = [*cache.get(cpu).files, *cache.get(subsystem).files]
-    return [*generated, *(RTL / name for name in RTL_FILES)]
+    testbench = testbench_files()
+    write_files(folder / "rtl", testbench)
+    return [*generated, *(folder / "rtl" / name for name in testbench)]
 
 
 def firmware_of(point: Point, cache: Cache) -> Artifact:
@@ -45,7 +47,8 @@ def build_with_runner(point: Point, cache: Cache, folder: Path) -> Runner:
     os.environ["PATH"] = os.pathsep.join([str(own), str(tools), os.environ["PATH"]])
     runner = get_runner("verilator")
     runner.build(
-        sources=sources_of(point, cache),
+        sources=sources_of(point, cache, folder),
+        defines=DEFINES,
         hdl_toplevel="cdse_system",
         parameters=BuildSystem(point.design).parameters,
         build_args=["--timing", "-Wno-fatal", "-Wno-BLKANDNBLK"],

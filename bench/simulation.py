@@ -16,6 +16,7 @@ from cryptodse.config.load import load_points
 from cryptodse.points.point import Point
 from cryptodse.sim.cocotb_run import run_cocotb
 from cryptodse.sim.system import BENCH, BuildSystem, JobFolders
+from cryptodse.sim.testbench import DEFINES
 from cryptodse.stages.cache import Cache
 from cryptodse.stages.scheduler import obtain
 from cryptodse.toolchain.tools import ensure_toolchain
@@ -71,7 +72,7 @@ def _speed(
 
 def _build_bare_loop(point: Point, cache: Cache, folder: Path) -> Callable[[Path], None]:
     """The same Verilog with its clock as a port, built for speed alone."""
-    *sources, top = plain.sources_of(point, cache)
+    *sources, top = plain.sources_of(point, cache, folder)
     text = top.read_text().replace("\n);\n", "\n) (input logic clk);\n", 1)
     for line in ("  logic clk = 0;\n", "  always #5 clk = !clk;\n"):
         text = text.replace(line, "")
@@ -81,6 +82,7 @@ def _build_bare_loop(point: Point, cache: Cache, folder: Path) -> Callable[[Path
         *("-O3", "--x-initial", "fast", "--x-assign", "fast", "-Wno-fatal", "-Wno-BLKANDNBLK"),
         *("-MAKEFLAGS", "OPT_FAST=-O2", "--top-module", "cdse_system", "--Mdir", "bare"),
         *(f"-G{name}={value}" for name, value in BuildSystem(point.design).parameters.items()),
+        *(f"-D{name}={value}" for name, value in DEFINES.items()),
         *(*sources, top.name, Path(__file__).with_name("bare_loop.cpp")),
     ]
     subprocess.run(command, cwd=folder, env=os.environ, check=True, capture_output=True)

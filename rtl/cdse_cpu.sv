@@ -123,4 +123,16 @@ module cdse_cpu
       .mcycle_o(),
       .core_sleep_o()
   );
+
+`ifdef CDSE_SIMULATION
+  // The retire port, which is all that the simulation knows of a CPU. `retire_pending` says that an
+  // instruction is the next to retire, and `retire_valid` that it does. `retire_rd` is 0 unless it
+  // writes a register.
+  wire        retire_pending = core.ex_wb_pipe.instr_valid;
+  wire        retire_valid = core.wb_valid;
+  wire [31:0] retire_pc = core.ex_wb_pipe.pc;
+  wire [31:0] retire_instruction = core.ex_wb_pipe.instr.bus_resp.rdata;
+  wire [ 4:0] retire_rd = core.rf_we_wb ? core.rf_waddr_wb : '0;
+  wire [31:0] retire_value = core.rf_wdata_wb;
+`endif
 endmodule

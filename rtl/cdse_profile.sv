@@ -1,6 +1,8 @@
 // Follows what a CPU is doing, from the address of the instruction that it is completing.
 // `firmware/activity.py` writes the table: an activity in bits 2:0, and its owner above.
-module cdse_profile #(
+module cdse_profile
+  import cdse_constants::*;
+#(
     parameter int BASE  = 0,
     parameter int BYTES = 2
 ) (
@@ -9,12 +11,11 @@ module cdse_profile #(
     input logic [31:0] pc,
     output logic [7:0] doing
 );
-  localparam logic [2:0] AS_CALLER = 0;
   logic [7:0] activities[BYTES/2];
   logic [7:0] did;
 
   wire [7:0] listed = activities[(pc-BASE)/2];
-  assign doing = completing && listed[2:0] != AS_CALLER ? listed : did;
+  assign doing = completing && listed[2:0] != ACTIVITY_AS_CALLER ? listed : did;
   always @(posedge clk) did <= doing;
 
   task automatic load(string name);

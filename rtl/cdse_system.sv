@@ -8,7 +8,9 @@
 `define CDSE_STALLS 0
 `endif
 
-module cdse_system #(
+module cdse_system
+  import cdse_constants::*;
+#(
     parameter int X_EXT = 0,
     parameter int B_EXT = 0,
     parameter int BOOT_ADDRESS = 0,
@@ -48,27 +50,17 @@ module cdse_system #(
   logic [BUS_BITS/8-1:0] ram_be;
   logic [BUS_BITS-1:0] ram_wdata, ram_rdata;
 
-  logic [31:0] stall_noise, interrupt_noise, rival_noise;
-  logic stray_irq;
-  // Copies of two settings. Verilator evaluates all logic that depends on a signal which the bench
+  // A job starts as the chip leaves reset, and ends in the cycle after it is back in reset.
+  logic job_starts = 0, job_ends = 0;
+  logic [31:0] stall_noise;
+  logic rival_has_ram, stray_irq;
+  // A copy of the setting. Verilator evaluates all logic that depends on a signal which the bench
   // may write at every clock edge, and through the grant that is much of the CPU.
   logic [7:0] job_wait_states;
-  logic [15:0] job_rival_share;
 
-  // Firmware signals with hint instructions, `slti x0, x0, N`, seen as they retire. Unlike a
-  // store, a hint takes one cycle whatever the memory does. `start.S` has the same numbers.
-  localparam logic [11:0] CALL_BEGINS = 1, CALL_ENDS = 2, HALT = 3, STRAY_HANDLED = 4, READY = 5;
-  // These go to `events.txt`, with a0 and the cycles counted so far; see `sim/events.py`.
-  localparam logic [11:0] FIRST_EVENT = 6, SWITCH = 10, API_CALL = 11, LAST_EVENT = 14;
-  localparam int FIRST_TRACED = 16;
-  function automatic logic [11:0] marker_of(logic retires, logic [31:0] instruction);
-    return retires && instruction[19:0] == 20'h02013 ? instruction[31:20] : 0;
-  endfunction
-
-  localparam logic [2:0] MOVING = 3, AWAITING = 4, UNTIMED = 5, PROGRAM = 6;
-  int events;
-  logic [7:0] host_doing, doing;
+  logic [7:0] host_doing, doing;  // an owner, and below it an activity
   logic [31:0] guest_stack_bytes = 0;
+  logic guest_switches;
 
 `ifdef CDSE_GUEST
   logic host_held;
@@ -111,27 +103,40 @@ module cdse_system #(
       .BYTES(GUEST_BYTES)
   ) guest_profile (
       .clk,
-      .completing(chip.guest.core.ex_wb_pipe.instr_valid),
-      .pc(chip.guest.core.ex_wb_pipe.pc),
+      .completing(chip.guest.retire_pending),
+      .pc(chip.guest.retire_pc),
       .doing(guest_doing)
   );
   // While the host waits for it, the time is the guest's. CDSE_GUEST is its number as an owner.
-  wire guest_has_it = host_doing[2:0] == AWAITING && host_doing[7:3] == `CDSE_GUEST;
+  wire guest_has_it = host_doing[2:0] == ACTIVITY_AWAITING && host_doing[7:3] == `CDSE_GUEST;
   assign doing = guest_has_it ? {host_doing[7:3], guest_doing[2:0]} : host_doing;
 
-  wire [31:0] guest_depth =
-      GUEST_BASE + GUEST_BYTES - chip.guest.core.register_file_wrapper_i.register_file_i.mem[2];
-  wire [11:0] guest_marker = marker_of(
-      chip.guest.core.wb_valid, chip.guest.core.ex_wb_pipe.instr.bus_resp.rdata
+  logic [11:0] guest_marker;
+  logic [31:0] guest_sp;
+  cdse_follower guest_follower (
+      .clk,
+      .rst,
+      .retires(chip.guest.retire_valid),
+      .instruction(chip.guest.retire_instruction),
+      .rd(chip.guest.retire_rd),
+      .value(chip.guest.retire_value),
+      .marker(guest_marker),
+      .ra(),
+      .sp(guest_sp),
+      .a0()
   );
+  assign guest_switches = guest_marker == MARKER_SWITCH && !rst;
+
+  wire [31:0] guest_depth = GUEST_BASE + GUEST_BYTES - guest_sp;
   always @(posedge clk) begin
-    if (guest_marker == READY) host_held <= 0;
-    if (guest_marker == SWITCH && !rst) $fdisplay(events, "%0d 0 0", SWITCH);
-    if (!host_held && guest_depth > guest_stack_bytes) guest_stack_bytes <= guest_depth;
-    if (rst) {host_held, guest_stack_bytes} <= {1'b1, 32'd0};
+    if (guest_marker == MARKER_READY) host_held <= 0;
+    if (!rst && !host_held && guest_depth > guest_stack_bytes) guest_stack_bytes <= guest_depth;
+    if (rst) host_held <= 1;
+    if (job_starts) guest_stack_bytes <= 0;
   end
 `else
   assign doing = host_doing;
+  assign guest_switches = 0;
 `endif
 
   cdse_chip #(
@@ -152,7 +157,7 @@ module cdse_system #(
   ) ram (
       .*,
       .wait_states(job_wait_states),
-      .taken(rival_noise[15:0] < job_rival_share),
+      .taken(rival_has_ram),
       .hold_grant(&stall_noise[1:0]),
       .hold_response(&stall_noise[9:8]),
       .req(ram_req),
@@ -166,115 +171,65 @@ module cdse_system #(
       .err(ram_err)
   );
 
+  wire retires = chip.cpu.retire_valid;
+  wire [31:0] pc = chip.cpu.retire_pc;
+  logic [11:0] marker;
+  logic [31:0] ra, sp, a0;
+  cdse_follower follower (
+      .*,
+      .instruction(chip.cpu.retire_instruction),
+      .rd(chip.cpu.retire_rd),
+      .value(chip.cpu.retire_value)
+  );
+
   cdse_profile #(
       .BASE (RAM_BASE),
       .BYTES(CODE_BYTES)
   ) profile (
       .clk,
-      .completing(chip.cpu.core.ex_wb_pipe.instr_valid),
-      .pc(chip.cpu.core.ex_wb_pipe.pc),
+      .completing(chip.cpu.retire_pending),
+      .pc,
       .doing(host_doing)
   );
-
-  wire retires = chip.cpu.core.wb_valid;
-  wire [11:0] marker = marker_of(retires, chip.cpu.core.ex_wb_pipe.instr.bus_resp.rdata);
-  wire [31:0] register_a0 = chip.cpu.core.register_file_wrapper_i.register_file_i.mem[10];
-  wire [31:0] register_ra = chip.cpu.core.register_file_wrapper_i.register_file_i.mem[1];
-  wire [31:0] sp = chip.cpu.core.register_file_wrapper_i.register_file_i.mem[2];
-
-  function automatic logic [31:0] xorshift(logic [31:0] x);
-    x ^= x << 13;
-    x ^= x >> 17;
-    return x ^ x << 5;
-  endfunction
 
   // A CPU that waits for a transfer waits for the core only while that is at work.
   wire computing = `CDSE_COMPUTING;
   wire held_up = (`CDSE_STALLS) && !retires;
-  wire [2:0] activity = held_up ? AWAITING : doing[2:0] == AWAITING && !computing ? MOVING : doing[2:0];
+  wire [4:0] owner = doing[7:3];
+  wire [2:0] code_activity = doing[2:0];
+  logic [2:0] activity;
+  always_comb
+    if (held_up) activity = ACTIVITY_AWAITING;
+    else if (code_activity == ACTIVITY_AWAITING && !computing) activity = ACTIVITY_MOVING;
+    else activity = code_activity;
 
-  logic in_call, program_began;
-  logic [4:0] last_owner;
-  logic [63:0] timed, in_api;
-  logic [63:0] spent[256], computed;
-  logic [63:0] call_began;
-  logic [31:0] lowest_sp;
-  int calls;
+  logic counts;
+  cdse_disturbance disturbance (.*, .stray_handled(marker == MARKER_STRAY_HANDLED));
+  cdse_call_timer call_timer (.*);
+  cdse_cycle_counters cycle_counters (.*);
+  cdse_event_log event_log (.*);
 
   always @(posedge clk) begin
     if (!rst) cycle <= cycle + 1;
-    stall_noise <= xorshift(stall_noise);
-    interrupt_noise <= xorshift(interrupt_noise);
-    rival_noise <= xorshift(rival_noise);
-    if (in_call && !rst && marker != CALL_ENDS) begin
-      spent[{doing[7:3], activity}]++;
-      computed += 64'(computing);
-      timed += 64'(activity != UNTIMED);
-      if (doing[2:0] == PROGRAM) program_began <= 1;
-      if (doing[7:3] != 0) last_owner <= doing[7:3];
-      if (doing[2:0] < UNTIMED) in_api += 64'(program_began);
-      else if (in_api != 0) begin
-        $fdisplay(events, "%0d %0d %0d", API_CALL, last_owner, in_api);
-        in_api = 0;
-      end
-      if (marker >= FIRST_EVENT && marker <= LAST_EVENT && marker != API_CALL)
-        $fdisplay(events, "%0d %0d %0d", marker, register_a0, timed);
-      if (retires && traced != 0)
-        for (int n = 0; n < 4; n++)
-          if (chip.cpu.core.ex_wb_pipe.pc == traced[n])
-            $fdisplay(events, "%0d %0d %0d", FIRST_TRACED + n, register_a0, register_ra);
-      if (sp < stack_floor) overflowed <= 1;
-    end
-    if (&interrupt_noise[4:0]) stray_irq <= 1;
-    if (retires) last_pc <= chip.cpu.core.ex_wb_pipe.pc;
-    if (sp < lowest_sp) lowest_sp <= sp;
+    if (retires && !rst) last_pc <= pc;
+    {job_starts, job_ends} <= '0;
 
-    case (marker)
-      CALL_BEGINS: begin
-        call_began <= cycle + 1;
-        lowest_sp <= sp;
-        in_call <= 1;
-      end
-      CALL_ENDS: begin
-        if (!rst) $fdisplay(calls, "%0d %0d", cycle - call_began, sp - lowest_sp);
-        in_call <= 0;
-      end
-      STRAY_HANDLED: begin
-        stray_irq <= 0;
-        stray_interrupts <= stray_interrupts + 1;
-      end
-      default: ;
-    endcase
-
-    if (rst) begin
-      if (!run) halted <= 0;
-      else if (!halted) begin
-        ram.load("../firmware.bin", RAM_BASE);
-        ram.load("calls.bin", calls_base);
-        profile.load("../firmware.activities");
-`ifdef CDSE_GUEST
-        guest_ram.load("../guest.bin", GUEST_BASE);
-        guest_profile.load("../guest.activities");
-`endif
-        calls = $fopen("calls.txt", "w");
-        spent = '{default: 0};
-        events = $fopen("events.txt", "w");
-        {computed, timed, in_api} = '0;
-        {rst, cycle, stray_irq, stray_interrupts, in_call, program_began, last_owner, overflowed} <= '0;
-        {job_wait_states, job_rival_share} <= {wait_states, rival_share};
-        rival_noise <= 32'h9e3779b9;
-        stall_noise <= stall_seed;
-        interrupt_noise <= interrupt_seed;
-      end
-    end else if (marker == HALT || cycle >= cycle_budget || overflowed) begin
-      $fclose(events);
-      $fclose(calls);
-      calls = $fopen("spent.txt", "w");
-      $fdisplay(calls, "%0d %0d", computed, guest_stack_bytes);
-      foreach (spent[n]) if (spent[n] != 0) $fdisplay(calls, "%0d %0d", n, spent[n]);
-      $fclose(calls);
+    if (!rst) begin
+      if (marker == MARKER_HALT || cycle >= cycle_budget || overflowed) {rst, job_ends} <= '1;
+    end else if (job_ends) begin
       ram.dump("memory.hex", calls_base, dump_words);
-      {rst, halted} <= '1;
-    end
+      halted <= 1;
+    end else if (job_starts) begin
+      ram.load("../firmware.bin", RAM_BASE);
+      ram.load("calls.bin", calls_base);
+      profile.load("../firmware.activities");
+`ifdef CDSE_GUEST
+      guest_ram.load("../guest.bin", GUEST_BASE);
+      guest_profile.load("../guest.activities");
+`endif
+      job_wait_states <= wait_states;
+      {rst, cycle} <= '0;
+    end else if (!run) halted <= 0;
+    else if (!halted) job_starts <= 1;
   end
 endmodule

@@ -4,10 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cryptodse.errors import StageError
-from cryptodse.resources import RTL, read_files
-from cryptodse.sim.model import build_model
-from cryptodse.sim.system import RTL_FILES, BuildSystem, Job, run_jobs
-from cryptodse.stages.stage import write_files
+from cryptodse.resources import read_files
+from cryptodse.sim.system import BuildSystem, Job, run_jobs
 from cryptodse.verify.mismatch import mismatch
 
 HERE = Path(__file__).parent
@@ -15,23 +13,11 @@ HERE = Path(__file__).parent
 
 @dataclass(frozen=True)
 class BuildPortedChip(BuildSystem):
-    def derived(self):
-        return [super().derived(), read_files(HERE, "ported_cpu.sv")]
-
-    def run(self, tools, inputs, folder):
-        runtime, cpu, subsystem = inputs
-        files = read_files(HERE, "ported_cpu.sv") | read_files(RTL, *RTL_FILES)
+    def testbench(self):
+        files = read_files(HERE, "ported_cpu.sv") | super().testbench()
         files["cdse_chip.sv"] = files["cdse_chip.sv"].replace("cdse_cpu #", "ported_cpu #")
-        files["cdse_system.sv"] = files["cdse_system.sv"].replace(".core.", ".cpu.core.")
-        write_files(folder / "rtl", files)
-        sources = [cpu.folder / "cpu.sv", subsystem.folder / "design.v"]
-        sources += [folder / "rtl" / name for name in files]
-        flags = ["-Wno-BLKANDNBLK"]
-        flags += [f"-G{name}={value}" for name, value in self.parameters.items()]
-        flags += [f"-D{name}={value}" for name, value in self.defines(subsystem).items()]
-        top = "cdse_system"
-        build_model(tools, folder, runtime, top=top, sources=sources, flags=flags, exposed={})
-        return {"top": top}
+        files["cdse_system.sv"] = files["cdse_system.sv"].replace(".retire_", ".cpu.retire_")
+        return files
 
 
 def failures(model, firmware, exercises, folder, *, posts=False, holds=False, line_bytes=0):

@@ -13,20 +13,18 @@ from cryptodse.firmware.refusals import refusal_at
 from cryptodse.interfaces import memory_map
 from cryptodse.interfaces.calls import Program, Status
 from cryptodse.interfaces.design import Design
-from cryptodse.resources import RTL, read_files
 from cryptodse.sim.cocotb_run import ALL_ZEROS, run_cocotb
 from cryptodse.sim.memory_image import Ending, MemoryImage, swap_words
 from cryptodse.sim.model import EXECUTABLE, BuildRuntime, build_model
+from cryptodse.sim.testbench import DEFINES, TOP, testbench_files
 from cryptodse.soc.chip import chip_defines, chip_parameters
 from cryptodse.soc.cpu import PrepareCpu
 from cryptodse.soc.verilog import GenerateSubsystem
-from cryptodse.stages.stage import UNKEYED, Artifact, Facts, Stage
+from cryptodse.stages.stage import UNKEYED, Artifact, Facts, Stage, write_files
 from cryptodse.toolchain.tools import Toolchain
 
 BENCH = "cryptodse.sim.system_bench"
 
-RTL_FILES = ("cdse_chip.sv", "cdse_profile.sv", "cdse_ram.sv", "cdse_system.sv")
-_TOP = "cdse_system"
 _SLOWEST_CYCLES_PER_SECOND = 5_000
 _TRAPS = {
     1: "instruction access fault",
@@ -66,25 +64,31 @@ class BuildSystem(Stage):
 
     def defines(self, subsystem: Artifact) -> dict[str, object]:
         probes = subsystem.facts.get("probes", {})  # a netlist has none
-        return chip_defines(self.design) | {f"CDSE_{name}": text for name, text in probes.items()}
+        watching = {f"CDSE_{name}": text for name, text in probes.items()}
+        return {**DEFINES, **chip_defines(self.design), **watching}
+
+    def testbench(self) -> dict[str, str]:
+        return testbench_files()
 
     def needs(self) -> Sequence[Stage]:
         subsystem = self.netlist or GenerateSubsystem(self.design.hardware)
         return BuildRuntime(), PrepareCpu(self.cpu_fixed), subsystem
 
     def derived(self) -> object:
-        return [self.parameters, chip_defines(self.design), read_files(RTL, *RTL_FILES)]
+        return [self.parameters, chip_defines(self.design), self.testbench()]
 
     def run(self, tools: Toolchain, inputs: Sequence[Artifact], folder: Path) -> Facts:
         runtime, cpu, subsystem = inputs
         sources = [cpu.folder / "cpu.sv", subsystem.folder / "design.v"]
-        exposed = {_TOP: ("clk", "rst"), "*.engines": ("*__*",)} if self.watched else {}
+        testbench = self.testbench()
+        write_files(folder / "rtl", testbench)
+        exposed = {TOP: ("clk", "rst"), "*.engines": ("*__*",)} if self.watched else {}
         build_model(
             tools,
             folder,
             runtime,
-            top=_TOP,
-            sources=[*sources, *(RTL / name for name in RTL_FILES)],
+            top=TOP,
+            sources=[*sources, *(folder / "rtl" / name for name in testbench)],
             flags=[
                 "-Wno-BLKANDNBLK",
                 *(f"-G{name}={value}" for name, value in self.parameters.items()),
@@ -95,7 +99,7 @@ class BuildSystem(Stage):
             any_power_up=self.any_power_up,
             optimised=self.optimised,
         )
-        return {"top": _TOP}
+        return {"top": TOP}
 
     def __str__(self) -> str:
         return f"build the netlist of {self.design}" if self.netlist else f"build {self.design}"

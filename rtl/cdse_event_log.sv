@@ -1,0 +1,53 @@
+// Writes `events.txt`, which `sim/events.py` reads: what a program reports with its markers, the
+// cycles of each call of the API, and the calls of the `traced` functions.
+module cdse_event_log
+  import cdse_constants::*;
+(
+    input logic clk,
+    input logic job_starts,
+    input logic job_ends,
+    input logic counts,
+    input logic [4:0] owner,
+    input logic [2:0] code_activity,  // what the instruction is for
+    input logic [2:0] activity,  // what the cycle counts as
+    input logic [11:0] marker,
+    input logic guest_switches,
+    input logic retires,
+    input logic [31:0] pc,
+    input logic [31:0] a0,
+    input logic [31:0] ra,
+    input logic [3:0][31:0] traced
+);
+  logic program_began;
+  logic [4:0] last_owner;
+  logic [63:0] timed, in_api;
+  int file;
+
+  wire is_in_api = code_activity != ACTIVITY_UNTIMED && code_activity != ACTIVITY_PROGRAM;
+  wire is_reported = marker >= MARKER_REGION_BEGINS && marker <= MARKER_HEAP_BYTES
+      && marker != MARKER_API_CALL;
+
+  always @(posedge clk) begin
+    if (guest_switches) $fdisplay(file, "%0d 0 0", MARKER_SWITCH);
+    if (counts) begin
+      timed += 64'(activity != ACTIVITY_UNTIMED);
+      if (code_activity == ACTIVITY_PROGRAM) program_began <= 1;
+      if (owner != 0) last_owner <= owner;
+      if (is_in_api) in_api += 64'(program_began);
+      else if (in_api != 0) begin
+        $fdisplay(file, "%0d %0d %0d", MARKER_API_CALL, last_owner, in_api);
+        in_api = 0;
+      end
+      if (is_reported) $fdisplay(file, "%0d %0d %0d", marker, a0, timed);
+      if (retires && traced != 0)
+        for (int n = 0; n < 4; n++)
+          if (pc == traced[n]) $fdisplay(file, "%0d %0d %0d", int'(MARKER_FIRST_TRACED) + n, a0, ra);
+    end
+    if (job_starts) begin
+      file = $fopen("events.txt", "w");
+      {timed, in_api} = '0;
+      {program_began, last_owner} <= '0;
+    end
+    if (job_ends) $fclose(file);
+  end
+endmodule
