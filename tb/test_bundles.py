@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 from ruamel.yaml import YAML
 
+from cryptodse.cpus.cv32e40x.sources import PrepareCv32e40x
 from cryptodse.firmware.library import HEADER_FOLDERS
-from cryptodse.soc.cpu import PrepareCpu
 from cryptodse.soc.verilog import GenerateSubsystem
 from tb.designs import point
 from tb.runs import full
@@ -125,7 +125,7 @@ def test_fusesoc_reads_the_core_file(generate, tool):
 
 def test_a_bundle_builds_and_runs_with_no_cryptodse(generate, tool, cache):
     """From the bundle on, only clang, Verilator and make are at work."""
-    bundle, cpu = generate("sha-256 --coupling=mmio"), cache.get(PrepareCpu()).files
+    bundle, cpu = generate("sha-256 --coupling=mmio"), cache.get(PrepareCv32e40x()).files
     Path("link.ld").write_text("SECTIONS { .all 0 : { KEEP(*(.start)) *(.text* .*data* .*bss*) } }")
     linking = "-Tlink.ld", "-Wl,--gc-sections,--oformat=binary", "-ffunction-sections"
     sources = HERE / "main.c", *bundle.glob("sw/**/*.c")

@@ -17,6 +17,8 @@ from cryptodse import registry, resources
 from cryptodse.bundle.engines import ExportEngines, ExportSubsystem
 from cryptodse.bundle.wrapper import GenerateTop
 from cryptodse.config.load import load_config
+from cryptodse.cpus.choice import DEFAULT_CPU
+from cryptodse.cpus.cpu import ConfiguredCpu
 from cryptodse.files import UserFile
 from cryptodse.firmware.compile import Compile
 from cryptodse.interfaces.params import Params
@@ -25,7 +27,6 @@ from cryptodse.measure.limits import Limits
 from cryptodse.registry import BACKENDS
 from cryptodse.sim.system import BuildSystem
 from cryptodse.sim.unit import BuildUnit
-from cryptodse.soc.cpu import Cpu
 from cryptodse.soc.verilog import GenerateCore, GenerateEngines
 from cryptodse.stages import keys
 from cryptodse.stages.scheduler import graph_of
@@ -83,7 +84,7 @@ OTHERS = {
     "glue": (STAND_INS,),
     "stand_ins": (STAND_INS, STAND_INS),
     "technology": Technology("xc7"),
-    "cpu": Cpu("rv32imc_zbb", x_ext=True),
+    "configured": ConfiguredCpu(DEFAULT_CPU, "rv32imc_zbb", offloads=True),
     "limits": Limits(cycles=99),
     "model": BuildUnit(GenerateCore(OTHER.design)),
     "observed": ObserveMutants(GenerateCore(OTHER.design)),

@@ -10,9 +10,9 @@ import time
 
 import pytest
 
+from cryptodse.cpus.cv32e40x.fixes import fix_write_back
 from cryptodse.errors import StageError, UsageError
 from cryptodse.resources import CONFIGS
-from cryptodse.soc.cpu import fix_write_back
 from cryptodse.toolchain import fetch, tools
 
 

@@ -9,7 +9,7 @@ import pytest
 import pythondata_cpu_cv32e40x
 
 from cryptodse.bundle.engines import ExportEngines
-from cryptodse.soc.cpu import PrepareCpu
+from cryptodse.cpus.cv32e40x.sources import PrepareCv32e40x
 from cryptodse.verify.checks import checks_of
 from cryptodse.verify.subject import Subject
 from tb.designs import subject
@@ -65,7 +65,7 @@ def test_the_patch_gives_the_cpu_that_is_simulated(generate, tool, cache, coupli
     Path("rtl").mkdir()
     names = "cv32e40x_id_stage.sv", "cv32e40x_b_decoder.sv"
     copies = [Path(shutil.copy(CPU / "rtl" / name, "rtl")) for name in names]
-    simulated = cache.get(PrepareCpu()).files[0].read_bytes()
+    simulated = cache.get(PrepareCv32e40x()).files[0].read_bytes()
     assert not any(each.read_bytes() in simulated for each in copies)
     tool("patch", "-p1", "--fuzz=0", "-i", bundle / "cpu/cv32e40x.patch")
     assert all(each.read_bytes() in simulated for each in copies)

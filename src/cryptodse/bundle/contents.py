@@ -7,6 +7,7 @@ from cryptodse.bundle.render import render
 from cryptodse.bundle.symbols import driver_symbols
 from cryptodse.bundle.user_drivers import user_drivers
 from cryptodse.bundle.wrapper import TOP, GenerateTop
+from cryptodse.cpus.choice import host_of
 from cryptodse.firmware.build_commands import build_commands
 from cryptodse.firmware.sources import api_sources, guest_sources, isa_of
 from cryptodse.gateware.bus import axi_bursts
@@ -46,7 +47,8 @@ def bundle_files(
     }
     if BUS.key in params:
         params[BUS.key] = plan.bus
-    needs_cpu_patch = design.offloads_instructions and plan.xif == "cv32e40x"
+    cpu = host_of(design).cpu
+    needs_cpu_patch = design.offloads_instructions and plan.xif == cpu.name
     values = {
         "name": name,
         "top": TOP,
@@ -64,8 +66,8 @@ def bundle_files(
         "bursts": axi_bursts,
         "id_bits": xif.ID_BITS,
         "needs_cpu_patch": needs_cpu_patch,
-        "cpu_version": third_party.CPU_VERSION,
-        "cpu_commit": third_party.CPU_COMMIT,
+        "cpu_version": cpu.version,
+        "cpu_commit": cpu.commit,
         "clock_mhz": point.params["system.clock_mhz"],
         "symbols_header": None if prefix == DEFAULT_NAME else SYMBOLS_HEADER,
         "rtl": [*rtl],
@@ -86,7 +88,7 @@ def bundle_files(
         **third_party.amaranth_licence(),
     }
     if needs_cpu_patch:
-        files |= third_party.cpu_files()
+        files |= cpu.bundle_files()
     if prefix == DEFAULT_NAME:
         return files
     return renamed(files, prefix, symbols=driver_symbols(design, tools), users_files=users_files)

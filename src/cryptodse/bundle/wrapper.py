@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from amaranth import ClockSignal, Instance, Module, ResetSignal
 from amaranth.lib import wiring
@@ -13,10 +13,10 @@ from cryptodse.bundle.buses import MEMORY_PORTS, REGISTER_PORTS, TopParameter
 from cryptodse.bundle.engines import ExportEngines, ExportSubsystem
 from cryptodse.bundle.paths import combinational_paths
 from cryptodse.bundle.render import render
+from cryptodse.cpus.choice import host_of
 from cryptodse.interfaces import xif
 from cryptodse.interfaces.design import Bus, Design
 from cryptodse.interfaces.memory_map import FIRST_ENGINE_IRQ
-from cryptodse.soc.adapter import CPU_XIF
 from cryptodse.soc.bridges import Bridges, makes_bursts
 from cryptodse.soc.exported import split_ports
 from cryptodse.soc.subsystem import ports_of
@@ -27,7 +27,6 @@ from cryptodse.toolchain.tools import Toolchain
 
 TOP = "cdse_ip"
 _BODY = f"{TOP}_body"
-Xif = Literal["cv32e40x", "1.0"]
 
 
 @dataclass(frozen=True)
@@ -43,7 +42,7 @@ class GenerateTop(Stage):
 
     design: Design
     bus: Bus
-    xif: Xif
+    xif: str  # the CPU's name for its own signals, or "1.0"
 
     @property
     def inner(self) -> Generate:
@@ -99,7 +98,9 @@ class _Body(wiring.Component):
 
     def __init__(self, plan: GenerateTop) -> None:
         self._plan, design = plan, plan.design
-        inner: Any = ports_of(design, xif.SIGNATURE if plan.xif == "1.0" else CPU_XIF)
+        inner: Any = ports_of(
+            design, xif.SIGNATURE if plan.xif == "1.0" else host_of(design).cpu.offload_port
+        )
         if plan.bursts:
             inner |= split_ports(design)
         self._inner = wiring.Signature(inner)

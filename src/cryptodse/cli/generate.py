@@ -15,6 +15,7 @@ from cryptodse.cli import options
 from cryptodse.config.document import from_option
 from cryptodse.config.load import load_points
 from cryptodse.config.values import single
+from cryptodse.cpus.choice import DEFAULT_CPU
 from cryptodse.errors import UsageError
 from cryptodse.interfaces.params import Parameter
 from cryptodse.measure.preflight import check_own_rtl
@@ -41,8 +42,8 @@ def generate(
         ),
     ] = None,
     xif: Annotated[
-        str, typer.Option(metavar="cv32e40x|1.0", help="The signals of CV-X-IF.")
-    ] = "cv32e40x",
+        str, typer.Option(metavar=f"{DEFAULT_CPU.name}|1.0", help="The signals of CV-X-IF.")
+    ] = DEFAULT_CPU.name,
     name: Annotated[
         str, typer.Option(metavar="PREFIX", help="Starts each module, file and C name.")
     ] = DEFAULT_NAME,
@@ -58,7 +59,7 @@ def generate(
     plan = GenerateTop(
         design,
         _choice("bus", design.bus if bus is None else bus, *REGISTER_PORTS),
-        _choice("xif", xif, "cv32e40x", "1.0"),
+        _choice("xif", xif, DEFAULT_CPU.name, "1.0"),
     )
     if not design.has_hardware:
         raise UsageError("this design is software alone, so there is no hardware to generate")

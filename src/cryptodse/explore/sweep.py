@@ -5,6 +5,7 @@ from dataclasses import asdict
 from functools import cached_property
 
 from cryptodse.config.load import Config
+from cryptodse.cpus.choice import DEFAULT_CPU
 from cryptodse.explore.point_result import failure_of, result_of
 from cryptodse.explore.yardstick import find_openssl, yardsticks
 from cryptodse.files import printable
@@ -24,7 +25,6 @@ from cryptodse.results.groups import group_points
 from cryptodse.results.model import Published, Results, Searched, Yardstick
 from cryptodse.results.point import PointResult
 from cryptodse.sim.model import VERILATOR_FLAGS
-from cryptodse.soc.cpu import FIX
 from cryptodse.stages.scheduler import Observer, Runner, Scheduler
 from cryptodse.stages.stage import Artifact, Outcome, Stage
 from cryptodse.synth.route import NEXTPNR_FLAGS
@@ -56,7 +56,7 @@ class Sweep:
         if any(map(routing_of, config.listed)):
             self._tools["nextpnr"] = nextpnr_version()
             self._flags["nextpnr"] = " ".join(NEXTPNR_FLAGS)
-        self._flags["cpu fix"] = FIX
+        self._flags["cpu fix"] = DEFAULT_CPU.fixes
 
     def run(self) -> None:
         designs = (point.design for point in self._config.listed)

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
+from cryptodse.cpus.choice import GUEST_CPU, host_of
 from cryptodse.files import UserFile
-from cryptodse.interfaces.design import GUEST_ISA, Design, Engine
+from cryptodse.interfaces.design import Design, Engine
 from cryptodse.interfaces.metrics import Metric
 from cryptodse.interfaces.params import Parameter
 from cryptodse.measure.area_metrics import (
@@ -25,7 +26,6 @@ from cryptodse.measure.limits import Limits
 from cryptodse.measure.netlist_check import netlist_check_of
 from cryptodse.measure.throughput import THROUGHPUT_MBPS
 from cryptodse.points.point import Point
-from cryptodse.soc.cpu import Cpu
 from cryptodse.soc.verilog import GenerateSubsystem
 from cryptodse.stages.stage import Facts, Stage
 from cryptodse.synth.library import liberty_fault
@@ -78,9 +78,9 @@ class Area(Backend):
             stages[_COUPLING] = SynthesiseCoupling(technology, design.hardware)
             if check := netlist_check_of(design, technology, point.workload):
                 stages[NETLIST_CHECK] = check
-        stages[_CPU] = SynthesiseCpu(technology, Cpu.of(design))
+        stages[_CPU] = SynthesiseCpu(technology, host_of(design))
         if design.guest:
-            stages[_GUEST_CPU] = SynthesiseCpu(technology, Cpu(GUEST_ISA, x_ext=False))
+            stages[_GUEST_CPU] = SynthesiseCpu(technology, GUEST_CPU)
         return stages
 
     def figures(self, measured: Measured) -> Figures:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from cryptodse.couplings.software import Software
+from cryptodse.cpus.choice import ISA
 from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.interfaces.design import BUS, BUS_BITS, Coupling, Primitive
 from cryptodse.interfaces.params import Parameter
@@ -18,7 +19,6 @@ from cryptodse.interfaces.system import (
     WAIT_STATES,
 )
 from cryptodse.interfaces.workload import BUILD, BYTES, OWN_BUILD, SEEDS
-from cryptodse.soc.cpu import ISA
 from cryptodse.user.program import Application
 
 CORE_NAME = "core.name"

@@ -3,13 +3,13 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from cryptodse.cpus.choice import ISA
 from cryptodse.files import UserFile
 from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.interfaces.design import Design, Engine
 from cryptodse.interfaces.params import Params
 from cryptodse.interfaces.system import OPTIMISATION
 from cryptodse.points.layout import SYSTEM, Layout, Slot
-from cryptodse.soc.cpu import ISA
 from cryptodse.stages.stage import digest
 from cryptodse.synth.targets import NO_SYNTHESIS, TARGET
 from cryptodse.user.program import Application

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 
+from cryptodse.cpus.choice import DEFAULT_CPU
 from cryptodse.interfaces.metrics import Constraint, Metric
 from cryptodse.measure.cycle_metrics import CYCLES
 from cryptodse.registry import METRICS
@@ -170,7 +171,7 @@ def conditions_note(points: Sequence[PointResult]) -> str:
 
     notes = []
     if (isa := shared("system.isa")) is not None:
-        notes.append(f"CV32E40X, {isa}.")
+        notes.append(f"{DEFAULT_CPU.title}, {isa}.")
     if (waits := shared("system.wait_states")) is not None:
         notes.append(f"Wait states: {waits}.")
     if (bus := shared("system.bus")) not in (None, "obi"):

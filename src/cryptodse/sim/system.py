@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from cryptodse.cpus.choice import DEFAULT_CPU, host_of
 from cryptodse.errors import OutOfCyclesError, StageError
 from cryptodse.firmware.activity import OWNER_SHIFT, Activity
 from cryptodse.firmware.image import describe_address
@@ -18,7 +19,6 @@ from cryptodse.sim.memory_image import Ending, MemoryImage, swap_words
 from cryptodse.sim.model import EXECUTABLE, BuildRuntime, build_model
 from cryptodse.sim.testbench import DEFINES, TOP, testbench_files
 from cryptodse.soc.chip import chip_defines, chip_parameters
-from cryptodse.soc.cpu import PrepareCpu
 from cryptodse.soc.verilog import GenerateSubsystem
 from cryptodse.stages.stage import UNKEYED, Artifact, Facts, Stage, write_files
 from cryptodse.toolchain.tools import Toolchain
@@ -30,9 +30,7 @@ _TRAPS = {
     1: "instruction access fault",
     2: "illegal instruction or abort",
     3: "breakpoint",
-    24: "instruction bus error",
-    0x8000_0400: "bus error on a load",
-    0x8000_0401: "bus error on a store",
+    **DEFAULT_CPU.traps,
 }
 
 
@@ -72,7 +70,7 @@ class BuildSystem(Stage):
 
     def needs(self) -> Sequence[Stage]:
         subsystem = self.netlist or GenerateSubsystem(self.design.hardware)
-        return BuildRuntime(), PrepareCpu(self.cpu_fixed), subsystem
+        return BuildRuntime(), host_of(self.design).cpu.sources(fixed=self.cpu_fixed), subsystem
 
     def derived(self) -> object:
         return [self.parameters, chip_defines(self.design), self.testbench()]

@@ -7,13 +7,13 @@ from amaranth import Module, Signal
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
+from cryptodse.cpus.choice import host_of
 from cryptodse.gateware.bus.arbiter import share
 from cryptodse.gateware.bus.decoder import Decoder
 from cryptodse.interfaces import obi, xif
 from cryptodse.interfaces.attachment import Attachment, Instruction, guest_ports
 from cryptodse.interfaces.design import Design, Engine
 from cryptodse.interfaces.memory_map import FIRST_ENGINE_IRQ
-from cryptodse.soc.adapter import CPU_XIF, CpuXifPort, Cv32e40xAdapter
 from cryptodse.soc.dispatcher import Dispatcher
 
 
@@ -113,18 +113,20 @@ class Engines(wiring.Component):
 
 
 class Subsystem(wiring.Component):
-    """`Engines` fitted to CV32E40X: the module that is simulated and synthesised."""
+    """`Engines` fitted to the CPU: the module that is simulated and synthesised."""
 
     data: obi.Port
     ram: obi.Port
-    xif: CpuXifPort
+    xif: Any
     irq: Signal
 
     def __init__(self, design: Design, engines: Any) -> None:
         """`engines` is an `Engines`, or has its ports."""
         self._design = design
         self.engines = engines
-        super().__init__(ports_of(design, CPU_XIF) | self.engines.more_ports)
+        super().__init__(
+            ports_of(design, host_of(design).cpu.offload_port) | self.engines.more_ports
+        )
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
@@ -137,7 +139,7 @@ class Subsystem(wiring.Component):
         if self._design.guest:
             pass_guest_out(m, engines, self)
         if self._design.offloads_instructions:
-            m.submodules.adapter = adapter = Cv32e40xAdapter()
+            m.submodules.adapter = adapter = host_of(self._design).cpu.adapter()
             wiring.connect(m, wiring.flipped(self.xif), adapter.cpu)
             wiring.connect(m, adapter.coprocessor, engines.xif)
         # Keeps `clk` and `rst` among the ports of a design that has no hardware.

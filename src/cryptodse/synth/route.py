@@ -8,11 +8,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from cryptodse.cpus.choice import host_of
 from cryptodse.errors import StageError
 from cryptodse.interfaces.design import Design
 from cryptodse.resources import RTL, read_files
 from cryptodse.soc.chip import chip_defines, chip_parameters
-from cryptodse.soc.cpu import PrepareCpu
 from cryptodse.soc.verilog import GenerateSubsystem
 from cryptodse.stages.stage import UNKEYED, Artifact, Facts, Stage
 from cryptodse.synth.script import run_yosys
@@ -41,7 +41,7 @@ class SynthesiseRegistered(Stage):
 
     def needs(self) -> Sequence[Stage]:
         subsystem = GenerateSubsystem(self.design)
-        return (subsystem, PrepareCpu()) if self.with_cpu else (subsystem,)
+        return (subsystem, host_of(self.design).cpu.sources()) if self.with_cpu else (subsystem,)
 
     def derived(self) -> object:
         return [self._reading(), read_files(RTL, f"{_CHIP}.sv")]

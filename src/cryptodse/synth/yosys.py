@@ -8,11 +8,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from cryptodse.cpus.cpu import WRAPPER, ConfiguredCpu
 from cryptodse.errors import StageError
 from cryptodse.files import UserFile
 from cryptodse.interfaces.design import Design
 from cryptodse.soc.bridged import FABRIC_MODULES
-from cryptodse.soc.cpu import Cpu, PrepareCpu
 from cryptodse.soc.subsystem import core_modules
 from cryptodse.soc.verilog import GenerateCore, GenerateSubsystem
 from cryptodse.stages.stage import UNKEYED, Artifact, Facts, Stage
@@ -23,7 +23,6 @@ from cryptodse.synth.script import run_yosys
 from cryptodse.synth.targets import LIBRARY_FILE, TARGETS
 from cryptodse.toolchain.tools import Toolchain
 
-_CPU_STATE_BITS = 31 * 32
 _UNCOUNTED = "cdse_uncounted"  # marks cells that are in the netlist, but belong to the chip
 
 
@@ -168,20 +167,20 @@ class SynthesiseCpu(Synthesise):
     outputs = ()
     typical_seconds = 40
 
-    cpu: Cpu
+    configured: ConfiguredCpu
 
     @property
     def source(self) -> Stage:
-        return PrepareCpu()
+        return self.configured.cpu.sources()
 
     @property
     def reading(self) -> list[str]:
-        top = "cdse_cpu"
-        return [f"read_slang --top {top} {self.cpu.flags} cpu.sv", f"setattr -mod -set top 1 {top}"]
+        flags = " ".join(f"-G {name}={value}" for name, value in self.configured.parameters.items())
+        return [f"read_slang --top {WRAPPER} {flags} cpu.sv", f"setattr -mod -set top 1 {WRAPPER}"]
 
     @property
     def state_bits(self) -> int:
-        return _CPU_STATE_BITS
+        return self.configured.cpu.state_bits
 
     def __str__(self) -> str:
-        return f"synthesise the {self.cpu}"
+        return f"synthesise the {self.configured}"

@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 
 from amaranth.lib import wiring
 
+from cryptodse.cpus.cv32e40x.adapter import Cv32e40xAdapter
 from cryptodse.interfaces.design import Design
 from cryptodse.sim.unit import BuildUnit
-from cryptodse.soc.adapter import Cv32e40xAdapter
 from cryptodse.soc.verilog import Generate
 from cryptodse.verify.subject import Subject
 from cryptodse.verify.unit_plan import UnitPlan

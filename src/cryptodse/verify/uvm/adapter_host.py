@@ -6,8 +6,8 @@ from typing import Any
 
 from pyuvm import uvm_agent
 
+from cryptodse.cpus.cv32e40x.adapter import CPU_XIF
 from cryptodse.interfaces.design import InstructionModels
-from cryptodse.soc.adapter import CPU_XIF
 from cryptodse.verify.protocol.xif import IDS, XifChecker
 from cryptodse.verify.uvm.context import SMOOTH, Context
 from cryptodse.verify.uvm.ports import PortDriver, PortMonitor, Sample

@@ -1,0 +1,1 @@
+"""The CPUs, one folder each. `cpu.py` says what each must declare."""

@@ -1,0 +1,20 @@
+"""Which CPU a design has."""
+
+from cryptodse.cpus.cpu import ConfiguredCpu, Cpu
+from cryptodse.cpus.cv32e40x.cpu import Cv32e40x
+from cryptodse.interfaces.design import GUEST_ISA, Design
+from cryptodse.interfaces.params import Parameter
+
+DEFAULT_CPU: Cpu = Cv32e40x()
+GUEST_CPU = ConfiguredCpu(DEFAULT_CPU, GUEST_ISA, offloads=False)  # a mailbox's
+
+ISA = Parameter(
+    key="system.isa",
+    help="the CPU's instruction set",
+    choices=DEFAULT_CPU.isas,
+    default=DEFAULT_CPU.isas[0],
+)
+
+
+def host_of(design: Design) -> ConfiguredCpu:
+    return ConfiguredCpu(DEFAULT_CPU, design.isa, design.offloads_instructions)

@@ -1,0 +1,63 @@
+"""What a CPU declares, and one configuration of it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from amaranth.lib import wiring
+
+from cryptodse.stages.stage import Stage
+
+WRAPPER = "cdse_cpu"
+
+
+@dataclass(frozen=True)
+class Cpu(ABC):
+    """A CPU, behind a wrapper with the ports that `rtl/cdse_chip.sv` connects.
+
+    With `CDSE_SIMULATION` defined, the wrapper also has the retire port that
+    `rtl/cdse_system.sv` follows.
+    """
+
+    name: ClassVar[str]
+    title: ClassVar[str]  # as its makers write it
+    version: ClassVar[str]
+    commit: ClassVar[str]
+    isas: ClassVar[tuple[str, ...]]  # the first is the default
+    state_bits: ClassVar[int]  # a netlist that stores fewer has lost logic
+    fixes: ClassVar[str]  # what we change in its RTL, for the results to record
+    traps: ClassVar[Mapping[int, str]]  # its own values of `mcause`
+    offload_port: ClassVar[wiring.Signature]  # for custom instructions, from its side
+
+    @abstractmethod
+    def sources(self, *, fixed: bool = True) -> Stage:
+        """A stage that writes `cpu.sv`, with the wrapper. Only a test leaves the fixes out."""
+
+    @abstractmethod
+    def parameters(self, isa: str, *, offloads: bool) -> dict[str, int]:
+        """Those of the wrapper."""
+
+    @abstractmethod
+    def adapter(self) -> Any:
+        """A component with `offload_port` as its `cpu`, and CV-X-IF 1.0 as its `coprocessor`."""
+
+    @abstractmethod
+    def bundle_files(self) -> dict[str, str | bytes]:
+        """What a chip needs in order to use `offload_port` as we do: patches and licences."""
+
+
+@dataclass(frozen=True)
+class ConfiguredCpu:
+    """A CPU with one instruction set, and with or without its port for custom instructions."""
+
+    cpu: Cpu
+    isa: str
+    offloads: bool
+
+    @property
+    def parameters(self) -> dict[str, int]:
+        return self.cpu.parameters(self.isa, offloads=self.offloads)
+
+    def __str__(self) -> str:
+        return f"CPU {self.isa}{' with CV-X-IF' if self.offloads else ''}"

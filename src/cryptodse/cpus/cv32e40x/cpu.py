@@ -1,0 +1,45 @@
+"""CV32E40X's declaration."""
+
+from types import MappingProxyType
+
+from cryptodse.cpus.cpu import Cpu
+from cryptodse.cpus.cv32e40x import sources
+from cryptodse.cpus.cv32e40x.adapter import CPU_XIF, Cv32e40xAdapter
+from cryptodse.cpus.cv32e40x.fixes import FIX
+from cryptodse.interfaces.memory_map import BOOT_ADDRESS
+from cryptodse.stages.stage import Stage
+
+# The CPU has no Zbb without Zba, so Zbb's area includes Zba's.
+_B_EXT = {"rv32imc": 0, "rv32imc_zbb": 1}
+
+
+class Cv32e40x(Cpu):
+    """OpenHW's four-stage microcontroller core, which speaks an early draft of CV-X-IF."""
+
+    name = "cv32e40x"
+    title = "CV32E40X"
+    version = sources.CPU_VERSION
+    commit = sources.CPU_COMMIT
+    isas = (*_B_EXT,)
+    state_bits = 31 * 32
+    fixes = FIX
+    traps = MappingProxyType(
+        {
+            24: "instruction bus error",
+            0x8000_0400: "bus error on a load",
+            0x8000_0401: "bus error on a store",
+        }
+    )
+    offload_port = CPU_XIF
+
+    def sources(self, *, fixed: bool = True) -> Stage:
+        return sources.PrepareCv32e40x(fixed)
+
+    def parameters(self, isa: str, *, offloads: bool) -> dict[str, int]:
+        return {"X_EXT": int(offloads), "B_EXT": _B_EXT[isa], "BOOT_ADDRESS": BOOT_ADDRESS}
+
+    def adapter(self) -> Cv32e40xAdapter:
+        return Cv32e40xAdapter()
+
+    def bundle_files(self) -> dict[str, str | bytes]:
+        return sources.bundle_files()
