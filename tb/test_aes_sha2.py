@@ -152,41 +152,39 @@ def test_a_cores_cycles_per_block(cache, tmp_path, design, block, cycles):
 
 
 @pytest.mark.parametrize(
-    ("design", "most", "luts"),
+    ("design", "luts"),
     [
-        (f"aes-128-ecb {ECB_AND_CBC}", 3200, 2323),
-        ("sha-256", 1800, 1654),
-        full("sha-512 core.input_buffer=true", 3700, 2987),
+        (f"aes-128-ecb {ECB_AND_CBC}", 2323),
+        ("sha-256", 1654),
+        full("sha-512 core.input_buffer=true", 2987),
     ],
     ids=short,
 )
-def test_a_cores_area(cache, design, most, luts):
+def test_a_cores_area(cache, design, luts):
     algorithm, *settings = design.split()
     core = SynthesiseCore(Technology("xcup"), point(algorithm, "dma", *settings).design)
     area = cache.get(core).facts
-    assert luts == area["luts"] <= most
+    assert luts == area["luts"]
     assert not {"brams", "dsps"} & set(area)
 
 
 @pytest.mark.parametrize(
-    ("algorithm", "most", "cycles"),
+    ("algorithm", "cycles"),
     [
-        ("sha-256", 18_500, 16_790),
-        full("aes-256-cbc", 17_000, 15_596),
-        ("aes-128-gcm", 13_500, 11_535),
+        ("sha-256", 16_790),
+        full("aes-256-cbc", 15_596),
+        ("aes-128-gcm", 11_535),
     ],
 )
-def test_dma_at_16_kib(run, algorithm, most, cycles):
+def test_dma_at_16_kib(run, algorithm, cycles):
     chosen = point(algorithm, "dma", "workload.bytes=16k")
     (outcome,) = run(chosen, [workload_of(chosen)])
-    assert cycles == outcome.cycles <= most
+    assert cycles == outcome.cycles
 
 
-@pytest.mark.parametrize(
-    ("coupling", "most", "cycles"), [("tight", 260, 235), ("software", 950, 920)]
-)
-def test_aes_128_ecb_on_the_cpu(run, coupling, most, cycles):
+@pytest.mark.parametrize(("coupling", "cycles"), [("tight", 235), ("software", 920)])
+def test_aes_128_ecb_on_the_cpu(run, coupling, cycles):
     settings = everything_for("aes", coupling)
     points = [point("aes-128-ecb", coupling, *settings, f"workload.bytes={n}") for n in (160, 320)]
     fewer, more = run(points[0], [workload_of(chosen) for chosen in points])
-    assert cycles == (more.cycles - fewer.cycles) / 10 <= most
+    assert cycles == (more.cycles - fewer.cycles) / 10

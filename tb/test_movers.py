@@ -54,11 +54,11 @@ def test_the_api_under_stalls_and_interrupts(run, design, algorithms):
     assert errors(run(points[0], exercises, ROUGH)) == []
 
 
-def test_rocc_does_a_block_in_50_cycles(run):
+def test_roccs_cycles_for_each_further_block(run):
     for command, each in (("block", 39), ("batch", 15)):
         design = f"rocc {AES} rocc.command={command}"
         few, more = (cycles(run, "aes-256-ecb", design, 16 * n) for n in (10, 20))
-        assert more - few == 10 * each <= 10 * 50
+        assert more - few == 10 * each
 
 
 def test_a_buffered_sha3_512_takes_25_cycles_a_block(run):

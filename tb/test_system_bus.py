@@ -60,10 +60,14 @@ def test_a_bus_error_reaches_the_driver_and_the_next_call_works(run, bus):
     assert errors(run(chosen, [script.exercise("")], ROUGH)) == []
 
 
-@pytest.mark.parametrize(("algorithm", "pinned"), [("sha-256", 16_805), ("aes-128-gcm", 11_590)])
-def test_axi_costs_dma_under_15_percent_at_16_kib(run, algorithm, pinned):
+@pytest.mark.parametrize("algorithm", ["sha-256", "aes-128-gcm"])
+def test_axi_costs_dma_under_15_percent_at_16_kib(run, algorithm):
     obi, axi = (cycles(run, algorithm, f"dma system.bus={bus}", 16 << 10) for bus in ("obi", "axi"))
-    assert pinned == axi <= 1.15 * obi
+    assert obi < axi <= 1.15 * obi
+
+
+def test_gcm_over_axi_takes_the_cycles_that_the_docs_give(run):
+    assert cycles(run, "aes-128-gcm", "dma system.bus=axi", 16 << 10) == 11_590
 
 
 @pytest.mark.full

@@ -191,7 +191,7 @@ def test_ml_kem_meets_its_targets_on_the_folded_core(cli, cache):
     software, folded = points_in("r")
     assert max(each["max_cycles"] for each in software["profile"]["regions"].values()) <= 1_600_000
     assert folded["metrics"]["speedup"] >= 1.4
-    assert folded["metrics"]["luts"] == 1487 < 1800
+    assert folded["metrics"]["luts"] == 1487
     assert folded["metrics"]["brams"] == 0
 
 
