@@ -65,6 +65,18 @@ def test_stored_results_are_drawn_and_compared(cli, path):
     passes(cli("compare", "old", "old", "--fail-on-regression=0"))
 
 
+def test_a_stored_csv_file_is_known_as_ours_and_keeps_its_columns(cli):
+    def columns():
+        return set(Path("results.csv").read_text().splitlines()[0].split(","))
+
+    for suffix in ("json", "csv"):
+        shutil.copy(FIRST / f"results/whole-api.{suffix}", f"results.{suffix}")
+    stored = columns()
+    for _ in range(2):  # the second time, the file is today's
+        passes(cli("report", "."))
+    assert stored <= columns()
+
+
 @pytest.mark.parametrize("path", RESULTS, ids=name_of)
 def test_a_stored_command_names_its_point(cli, monkeypatch, path):
     monkeypatch.chdir(path.parent.parent / "configs")

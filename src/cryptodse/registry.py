@@ -34,7 +34,9 @@ BACKENDS: tuple[Backend, ...] = (
     ThroughputPerArea(),
     EngineUse(),
 )
-METRICS = {metric.name: metric for backend in BACKENDS for metric in backend.metrics}
+_DECLARED = [metric for backend in BACKENDS for metric in backend.metrics]
+# The usual columns come first.
+METRICS = {each.name: each for each in sorted(_DECLARED, key=lambda each: each.shown == "never")}
 RESOURCES = tuple(name for name, metric in METRICS.items() if metric.is_resource)
 
 

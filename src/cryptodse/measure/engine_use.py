@@ -5,7 +5,7 @@ from dataclasses import replace
 from cryptodse.interfaces.workload import MESSAGES
 from cryptodse.measure.backend import Backend, Figures, Measured
 from cryptodse.measure.core_limit import core_alone, limit_of
-from cryptodse.measure.cycle_metrics import COMPUTING_CYCLES, CYCLES
+from cryptodse.measure.cycle_metrics import COMPUTING_CYCLES, CONTEXT_SWITCHES, CYCLES
 from cryptodse.measure.limits import Limits
 from cryptodse.measure.simulation import RUN
 from cryptodse.measure.throughput import rate
@@ -21,7 +21,7 @@ LIMIT_PERCENT = replace(rate("limit_percent", "Share of the core's limit", "%"),
 class EngineUse(Backend):
     """Holds a run's cycles against those in which the core computed, and the fewest it needs."""
 
-    metrics = (UTILISATION_PERCENT, LIMIT_PERCENT)
+    metrics = (UTILISATION_PERCENT, LIMIT_PERCENT, CONTEXT_SWITCHES)
 
     def stages(self, point: Point, limits: Limits) -> dict[str, Stage]:
         if point.program:
@@ -30,10 +30,14 @@ class EngineUse(Backend):
         return {_LIMIT: limit} if limit else {}
 
     def figures(self, measured: Measured) -> Figures:
-        point, cycles = measured.point, measured.figures.get(CYCLES)
+        point, run = measured.point, measured.facts.get(RUN, {})
+        figures: Figures = {}
+        if CONTEXT_SWITCHES.name in run:
+            figures[CONTEXT_SWITCHES] = run[CONTEXT_SWITCHES.name]
+        cycles = measured.figures.get(CYCLES)
         if not cycles or not point.design.has_core:
-            return {}
-        figures = {UTILISATION_PERCENT: 100 * measured.facts[RUN][COMPUTING_CYCLES.name] / cycles}
+            return figures
+        figures[UTILISATION_PERCENT] = 100 * run[COMPUTING_CYCLES.name] / cycles
         if cycles_per_byte := measured.facts.get(_LIMIT):
             fewest = sum(slope * point.params[size] for size, slope in cycles_per_byte.items())
             figures[LIMIT_PERCENT] = 100 * fewest * point.params[MESSAGES] / cycles

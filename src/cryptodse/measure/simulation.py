@@ -7,7 +7,6 @@ from cryptodse.measure.backend import Backend, Figures, Measured
 from cryptodse.measure.cycle_metrics import (
     ASSUMED_CYCLES,
     CODE_BYTES,
-    CONTEXT_SWITCHES,
     CYCLES,
     MAX_CYCLES,
     MIN_CYCLES,
@@ -32,7 +31,7 @@ class Simulation(Backend):
 
     metrics = (
         *(CYCLES, *PARTS, OS_CYCLES, ASSUMED_CYCLES),
-        *(MIN_CYCLES, MAX_CYCLES, PRIMITIVE_CYCLES, CONTEXT_SWITCHES),
+        *(MIN_CYCLES, MAX_CYCLES, PRIMITIVE_CYCLES),
         *(CODE_BYTES, RAM_BYTES),
     )
 
