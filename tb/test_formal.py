@@ -95,14 +95,14 @@ BUGS = [
         ("constant-time", PROBE, "+ self.extra_delay(word)", "+ (word == 0xC0DE_CAFE)"),
     ),
     *bugs_in(
-        "bus.decoder",
+        "gateware.bus.decoder",
         ("OBI R-2 on data", MMIO, "cpu.rvalid.eq(", "cpu.rvalid.eq(ResetSignal() | "),
         ("OBI R-2 on ram", MMIO, "memory.req.eq(", "memory.req.eq(ResetSignal() | "),
         ("OBI R-26 on ram", MMIO, "memory.req.eq(", "memory.req.eq(memory.gnt & "),
     ),
     *bugs_in("couplings.registers", ("OBI R-5 on data", MMIO, "bus.req & bus.gnt", "bus.req")),
     *bugs_in(
-        "bus.arbiter",
+        "gateware.bus.arbiter",
         ("OBI R-3.1 on ram", DMA, "Mux(shared.gnt, following, chosen)", "following"),
         ("OBI in-flight on ram", DMA, " & owners.w_rdy", ""),
     ),
@@ -120,7 +120,7 @@ BUGS = [
     ),
     *bugs_in("bundle.engines", ("XIF commit on xif", XIF, "return self._was_committed,", "return commits,")),
     *bugs_in(
-        "soc.adapter",
+        "cpus.cv32e40x.adapter",
         ("XIF H1a on engines.xif", ADAPTER, "out.issue_valid.eq(", "out.issue_valid.eq(ResetSignal() | "),
         ("XIF H2 on xif", ADAPTER, "eq(out.result_valid)", "eq(out.result_valid & cpu.result_ready)"),
         ("XIF P2 on xif", ADAPTER, "eq(out.result_data)", "eq(out.result_data ^ cpu.rs1)"),
@@ -132,7 +132,7 @@ BUGS = [
         ("XIF C4 on engines.xif", ADAPTER, "eq(cpu.issue_valid & ~out.commit_kill)", "eq(cpu.issue_valid)"),
     ),
     *bugs_in(
-        "bus.axi",
+        "gateware.bus.axi",
         ("AXI B-reset on registers", AXI_LITE, "axi.bvalid.eq(", "axi.bvalid.eq(ResetSignal() | "),
         ("AXI R-reset on registers", AXI_LITE, "axi.rvalid.eq(", "axi.rvalid.eq(ResetSignal() | "),
         ("AXI B-holds on registers", AXI_LITE, "Mux(is_kept, kept_error, bus.err)", "bus.err"),
@@ -142,7 +142,7 @@ BUGS = [
         ("AXI independent on registers", AXI_LITE, "axi.bvalid.eq(", "axi.bvalid.eq(axi.bready & "),
     ),
     *bugs_in(
-        "bus.axi_bursts",
+        "gateware.bus.axi_bursts",
         ("AXI AW-reset on memory", AXI_BURSTS, "can_send = ", "port.awvalid._reset_less = True; can_send = "),
         ("AXI AR-reset on memory", AXI_BURSTS, "has_room = ", "port.arvalid._reset_less = True; has_room = "),
         ("AXI W-reset on memory", AXI_BURSTS, "port.wvalid.eq(unsent != 0)", "port.wvalid.eq(ResetSignal() | (unsent != 0))"),
@@ -153,7 +153,7 @@ BUGS = [
         ("AXI 4-KiB on memory", AXI_BURSTS, "BURST_WORDS - next_word[:_GROUP_BITS]", "BURST_WORDS"),
     ),
     *bugs_in(
-        "bus.ahb",
+        "gateware.bus.ahb",
         ("AHB error on registers", AHB, "fails | second_error_cycle", "fails"),
         ("AHB idle on registers", AHB, "ahb.hsel & ahb.hready", "ahb.hready"),
         ("AHB reset on registers", AHB, "ahb.hreadyout.eq(~unanswered", "ahb.hreadyout.eq(~ResetSignal() & ~unanswered"),
@@ -163,7 +163,7 @@ BUGS = [
         ("AHB data-holds on memory", AHB, "with m.If(ahb.hready):", "with m.If(ahb.hready | whole):"),
         ("AHB independent on memory", AHB, "Mux(bus.req & (whole", "Mux(ahb.hready & bus.req & (whole"),
     ),
-    *bugs_in("bus.apb", ("APB answer on registers", APB, "bus.rvalid & bus.err", "bus.err")),
+    *bugs_in("gateware.bus.apb", ("APB answer on registers", APB, "bus.rvalid & bus.err", "bus.err")),
 ]
 # The real cores' own leaks, and bugs that take a rare turn of events.
 DEEPER_BUGS = [
@@ -172,8 +172,8 @@ DEEPER_BUGS = [
     *bugs_in("primitives.keccak.core", ("stream.payload-holds on o", f"{KECCAK} core.fold=25", "offers & ~state.busy", "offers")),
     *bugs_in("primitives.sha2.core", ("constant-time", SHA2, "variant).eq(arriving)", "variant).eq(arriving[1:])")),
     *bugs_in("couplings.dma.channels", ("OBI R-3.1 on ram", DMA, "(~self.halt | stalled)", "~self.halt")),
-    *bugs_in("bus.upsizer", ("OBI R-9 on ram", f"{DMA} system.bus_bits=64", "part == n", "part != n")),
-    *bugs_in("bus.axi", ("AXI W-holds on memory", AXI_SINGLE, "data_sent | axi.wvalid & axi.wready", "data_sent | axi.wvalid")),
+    *bugs_in("gateware.bus.upsizer", ("OBI R-9 on ram", f"{DMA} system.bus_bits=64", "part == n", "part != n")),
+    *bugs_in("gateware.bus.axi", ("AXI W-holds on memory", AXI_SINGLE, "data_sent | axi.wvalid & axi.wready", "data_sent | axi.wvalid")),
 ]
 # fmt: on
 
