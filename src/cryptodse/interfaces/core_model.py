@@ -2,12 +2,31 @@
 
 import random
 from abc import ABC, abstractmethod
+from dataclasses import dataclass
 
 from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.interfaces.core import Command, Operation
 from cryptodse.interfaces.request import Request
 
 Shape = tuple[str, str]  # an operation's name and a class of lengths
+
+
+@dataclass(frozen=True)
+class PublicInput:
+    """The `bits` of an operation's input that are no secret. `None` stands for all.
+
+    So are all bits if the core's register `position` is not 0 as the operation begins. The core
+    would then take other beats for those, and no driver does that.
+    """
+
+    operation: Operation
+    bits: range | None
+    position: str | None = None
+
+    def __str__(self) -> str:
+        part = f"bits {self.bits[0]} to {self.bits[-1]} of " if self.bits else ""
+        misplaced = ", or all of it if that comes in mid-block" if self.position else ""
+        return f"{part}the input of {self.operation.name}{misplaced}"
 
 
 class CoreModel(ABC):
@@ -62,6 +81,10 @@ class CoreModel(ABC):
     def input_sizes(self) -> dict[Operation, tuple[int, ...]]:
         """The operations whose input may have only certain lengths, such as a key's."""
         return {}
+
+    def public_input(self) -> PublicInput | None:
+        """The input that may set the core's pace, such as a saved state's choice of algorithm."""
+        return None
 
     def unfinishable(self) -> Command | None:
         """A command that the core leaves incomplete, if there is one."""

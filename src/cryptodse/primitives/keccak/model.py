@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.interfaces.core import Command, Operation
-from cryptodse.interfaces.core_model import Shape, random_bytes
+from cryptodse.interfaces.core_model import PublicInput, Shape, random_bytes
 from cryptodse.interfaces.request import Request
 from cryptodse.kinds.hashing.algorithm import Hash
 from cryptodse.kinds.hashing.model import WHOLE_STATE, HashModel, HashOperations
@@ -14,6 +14,7 @@ from cryptodse.primitives.keccak.algorithms import ALGORITHMS
 from cryptodse.primitives.keccak.constants import PERMUTATION, STATE_BYTES
 from cryptodse.primitives.keccak.reference import permute
 
+_SPONGE_BITS = 3
 _PERMUTATION_SHAPE = (ops.PERMUTE.name, WHOLE_STATE)
 
 
@@ -47,6 +48,13 @@ class KeccakModel(HashModel):
         if algorithm.name == PERMUTATION:
             return [Command(ops.PERMUTE, request.data, STATE_BYTES)]
         return super().commands(algorithm, request)
+
+    def public_input(self) -> PublicInput | None:
+        """A saved state's header: the sponge, the position in its block, and a flag."""
+        if not self._ops.starts:
+            return None
+        position_bits = (STATE_BYTES // self._ops.word_bytes - 1).bit_length()
+        return PublicInput(ops.RESTORE, range(_SPONGE_BITS + position_bits + 1))
 
     def unfinishable(self) -> Command:
         return Command(ops.ABSORB, b"odd")

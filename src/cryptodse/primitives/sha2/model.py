@@ -4,7 +4,7 @@ import random
 
 from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.interfaces.core import Command
-from cryptodse.interfaces.core_model import Shape, random_bytes
+from cryptodse.interfaces.core_model import PublicInput, Shape, random_bytes
 from cryptodse.interfaces.request import Request
 from cryptodse.kinds.hashing.algorithm import Hash
 from cryptodse.kinds.hashing.model import WHOLE_STATE, HashModel, HashOperations
@@ -48,6 +48,11 @@ class Sha2Model(HashModel):
             shapes += [(ops.KEY[variant].name, name) for name in _key_classes(variant)]
             shapes += [(ops.MAC[variant].name, name) for name in HASHES[variant].length_classes]
         return shapes
+
+    def public_input(self) -> PublicInput:
+        """A saved state's variant, which lies above the count in its last word's first byte."""
+        first = 8 * (self._contents.saved_bytes - 4) + ops.COUNT_BITS % 8
+        return PublicInput(ops.RESTORE, range(first, first + ops.VARIANT_BITS), "index")
 
     def job(self, shape: Shape, rng: random.Random) -> list[Command]:
         name, length = shape

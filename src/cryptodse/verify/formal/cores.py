@@ -5,35 +5,11 @@ from dataclasses import dataclass
 from amaranth import Cat, Const, Signal, Value
 
 from cryptodse.interfaces.core import COMMAND, Operation
+from cryptodse.interfaces.core_model import PublicInput
 from cryptodse.interfaces.design import Engine
-from cryptodse.primitives.keccak import operations as keccak
-from cryptodse.primitives.keccak.constants import STATE_BYTES
-from cryptodse.primitives.keccak.primitive import Keccak
-from cryptodse.primitives.sha2 import operations as sha2
-from cryptodse.primitives.sha2.primitive import Sha2
-from cryptodse.user.stream import OwnStream
+from cryptodse.user.primitive import OwnPrimitive
 from cryptodse.verify.formal.monitor import Monitor, Port, Rule, Secret, Specification
 from cryptodse.verify.formal.stream import watch_stream
-
-_KECCAK_MODE_BITS = 3
-
-
-@dataclass(frozen=True)
-class PublicInput:
-    """The `bits` of an operation's input that are no secret. `None` stands for all.
-
-    So are all bits if the core's register `position` is not 0 as the operation begins. The core
-    would then take other beats for those, and no driver does that.
-    """
-
-    operation: Operation
-    bits: range | None
-    position: str | None = None
-
-    def __str__(self) -> str:
-        part = f"bits {self.bits[0]} to {self.bits[-1]} of " if self.bits else ""
-        misplaced = ", or all of it if that comes in mid-block" if self.position else ""
-        return f"{part}the input of {self.operation.name}{misplaced}"
 
 
 @dataclass(frozen=True)
@@ -104,31 +80,10 @@ class CoreRules(Specification):
 
 
 def core_rules(engine: Engine) -> CoreRules:
-    if engine.primitive.own_name:
-        return CoreRules(engine.primitive.operations(engine.params), _public_input(engine))
-    return CoreRules(public=_public_input(engine))
-
-
-def _public_input(engine: Engine) -> PublicInput | None:
-    """A saved state says which algorithm is running and how far it is, which sets the pace."""
     primitive = engine.primitive
-    operations = primitive.operations(engine.params)
-    if isinstance(primitive, OwnStream):  # the format of its saved state is its own
-        restores = [each for each in operations if each in (keccak.RESTORE, sha2.RESTORE)]
-        return PublicInput(restores[0], None) if restores else None
-    if isinstance(primitive, Keccak) and keccak.RESTORE in operations:
-        # The header: the sponge, the position in its block, and whether that is squeezed out.
-        words = 8 * STATE_BYTES // _inner_width(engine)
-        return PublicInput(keccak.RESTORE, range(_KECCAK_MODE_BITS + (words - 1).bit_length() + 1))
-    if isinstance(primitive, Sha2):
-        # The variant lies above the count, in the first byte of the last word.
-        last_word = sha2.Contents.of(engine.params["core.algorithms"]).saved_bytes - 4
-        first = 8 * last_word + sha2.COUNT_BITS % 8
-        return PublicInput(sha2.RESTORE, range(first, first + sha2.VARIANT_BITS), "index")
-    return None
-
-
-def _inner_width(engine: Engine) -> int:
-    core = engine.primitive.core(engine.params)
-    core._MustUse__silence = True  # pyright: ignore  # built only to be asked
-    return core.width
+    public = primitive.model(engine.params).public_input()
+    if not isinstance(primitive, OwnPrimitive):
+        return CoreRules(public=public)
+    if public:  # the format of its saved state is its own
+        public = PublicInput(public.operation, None)
+    return CoreRules(primitive.operations(engine.params), public)
