@@ -9,9 +9,9 @@ from cryptodse.interfaces.design import Design
 from cryptodse.primitives.aes import algorithms as aes
 from cryptodse.primitives.sha2 import algorithms as sha2
 from cryptodse.registry import Registry, built_in
-from cryptodse.verify.adapter import AdapterSubject
 from cryptodse.verify.probe import Probe
 from cryptodse.verify.subject import Subject
+from tb.cv32e40x.subject import AdapterSubject
 
 STREAMING = ["mmio", "coprocessor", "dma"]
 

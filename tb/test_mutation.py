@@ -14,7 +14,6 @@ from cryptodse.interfaces.design import Design
 from cryptodse.soc.verilog import Generate
 from cryptodse.synth.fault_sites import FaultSites
 from cryptodse.synth.mutate import PlantFaults, run_yosys_script
-from cryptodse.verify.adapter import AdapterSubject
 from cryptodse.verify.mutation.equivalence import ProveEquivalent
 from cryptodse.verify.mutation.observed import ObserveMutants
 from cryptodse.verify.mutation.score import (
@@ -24,6 +23,7 @@ from cryptodse.verify.mutation.score import (
     score_mutants,
 )
 from scripts.mutate import report
+from tb.cv32e40x.subject import AdapterSubject
 from tb.designs import MUTATED
 
 HARMLESS = [

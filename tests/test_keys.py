@@ -37,7 +37,6 @@ from cryptodse.synth.route import Route, SynthesiseRegistered
 from cryptodse.synth.yosys import SynthesiseSubsystem, Technology
 from cryptodse.toolchain.tools import REQUIREMENTS
 from cryptodse.user.glue import STAND_INS
-from cryptodse.verify.adapter import GenerateAdapter
 from cryptodse.verify.formal.bridges import BridgeRules, GenerateBridges
 from cryptodse.verify.formal.prove import Prove
 from cryptodse.verify.mutation.equivalence import ProveEquivalent
@@ -60,7 +59,6 @@ def one_of_each_stage():
     goals += [
         GenerateTop(design, "obi", "cv32e40x"),
         GenerateEngines(design),
-        GenerateAdapter(design),
         ExportEngines(design),
         ExportSubsystem(design),
         PlantFaults(core, 10, 1),

@@ -15,6 +15,7 @@ from cryptodse.cli.output import say
 from cryptodse.cli.progress import show_progress
 from cryptodse.config.document import from_option
 from cryptodse.config.load import load_points
+from cryptodse.cpus.choice import host_of
 from cryptodse.errors import UsageError, suggest
 from cryptodse.measure.preflight import check_own_rtl
 from cryptodse.points.point import Point
@@ -191,7 +192,7 @@ def _proofs(subject: Subject, seconds: int) -> list[FormalCheck]:
     if subject.waves:
         raise UsageError("--only formal writes a trace for each failure, so it takes no --waves")
     design, bus = without_bridges(subject.design), subject.design.bus
-    exported: list[Generate] = [GenerateTop(design, bus, "cv32e40x").inner]
+    exported: list[Generate] = [GenerateTop(design, bus, host_of(design).cpu.name).inner]
     if design.offloads_instructions:
         exported.append(GenerateTop(design, bus, "1.0").inner)
     return formal_checks(subject, exported, seconds)

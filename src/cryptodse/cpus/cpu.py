@@ -1,13 +1,16 @@
 """What a CPU declares, and one configuration of it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from amaranth.lib import wiring
 
 from cryptodse.stages.stage import Stage
+
+if TYPE_CHECKING:
+    from cryptodse.verify.formal.monitor import Monitor, Port
 
 WRAPPER = "cdse_cpu"
 
@@ -24,6 +27,7 @@ class Cpu(ABC):
     title: ClassVar[str]  # as its makers write it
     version: ClassVar[str]
     commit: ClassVar[str]
+    licence: ClassVar[str]  # its name
     isas: ClassVar[tuple[str, ...]]  # the first is the default
     state_bits: ClassVar[int]  # a netlist that stores fewer has lost logic
     fixes: ClassVar[str]  # what we change in its RTL, for the results to record
@@ -41,6 +45,19 @@ class Cpu(ABC):
     @abstractmethod
     def adapter(self) -> Any:
         """A component with `offload_port` as its `cpu`, and CV-X-IF 1.0 as its `coprocessor`."""
+
+    @abstractmethod
+    def assume_offload_rules(
+        self, monitor: "Monitor", cpu: "Port", inner: "Port", queue: Sequence[Any]
+    ) -> None:
+        """Tell a proof how the CPU behaves on `offload_port`.
+
+        `inner` is the adapter's other side, and `queue` the instructions that await a result there.
+        """
+
+    @abstractmethod
+    def bundle_notes(self) -> str:
+        """Markdown for a bundle's README: how to connect `offload_port`, and what to beware of."""
 
     @abstractmethod
     def bundle_files(self) -> dict[str, str | bytes]:

@@ -5,6 +5,8 @@ from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
 ID_BITS = 4
+# The dispatcher tells older ids from younger by the sign of their difference.
+ID_WINDOW = 1 << ID_BITS - 1
 
 SIGNATURE = wiring.Signature(
     {

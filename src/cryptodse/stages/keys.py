@@ -41,6 +41,8 @@ def describe(value: object) -> object:
         return sorted(digest(describe(each)) for each in value)
     if isinstance(value, Mapping):
         return {str(key): describe(each) for key, each in value.items()}
+    if isinstance(value, type):
+        return _definition(value)
     if isinstance(value, FunctionType):
         captured = [cell.cell_contents for cell in value.__closure__ or ()]
         return [_definition(value), describe(captured)]

@@ -18,9 +18,9 @@ UNIT_TESTS = ("directed", "back-to-back", "long", "reset", "faults", "hypothesis
 
 @dataclass(frozen=True)
 class UnitPlan:
-    """`bare` tests the engine's core without its coupling. `adapter` tests the CPU's adapter in
-    place of the engine, with the engine's instructions.
+    """What a pyuvm bench is to test, and how.
 
+    `bare` tests the engine's core without its coupling. `host` replaces the coupling's usual one.
     With `mutants`, each of those values of the `fault` port gets one report, for all the tests.
     """
 
@@ -31,7 +31,7 @@ class UnitPlan:
     tests: tuple[str, ...] = UNIT_TESTS
     mutants: tuple[int, ...] = ()
     power_up: int = ALL_ZEROS
-    adapter: bool = False
+    host: type | None = None
 
     def model(self) -> CoreModel:
         primitive, params = self.engine.primitive, self.engine.params

@@ -1,10 +1,14 @@
 """CV32E40X's declaration."""
 
+from collections.abc import Sequence
+from pathlib import Path
 from types import MappingProxyType
+from typing import Any
 
 from cryptodse.cpus.cpu import Cpu
 from cryptodse.cpus.cv32e40x import sources
 from cryptodse.cpus.cv32e40x.adapter import CPU_XIF, Cv32e40xAdapter
+from cryptodse.cpus.cv32e40x.assumptions import assume_offload_rules
 from cryptodse.cpus.cv32e40x.fixes import FIX
 from cryptodse.interfaces.memory_map import BOOT_ADDRESS
 from cryptodse.stages.stage import Stage
@@ -20,6 +24,7 @@ class Cv32e40x(Cpu):
     title = "CV32E40X"
     version = sources.CPU_VERSION
     commit = sources.CPU_COMMIT
+    licence = "Solderpad"
     isas = (*_B_EXT,)
     state_bits = 31 * 32
     fixes = FIX
@@ -40,6 +45,15 @@ class Cv32e40x(Cpu):
 
     def adapter(self) -> Cv32e40xAdapter:
         return Cv32e40xAdapter()
+
+    def assume_offload_rules(
+        self, monitor: Any, cpu: Any, inner: Any, queue: Sequence[Any]
+    ) -> None:
+        assume_offload_rules(monitor, cpu, inner, queue)
+
+    def bundle_notes(self) -> str:
+        notes = Path(__file__).with_name("bundle_notes.md").read_text().strip()
+        return notes.format(version=self.version, commit=self.commit)
 
     def bundle_files(self) -> dict[str, str | bytes]:
         return sources.bundle_files()

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from cryptodse.cpus.cpu import Cpu
 from cryptodse.verify.formal.lemmas import PROBES, add_lemmas
 from cryptodse.verify.formal.monitor import Monitor, Rule, Specification
 from cryptodse.verify.formal.obi import CPU_IN_FLIGHT, MASTER_IN_FLIGHT, watch_obi
@@ -12,7 +13,10 @@ _INNER_XIF = "engines.xif"
 
 @dataclass(frozen=True)
 class CouplingRules(Specification):
-    """`xif` is `cv32e40x`, `1.0`, or `None` if the design has no instructions.
+    """The rules of every port of a design's engines.
+
+    If it `offloads` instructions, that is from the `cpu`, through its adapter, or with `None` from
+    any CPU that speaks CV-X-IF 1.0.
 
     In a bundle that `has_master`, the CPU's accesses do not pass through to memory, so its port
     `data` is used only if there are registers.
@@ -20,7 +24,8 @@ class CouplingRules(Specification):
 
     uses_data: bool
     has_master: bool
-    xif: str | None
+    offloads: bool
+    cpu: Cpu | None
 
     @property
     def probes(self) -> tuple[str, ...]:
@@ -46,7 +51,7 @@ class CouplingRules(Specification):
                 writes &= ~port.req
             monitor.witness(Rule("a job", "gets as far as a write by the engine"), writes)
 
-        if self.xif == "cv32e40x":
-            watch_adapter(monitor, monitor.port("xif"), monitor.port(_INNER_XIF))
-        elif self.xif:
+        if self.offloads and self.cpu:
+            watch_adapter(monitor, self.cpu, monitor.port("xif"), monitor.port(_INNER_XIF))
+        elif self.offloads:
             watch_xif(monitor, monitor.port("xif"), registered_commit=True)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from cryptodse.cpus.choice import host_of
 from cryptodse.interfaces.design import BUS, Bus, Design
 from cryptodse.interfaces.params import Params
 from cryptodse.soc.verilog import Generate, GenerateCore, GenerateEngines, GenerateSubsystem
@@ -31,14 +32,16 @@ def proofs_of(subject: Subject, exported: Sequence[Generate] = ()) -> dict[str, 
     if not design.has_hardware:
         return {}
     measured = GenerateSubsystem(design)
-    xif = "cv32e40x" if design.offloads_instructions else None
-    proofs = {"subsystem": Prove(measured, CouplingRules(True, design.has_master, xif))}
-    uses_data = bool(design.windows) or not design.has_master
+    rules = CouplingRules(
+        True, design.has_master, design.offloads_instructions, host_of(design).cpu
+    )
+    proofs = {"subsystem": Prove(measured, rules)}
+    bundled = replace(rules, uses_data=bool(design.windows) or not design.has_master)
     for source in exported:
         if source.top == GenerateEngines.top:
-            proofs["bundle-xif"] = Prove(source, CouplingRules(uses_data, design.has_master, "1.0"))
+            proofs["bundle-xif"] = Prove(source, replace(bundled, cpu=None))
         elif source != measured:
-            proofs["bundle"] = Prove(source, CouplingRules(uses_data, design.has_master, xif))
+            proofs["bundle"] = Prove(source, bundled)
     return proofs | bridge_proofs(subject.design.bus, design)
 
 

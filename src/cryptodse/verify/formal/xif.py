@@ -1,15 +1,15 @@
-"""CV-X-IF 1.0 with operands that travel with the issue, and the older signals of CV32E40X."""
+"""The rules of CV-X-IF 1.0, with operands that travel with the issue."""
 
 from typing import Any
 
 from amaranth import Mux, Signal, Value
 from amaranth.lib import data
 
-from cryptodse.interfaces.xif import ID_BITS
+from cryptodse.cpus.cpu import Cpu
+from cryptodse.interfaces.xif import ID_BITS, ID_WINDOW
 from cryptodse.verify.formal.monitor import Monitor, Port, Rule
-from cryptodse.verify.protocol.xif import IDS, XifChecker
+from cryptodse.verify.protocol.xif import XifChecker
 
-_WINDOW = IDS // 2  # the dispatcher tells older ids from younger by the sign of their difference
 _ENTRY = data.StructLayout(
     {"valid": 1, "id": ID_BITS, "committed": 1, "writes": 1, "later_issues": ID_BITS}
 )
@@ -49,7 +49,7 @@ class XifWatcher:
         """The queue holds what is in the dispatcher: its result, and then its instruction."""
         monitor, port, (first, second) = self._monitor, self._port, self.queue
         for entry in self.queue:
-            monitor.lemma(~entry.valid | ((last_id - entry.id)[:ID_BITS] < _WINDOW))
+            monitor.lemma(~entry.valid | ((last_id - entry.id)[:ID_BITS] < ID_WINDOW))
         if self._cpu:
             monitor.lemma((port.issue_id - last_id)[:ID_BITS] <= 1)
         is_first = first.valid & first.committed & (first.id == port.result_id)
@@ -80,13 +80,13 @@ class XifWatcher:
             monitor.require(self._rule("XIF R1b"), holds, when=same & was_flagged, of_design=cpu)
 
         rule = self._rule(
-            "XIF I2", f"a new id is 1 to {_WINDOW - 1} above each that awaits a result"
+            "XIF I2", f"a new id is 1 to {ID_WINDOW - 1} above each that awaits a result"
         )
         for entry in self.queue:
-            is_above = (self._age(entry.id) != 0) & (self._age(entry.id) < _WINDOW)
+            is_above = (self._age(entry.id) != 0) & (self._age(entry.id) < ID_WINDOW)
             monitor.require(rule, is_above, when=is_new & entry.valid, of_design=cpu)
-        rule = self._rule("XIF window", f"a verdict names one of the last {_WINDOW} ids")
-        is_recent = self._age(port.commit_id) < _WINDOW
+        rule = self._rule("XIF window", f"a verdict names one of the last {ID_WINDOW} ids")
+        is_recent = self._age(port.commit_id) < ID_WINDOW
         monitor.require(rule, is_recent, when=port.commit_valid, of_design=cpu)
         if cpu:
             rule = self._rule("XIF C4", "no instruction starts its issue in the cycle of a kill")
@@ -199,32 +199,12 @@ def watch_xif(monitor: Monitor, port: Port, *, registered_commit: bool) -> None:
         )
 
 
-def watch_adapter(monitor: Monitor, cpu: Port, inner: Port) -> None:
-    """`cpu` has the signals of CV32E40X, from which the adapter makes CV-X-IF 1.0 on `inner`."""
+def watch_adapter(monitor: Monitor, cpu: Cpu, offload: Port, inner: Port) -> None:
+    """`offload` is the CPU's own port, from which its adapter makes CV-X-IF 1.0 on `inner`."""
     queue = XifWatcher(monitor, inner, design_is_cpu_too=True).queue
-    operands = cpu.names("issue_valid", "rs1", "rs2")
-    _forbid_result_paths(monitor, cpu, operands, cpu.names("result_valid", "result_data"))
-
-    rule = cpu.rule("CV32E40X reset", "issue_valid is low in reset")
-    monitor.require_in_reset(rule, ~cpu.issue_valid, of_design=False)
-    monitor.require(
-        cpu.rule("CV32E40X offer", "an instruction and its operands hold while they are on offer"),
-        monitor.stable(cpu.instr, cpu.rs1, cpu.rs2),
-        when=cpu.issue_valid & monitor.past(cpu.issue_valid & ~cpu.issue_ready),
-        of_design=False,
-    )
-    text = f"fewer than {_WINDOW} instructions are offered after one that awaits its result"
-    for entry in queue:
-        monitor.require(
-            cpu.rule("CV32E40X pipeline", text),
-            entry.later_issues < _WINDOW - 1,
-            when=entry.valid & cpu.issue_valid,
-            of_design=False,
-        )
-        next_id = (entry.id + entry.later_issues + 1)[:ID_BITS]
-        monitor.lemma(~entry.valid | (inner.issue_id == next_id))
-    has_issued = monitor.since(inner.issue_valid & inner.issue_ready)
-    monitor.lemma(~has_issued | (inner.issue_id == (inner.commit_id + 1)[:ID_BITS]))
+    operands = offload.names("issue_valid", "rs1", "rs2")
+    _forbid_result_paths(monitor, offload, operands, offload.names("result_valid", "result_data"))
+    cpu.assume_offload_rules(monitor, offload, inner, queue)
 
 
 def _forbid_result_paths(

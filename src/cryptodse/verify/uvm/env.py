@@ -10,7 +10,6 @@ from pyuvm import uvm_driver, uvm_env, uvm_sequence_item, uvm_sequencer
 from cryptodse.errors import UsageError
 from cryptodse.interfaces.core import Command
 from cryptodse.verify.unit_plan import UnitPlan
-from cryptodse.verify.uvm.adapter_host import AdapterHost
 from cryptodse.verify.uvm.context import PERIOD_NS, Context
 from cryptodse.verify.uvm.core_host import CoreHost
 from cryptodse.verify.uvm.dma_host import DmaHost
@@ -109,9 +108,8 @@ class Environment(uvm_env):
 
     def _build_host(self) -> Host:
         engine = self.plan.engine
-        if self.plan.adapter:
-            models = engine.primitive.instruction_models(engine.params)
-            return AdapterHost("host", self, self.context, models)
+        if self.plan.host:
+            return self.plan.host("host", self, self.context)
         if self.plan.bare:
             return CoreHost("host", self, self.context)
         if not engine.coupling.has_core:

@@ -178,8 +178,10 @@ class AdapterAgent(uvm_agent):
 
 
 class AdapterHost(InstructionHost):
-    def __init__(self, name: str, parent: Any, context: Context, models: InstructionModels) -> None:
+    def __init__(self, name: str, parent: Any, context: Context) -> None:
         super().__init__(name, parent, context)
+        engine = parent.plan.engine
+        models = engine.primitive.instruction_models(engine.params)
         self._agent = AdapterAgent("xif", self, context, models)
         self.agents = [self._agent]
 

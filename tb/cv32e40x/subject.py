@@ -10,6 +10,7 @@ from cryptodse.sim.unit import BuildUnit
 from cryptodse.soc.verilog import Generate
 from cryptodse.verify.subject import Subject
 from cryptodse.verify.unit_plan import UnitPlan
+from tb.cv32e40x.adapter_host import AdapterHost
 
 
 class GenerateAdapter(Generate):
@@ -27,4 +28,4 @@ class AdapterSubject(Subject):
         return BuildUnit(GenerateAdapter(Design(())), waves=bool(self.waves), coverage=coverage)
 
     def plan(self, tests: tuple[str, ...]) -> UnitPlan:
-        return replace(super().plan(tests), adapter=True)
+        return replace(super().plan(tests), host=AdapterHost)
