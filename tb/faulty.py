@@ -3,7 +3,7 @@
 from amaranth import Module, Mux, ResetSignal, Signal
 from amaranth.lib import wiring
 
-from cryptodse.interfaces.beats import BeatCounter
+from cryptodse.gateware.beats import BeatCounter
 from cryptodse.interfaces.core import Core
 from cryptodse.primitives.keccak.primitive import Keccak
 from cryptodse.verify.probe import Probe, ProbeCore

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 
+from cryptodse.gateware.gearbox import latency_of
 from cryptodse.interfaces.params import Params
 from cryptodse.kinds.hashing.exercises import interleaved
 from cryptodse.primitives.sha2.algorithms import HASHES
@@ -39,7 +40,7 @@ def exercises_of(chosen):
 def test_every_operation_length_and_stall_pattern(cache, tmp_path, design):
     """`nox -s full` runs the other benches, and more shapes of these cores."""
     chosen = subject(*design.split())
-    plan = UnitPlan(chosen.engine, True, chosen.engine.latency, tests=("directed", "reset"))
+    plan = UnitPlan(chosen.engine, True, latency_of(chosen.engine), tests=("directed", "reset"))
     directed, reset = run_unit(cache.get(chosen.unit()), plan, tmp_path)
     assert (directed.problem, reset.problem) == (None, None)
     assert min(directed.bins.values()) > 0
@@ -146,7 +147,9 @@ def test_a_cores_cycles_per_block(cache, tmp_path, design, block, cycles):
     workloads = [Params({**chosen.workload, "workload.bytes": n * block}) for n in (8, 8, 16)]
     requests = [chosen.algorithm.request(each, random.Random(0)) for each in workloads]
     dialogues = [Commands(model.commands(chosen.algorithm, each)) for each in requests]
-    _, fewer, more = converse(cache.get(chosen.unit()), dialogues, tmp_path, chosen.engine.latency)
+    _, fewer, more = converse(
+        cache.get(chosen.unit()), dialogues, tmp_path, latency_of(chosen.engine)
+    )
     assert more.output == chosen.algorithm.reference(requests[2])
     assert more.cycles - fewer.cycles == 8 * cycles
 

@@ -5,6 +5,7 @@ import random
 
 import pytest
 
+from cryptodse.gateware.gearbox import latency_of
 from cryptodse.interfaces.core import Command
 from cryptodse.primitives.keccak.operations import START
 from cryptodse.sim.unit import BuildUnit
@@ -27,7 +28,7 @@ def run(cache, folder, commands, *settings):
     design = point("sha3-256", "dma", *settings).design
     dialogues = [Commands([command]) for command in commands]
     model = cache.get(BuildUnit(GenerateCore(design)))
-    return converse(model, dialogues, folder, design.engines[0].latency)
+    return converse(model, dialogues, folder, latency_of(design.engines[0]))
 
 
 def hashlib_digest(name, message):

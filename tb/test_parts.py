@@ -160,7 +160,7 @@ def test_cycles_in_parts_depend_on_no_key_and_no_data(run, design):
 class TakesWholeMessages(AesPrimitive):
     """As a user's `stream` core with our commands does."""
 
-    takes_aead_in_parts = False
+    takes_parts = False
 
 
 @pytest.mark.parametrize("coupling", ["dma", full("mailbox")])

@@ -20,6 +20,7 @@ from cryptodse.measure.throughput import Throughput
 from cryptodse.primitives.aes.primitive import AesPrimitive
 from cryptodse.primitives.keccak.primitive import Keccak
 from cryptodse.primitives.sha2.primitive import Sha2
+from cryptodse.user.primitive import user_core_name
 from cryptodse.user.program import Application
 
 BUILT_IN = "built-in"
@@ -66,7 +67,7 @@ class Registry:
     def cores_of(self, family: str) -> dict[str, Primitive]:
         """By `core.name`."""
         members = (each for each in (*self.primitives, *self.own) if each.name == family)
-        return {each.own_name or BUILT_IN: each for each in members}
+        return {user_core_name(each) or BUILT_IN: each for each in members}
 
 
 def built_in() -> Registry:

@@ -137,7 +137,7 @@ def _definitions(
 def _prefer_own_core(selection: Selection) -> None:
     """Whoever passes a config means the core in it."""
     name = selection.algorithm.name
-    able = [c.own_name for c in selection.known.own if name in (a.name for a in c.algorithms)]
+    able = [c.label for c in selection.known.own if name in (a.name for a in c.algorithms)]
     if len(able) > 1:
         raise UsageError(
             f"several cores do {name}: add --set {CORE_NAME}=NAME, of {', '.join(map(str, able))}"

@@ -21,6 +21,7 @@ from cryptodse.interfaces.workload import BUILD, SEEDS
 from cryptodse.points.layout import Declared, Layout, Slot
 from cryptodse.points.point import Point
 from cryptodse.registry import Registry
+from cryptodse.user.primitive import user_core_name
 
 
 @dataclass(frozen=True)
@@ -121,7 +122,7 @@ class Expander:
         for spelling in declared.spellings:
             if spelling in section:
                 return section[spelling]
-        core = declared.slot and declared.slot.primitive.own_name
+        core = declared.slot and user_core_name(declared.slot.primitive)
         return self._own_axes.get(f"{core}.{declared.parameter.key}") if core else None
 
     def _values(self, parameter: Parameter, given: ConfigEntry | None, place: str) -> Sequence[Any]:

@@ -39,7 +39,7 @@ def coupling_key(registry: Registry) -> Parameter:
 
 
 def core_name_key(registry: Registry) -> Parameter:
-    names = (BUILT_IN, *(core.own_name or "" for core in registry.own))
+    names = (BUILT_IN, *(core.label for core in registry.own))
     return Parameter(key="core.name", help="which core: one of the config's `cores`", choices=names)
 
 

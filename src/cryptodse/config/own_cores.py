@@ -45,7 +45,7 @@ def read_cores(section: Section, known: Registry) -> tuple[list[OwnPrimitive], S
         fields = Fields(section, f"cores.{name}.")
         kind = fields.choice("kind", *_KINDS, required=f"one of {', '.join(_KINDS)}")
         core = _KINDS[kind](_Definition(name, fields, known))
-        cores.insert(0, replace(core, definition=fields.fingerprint("parameters.", "read_seconds")))
+        cores.insert(0, replace(core, origin=fields.fingerprint("parameters.", "read_seconds")))
         fields.finish()
         lists = {k: given for k, given in fields.under("parameters").items() if given.values[1:]}
         axes |= {f"{name}.core.{key}": given for key, given in lists.items()}

@@ -116,7 +116,7 @@ class PossibleLayouts:
                     yield Slot(usual, core, attached, own)
                 else:
                     yield Impossible(
-                        "coupling", f"{core.own_name} cannot be attached as {coupling.name}"
+                        "coupling", f"{core.label} cannot be attached as {coupling.name}"
                     )
 
 

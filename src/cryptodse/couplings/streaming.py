@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from pathlib import Path
 
+from cryptodse.gateware.gearbox import core_of
 from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.interfaces.attachment import Attachment
 from cryptodse.interfaces.c_source import defines, header
@@ -30,7 +31,7 @@ class StreamingCoupling(Coupling):
         return primitive.core_parameters(algorithm)
 
     def hardware(self, engine: Engine, slot: int) -> Attachment:
-        return self.attach(engine.core(), slot)
+        return self.attach(core_of(engine), slot)
 
     def firmware(self, engine: Engine, slot: int, isa: str) -> Sources:
         return driver_over(self.transport(engine, slot), engine)
@@ -47,7 +48,7 @@ def driver_over(transport: Sources, engine: Engine) -> Sources:
         defines(layout, "COMMAND_"),
         '#include "command.h"\n',
         defines({op.name: _literal(op) for op in operations}, "OP_"),
-        defines({"takes_aead_in_parts": engine.primitive.takes_aead_in_parts}),
+        defines({"takes_aead_in_parts": engine.primitive.takes_parts}),
         '#include "transport.h"\n',
     )
     driver = engine.primitive.driver(engine.params)

@@ -18,6 +18,7 @@ from cryptodse.resources import PACKAGE
 from cryptodse.stages.stage import Artifact, Facts, Stage, write_files
 from cryptodse.toolchain.process import run_tool
 from cryptodse.toolchain.tools import Toolchain
+from cryptodse.user.driven import Driven
 from cryptodse.user.glue import Glue
 from cryptodse.user.program import Application
 from cryptodse.user.source_tree import LINKED_SUFFIXES, SourceTree
@@ -150,8 +151,9 @@ def compile_program(program: Application, design: Design, optimisation: str) -> 
 
 def compile_driver(engine: Engine, design: Design) -> CompileUserC | None:
     """`None` unless the engine has a user's driver."""
-    if (tree := engine.primitive.user_driver) is None:
+    if not isinstance(engine.primitive, Driven):
         return None
+    tree = engine.primitive.c_sources
     headers = tuple(item for item in api_sources(design).items() if item[0].endswith(".h"))
     flags = (*FLAGS, f"-march={isa_of(design)}")
     return CompileUserC(tree, flags, headers, searched=(engine.primitive.name, ""))

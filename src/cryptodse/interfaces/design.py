@@ -4,14 +4,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, ClassVar, Literal, get_args
+from typing import ClassVar, Literal, get_args
 
-from cryptodse.errors import StageError, UsageError
+from cryptodse.errors import UsageError
 from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.interfaces.attachment import Attachment, Instruction
 from cryptodse.interfaces.core import Core, Operation
 from cryptodse.interfaces.core_model import CoreModel
-from cryptodse.interfaces.gearbox import Widened
 from cryptodse.interfaces.memory_map import window_of
 from cryptodse.interfaces.params import Parameter, Params
 from cryptodse.interfaces.registers import Registers
@@ -47,23 +46,13 @@ class Primitive(ABC):
     isa_extensions: ClassVar[tuple[str, ...]] = ()  # whose intrinsics the `tight` firmware uses
 
     @property
-    def own_name(self) -> str | None:
-        """The `core.name` of a user's core."""
-        return None
+    def label(self) -> str:
+        """What messages call its core."""
+        return self.name
 
     @property
-    def origin(self) -> str | None:
-        """A hash of a user's core: of its files, and of what the config says about it."""
-        return None
-
-    @property
-    def hashes_in_one_shot(self) -> bool:
-        """Whether its core takes only whole messages."""
-        return False
-
-    @property
-    def takes_aead_in_parts(self) -> bool:
-        """Whether its core takes an AEAD's commands in the orders that several parts need."""
+    def takes_parts(self) -> bool:
+        """Whether its core takes a message in several calls, and not only whole."""
         return True
 
     def coupled(self, coupling: "Coupling") -> "Coupling | None":
@@ -72,15 +61,6 @@ class Primitive(ABC):
 
     def check(self, params: Params, algorithm: Algorithm) -> None:  # noqa: B027
         """Raise `InputError` if it cannot do this algorithm with these settings."""
-
-    @property
-    def user_driver(self) -> Any:
-        """The `SourceTree` of the C with which a user drives their core, if they do."""
-        return None
-
-    def imported_rtl(self, params: Params) -> Sequence[Any]:
-        """Stages that each write a `core.il` with a module which its hardware instantiates."""
-        return ()
 
     @abstractmethod
     def core_parameters(self, algorithm: Algorithm) -> tuple[Parameter, ...]:
@@ -180,26 +160,8 @@ class Engine:
     def bus_bits(self) -> int:
         return self.params[BUS_BITS]
 
-    def core(self) -> Core:
-        core = self.primitive.core(self.params)
-        if core.width > self.bus_bits:
-            raise StageError(
-                f"the core's streams have {core.width} bits; the bus has {self.bus_bits}"
-            )
-        return core if core.width == self.bus_bits else Widened(core, self.bus_bits)
-
-    @property
-    def latency(self) -> int:
-        """The core's, or 0 without one."""
-        if not self.coupling.has_core:
-            return 0
-        core = self.core()
-        core.innermost._MustUse__silence = True  # pyright: ignore
-        core._MustUse__silence = True  # pyright: ignore  # built only to be asked
-        return core.latency
-
     def __str__(self) -> str:
-        return f"{self.primitive.own_name or self.primitive.name} {self.coupling.name}"
+        return f"{self.primitive.label} {self.coupling.name}"
 
 
 @dataclass(frozen=True)

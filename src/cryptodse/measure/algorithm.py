@@ -18,6 +18,7 @@ from cryptodse.measure.runs import Run, RunConditions, all_timed, time_runs
 from cryptodse.sim.system import BuildSystem
 from cryptodse.stages.stage import UNKEYED, Artifact, Facts, Stage
 from cryptodse.toolchain.tools import Toolchain
+from cryptodse.user.primitive import user_core_name
 
 _TYPICAL_CYCLES_PER_SECOND = 200_000
 _LONGEST_ANSWER = 64  # times the shortest run that extrapolation makes
@@ -61,7 +62,7 @@ class MeasureAlgorithm(Stage):
 
     def derived(self) -> object:
         """A user's reference may read any file or module, so it is asked for its answer again."""
-        if not any(engine.primitive.own_name for engine in self.design.engines):
+        if not any(user_core_name(engine.primitive) for engine in self.design.engines):
             return None
         growth, workload = self._growth, self.workload
         if growth:  # the whole of it may never be simulated

@@ -22,6 +22,7 @@ from cryptodse.stages.stage import Artifact, Facts, Stage
 from cryptodse.synth.netlist import ExpandNetlist
 from cryptodse.synth.yosys import SynthesiseSubsystem, Technology
 from cryptodse.toolchain.tools import Toolchain
+from cryptodse.user.primitive import user_core_name
 from cryptodse.verify.mismatch import mismatch
 from cryptodse.verify.workloads import possible_workloads
 
@@ -113,7 +114,7 @@ def netlist_check_of(
 
 
 def _is_own(engine: Engine) -> bool:
-    return bool(engine.primitive.own_name) and engine.coupling.has_hardware
+    return bool(user_core_name(engine.primitive)) and engine.coupling.has_hardware
 
 
 def _small_workloads(engine: Engine, algorithm: Algorithm, size: int) -> list[Params]:

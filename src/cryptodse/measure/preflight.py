@@ -5,14 +5,17 @@ from collections.abc import Iterable
 from cryptodse.errors import StageError, UsageError
 from cryptodse.interfaces.design import Design
 from cryptodse.stages.cache import Cache
+from cryptodse.user.primitive import imported_rtl, user_core_name
 
 
 def check_own_rtl(designs: Iterable[Design], cache: Cache, *, for_area: bool = False) -> None:
     """Each core once. A fault that only other parameters bring out fails just their points."""
-    engines = (each for design in designs for each in design.engines if each.primitive.own_name)
-    first = {each.primitive.own_name: each for each in reversed([*engines])}
+    engines = (
+        each for design in designs for each in design.engines if user_core_name(each.primitive)
+    )
+    first = {each.primitive.label: each for each in reversed([*engines])}
     for engine in first.values():
-        for stage in engine.primitive.imported_rtl(engine.params):
+        for stage in imported_rtl(engine):
             try:
                 facts = cache.get(stage).facts
             except StageError as error:

@@ -19,6 +19,7 @@ from cryptodse.interfaces.system import (
     WAIT_STATES,
 )
 from cryptodse.interfaces.workload import BUILD, BYTES, OWN_BUILD, SEEDS
+from cryptodse.user.primitive import user_core_name
 from cryptodse.user.program import Application
 
 CORE_NAME = "core.name"
@@ -82,8 +83,8 @@ class Layout:
             names["coupling"] = Software.name
         for slot in self.slots:
             names[slot.key_of("coupling")] = slot.coupling.name
-            if slot.primitive.own_name:
-                names[slot.key_of(CORE_NAME)] = slot.primitive.own_name
+            if name := user_core_name(slot.primitive):
+                names[slot.key_of(CORE_NAME)] = name
         if isinstance(self.workload, Application) and self.workload.is_own_build:
             names[BUILD.key] = OWN_BUILD
         return names

@@ -12,6 +12,7 @@ from cryptodse.interfaces.system import OPTIMISATION
 from cryptodse.points.layout import SYSTEM, Layout, Slot
 from cryptodse.stages.stage import digest
 from cryptodse.synth.targets import NO_SYNTHESIS, TARGET
+from cryptodse.user.primitive import OwnPrimitive
 from cryptodse.user.program import Application
 
 
@@ -41,7 +42,8 @@ class Point:
     @cached_property
     def origins(self) -> list[str]:
         """A hash for each core or program that the user's own files define."""
-        cores = [slot.primitive.origin for slot in self.layout.slots if slot.primitive.origin]
+        primitives = (slot.primitive for slot in self.layout.slots)
+        cores = [each.origin for each in primitives if isinstance(each, OwnPrimitive)]
         return [*cores, self.program.origin] if self.program else cores
 
     @cached_property

@@ -9,6 +9,7 @@ from typing import ClassVar
 from amaranth import Value
 from amaranth.lib import wiring
 
+from cryptodse.gateware.gearbox import core_of
 from cryptodse.interfaces.core import Core
 from cryptodse.interfaces.design import Design
 from cryptodse.soc.bridged import BridgedEngines
@@ -16,6 +17,7 @@ from cryptodse.soc.subsystem import Engines, Subsystem
 from cryptodse.stages.amaranth import elaborating, to_verilog, write_rtlil
 from cryptodse.stages.stage import Artifact, Facts, Stage
 from cryptodse.toolchain.tools import Toolchain
+from cryptodse.user.primitive import imported_rtl
 
 
 @dataclass(frozen=True)
@@ -33,8 +35,7 @@ class Generate(Stage):
     def component(self) -> wiring.Component: ...
 
     def needs(self) -> Sequence[Stage]:
-        engines = (each for each in self.design.engines if each.coupling.has_hardware)
-        return [stage for each in engines for stage in each.primitive.imported_rtl(each.params)]
+        return [stage for engine in self.design.engines for stage in imported_rtl(engine)]
 
     def run(self, tools: Toolchain, inputs: Sequence[Artifact], folder: Path) -> Facts:
         with elaborating:
@@ -98,5 +99,5 @@ class GenerateCore(Generate):
     def component(self) -> wiring.Component:
         (engine,) = self.design.engines
         if engine.coupling.has_core:
-            return engine.core()
+            return core_of(engine)
         return engine.primitive.instruction_unit(engine.params)

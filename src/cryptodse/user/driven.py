@@ -52,7 +52,9 @@ _C_FILES = ("cdse_driver.h", "descriptors.c", "optional.h", "own_hash.h", "own_k
 
 
 @dataclass(frozen=True)
-class _Driven(OwnPrimitive):
+class Driven(OwnPrimitive):
+    """A user's hardware, with the C through which they drive it."""
+
     c_sources: SourceTree
 
     def sources(self, hardware: str) -> Sources:
@@ -86,13 +88,9 @@ class _Driven(OwnPrimitive):
             settings["keyed_algorithms"] = ", ".join(keyed)
         return header(f'#include "cdse_{self.family}.h"\n', defines(settings))
 
-    @property
-    def user_driver(self) -> SourceTree:
-        return self.c_sources
-
 
 @dataclass(frozen=True)
-class OwnRegisterCore(_Driven):
+class OwnRegisterCore(Driven):
     """Without a `read_latency`, its port is OBI."""
 
     read_latency: int | None
@@ -173,7 +171,7 @@ class _RegisterPort(Attachment):
 
 
 @dataclass(frozen=True)
-class OwnInstructions(_Driven):
+class OwnInstructions(Driven):
     """A user's instruction unit, with their C that uses it."""
 
     references: tuple[tuple[Instruction, PythonCode], ...]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from cryptodse.interfaces.algorithm import Algorithm, InputError, built_in_algorithms
 from cryptodse.interfaces.c_source import header
-from cryptodse.interfaces.design import Primitive, Sources
+from cryptodse.interfaces.design import Engine, Primitive, Sources
 from cryptodse.interfaces.params import Parameter, Params
 from cryptodse.kinds.hashing.algorithm import Hash
 from cryptodse.user.algorithms import declarations
@@ -27,7 +27,7 @@ class OwnPrimitive(Primitive):
     held: tuple[Algorithm, ...]
     rtl: Rtl
     parameters: tuple[Parameter, ...] = field(repr=False)
-    definition: str
+    origin: str  # a hash of its files, and of what the config says about it
 
     @property
     def name(self) -> str:  # pyright: ignore[reportIncompatibleVariableOverride]
@@ -38,28 +38,37 @@ class OwnPrimitive(Primitive):
         return self.held
 
     @property
-    def own_name(self) -> str:
+    def label(self) -> str:
+        """Its `core.name`."""
         return self.rtl.name
-
-    @property
-    def origin(self) -> str:
-        return self.definition
 
     def core_parameters(self, algorithm: Algorithm) -> tuple[Parameter, ...]:
         return (*self.parameters, built_in_algorithms(self.held, default=self.held))
 
     def imported_rtl(self, params: Params) -> Sequence[ReadRtl]:
+        """Stages that each write a `core.il` with a module which its hardware instantiates."""
         values = {each.key.removeprefix("core."): params[each.key] for each in self.parameters}
         return (ReadRtl(self.rtl, Params(values)),)
 
     def check(self, params: Params, algorithm: Algorithm) -> None:
-        if self.hashes_in_one_shot and isinstance(algorithm, Hash):
+        if not self.takes_parts and isinstance(algorithm, Hash):
             for key in ("system.os.chunk_bytes", "rocc.command"):
                 if params.get(key) not in (None, 0, "batch"):
-                    raise InputError(key, f"{self.own_name} needs a whole message at once")
+                    raise InputError(key, f"{self.label} needs a whole message at once")
 
     def api(self, descriptors: str) -> Sources:
         return {
             f"cdse_{self.family}.h": declarations(self.held),
             "algorithms.h": header(descriptors),
         }
+
+
+def user_core_name(primitive: Primitive) -> str | None:
+    """`None` for a built-in one."""
+    return primitive.label if isinstance(primitive, OwnPrimitive) else None
+
+
+def imported_rtl(engine: Engine) -> Sequence[ReadRtl]:
+    if isinstance(engine.primitive, OwnPrimitive) and engine.coupling.has_hardware:
+        return engine.primitive.imported_rtl(engine.params)
+    return ()

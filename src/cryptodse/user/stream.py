@@ -13,6 +13,7 @@ from cryptodse.interfaces.design import BUS_BITS, Coupling, Primitive, Sources
 from cryptodse.interfaces.params import Params
 from cryptodse.interfaces.request import Request
 from cryptodse.kinds.hashing.algorithm import Hash
+from cryptodse.kinds.keyed.algorithm import Keyed
 from cryptodse.kinds.lengths import class_of
 from cryptodse.resources import read_files
 from cryptodse.user.primitive import C_FOLDER, OwnPrimitive
@@ -68,12 +69,10 @@ class OwnStream(OwnPrimitive):
     like: Primitive | None
 
     @property
-    def hashes_in_one_shot(self) -> bool:
-        return self.like is None
-
-    @property
-    def takes_aead_in_parts(self) -> bool:
-        return False
+    def takes_parts(self) -> bool:
+        """An AEAD in parts needs commands in orders that the contract does not promise."""
+        has_aead = any(isinstance(each, Keyed) and each.rules.kind == "aead" for each in self.held)
+        return self.like is not None and not has_aead
 
     def coupled(self, coupling: Coupling) -> Coupling | None:
         return coupling if coupling.has_core else None
@@ -81,7 +80,7 @@ class OwnStream(OwnPrimitive):
     def check(self, params: Params, algorithm: Algorithm) -> None:
         super().check(params, algorithm)
         if (bits := params[BUS_BITS]) < self.width:
-            raise InputError(BUS_BITS, f"{self.own_name} has {self.width}-bit streams, not {bits}")
+            raise InputError(BUS_BITS, f"{self.label} has {self.width}-bit streams, not {bits}")
 
     def core(self, params: Params) -> Core:
         return _ImportedCore(self.rtl, latency=self.latency, width=self.width)

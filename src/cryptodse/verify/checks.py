@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 
 from cryptodse.errors import StageError
+from cryptodse.gateware.gearbox import latency_of
 from cryptodse.interfaces.calls import Exercise
 from cryptodse.sim.system import Completed
 from cryptodse.stages.cache import Cache
@@ -89,7 +90,7 @@ def _unit(tests: tuple[str, ...], cache: Cache, subject: Subject, folder: Path) 
     measures_coverage = len(tests) > 1
     engine = subject.engine
     state = subject.power_up("unit")
-    plan = UnitPlan(engine, subject.bare, engine.latency, subject.seed, tests, power_up=state)
+    plan = UnitPlan(engine, subject.bare, latency_of(engine), subject.seed, tests, power_up=state)
     model = cache.get(subject.unit(coverage=measures_coverage))
     reports = run_unit(model, plan, folder, subject.waves)
     scope = "" if subject.bare or subject.design.bus == "obi" else ", without the bus's bridges"

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from cryptodse.errors import StageError
+from cryptodse.gateware.gearbox import latency_of
 from cryptodse.interfaces.calls import Exercise
 from cryptodse.interfaces.params import Params
 from cryptodse.stages.cache import Cache
@@ -63,7 +64,9 @@ def _core_cycles(cache: Cache, subject: Subject, folder: Path) -> Mapping[str, d
     }
     unit = cache.get(subject.unit())
     state = subject.power_up(CHECK)
-    answers = converse(unit, [*dialogues.values()], folder, engine.latency, subject.waves, state)
+    answers = converse(
+        unit, [*dialogues.values()], folder, latency_of(engine), subject.waves, state
+    )
     cycles: dict[str, dict[str, int]] = {}
     for (case, label), answer in zip(dialogues, answers, strict=True):
         if answer.stuck:

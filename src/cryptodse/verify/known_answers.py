@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from cryptodse.errors import StageError, UsageError
+from cryptodse.gateware.gearbox import latency_of
 from cryptodse.interfaces.algorithm import Algorithm, InputError
 from cryptodse.interfaces.calls import Exercise
 from cryptodse.interfaces.core import Command
@@ -124,7 +125,7 @@ def _on_core(
     dialogues = [_CaseDialogue(subject.engine, subject.algorithm, case) for case in cases]
     model = cache.get(subject.unit())
     state = subject.power_up("vectors")
-    answers = converse(model, dialogues, folder, subject.engine.latency, subject.waves, state)
+    answers = converse(model, dialogues, folder, latency_of(subject.engine), subject.waves, state)
     problems = [
         "the core is stuck" if answer.stuck else problem_with(case, answer.output)
         for case, answer in zip(cases, answers, strict=True)

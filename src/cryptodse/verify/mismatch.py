@@ -100,5 +100,5 @@ def with_advice(problem: str, design: Design) -> str:
         else:
             continue
         first_line, newline, others = problem.partition("\n")
-        return f"{first_line}. For {primitive.own_name}, check {keys}{newline}{others}"
+        return f"{first_line}. For {primitive.label}, check {keys}{newline}{others}"
     return problem

@@ -9,6 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from cryptodse.errors import StageError
+from cryptodse.gateware.gearbox import latency_of
 from cryptodse.interfaces.calls import Exercise
 from cryptodse.interfaces.workload import BYTES
 from cryptodse.sim.cocotb_run import ALL_ONES, ALL_ZEROS
@@ -42,7 +43,7 @@ def check_power_up(cache: Cache, subject: Subject, folder: Path) -> list[Finding
 
 def _on_core(cache: Cache, subject: Subject, folder: Path, state: int) -> str | None:
     engine = subject.engine
-    plan = UnitPlan(engine, True, engine.latency, subject.seed, (CHECK,), power_up=state)
+    plan = UnitPlan(engine, True, latency_of(engine), subject.seed, (CHECK,), power_up=state)
     (report,) = run_unit(cache.get(subject.unit()), plan, folder, subject.waves)
     return report.problem
 

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 
 from amaranth import Cat, Module, Mux, Signal
 
+from cryptodse.gateware.beats import BeatCounter
 from cryptodse.interfaces.algorithm import Algorithm
-from cryptodse.interfaces.beats import BeatCounter
 from cryptodse.interfaces.calls import Buffer, Call, Exercise, Program
 from cryptodse.interfaces.core import LENGTH_BITS, OPERATION_BITS, Command, Core, Operation
 from cryptodse.interfaces.core_model import CoreModel, Shape, random_bytes

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from cryptodse.files import UserFile
+from cryptodse.gateware.gearbox import latency_of
 from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.interfaces.design import Design, Engine
 from cryptodse.interfaces.params import Params
@@ -13,6 +14,7 @@ from cryptodse.sim.unit import BuildUnit
 from cryptodse.soc.verilog import GenerateCore, GenerateEngines
 from cryptodse.synth.netlist import ExpandNetlist
 from cryptodse.synth.yosys import SynthesiseSubsystem, Technology
+from cryptodse.user.primitive import user_core_name
 from cryptodse.verify.code_coverage import CodeCoverage
 from cryptodse.verify.formal.report import ProofReport
 from cryptodse.verify.unit_plan import UnitPlan
@@ -48,7 +50,7 @@ class Subject:
     @property
     def has_own_core(self) -> bool:
         """Only such a core can have state with no initial value."""
-        return any(engine.primitive.own_name for engine in self.design.engines)
+        return any(user_core_name(engine.primitive) for engine in self.design.engines)
 
     def power_up(self, purpose: str) -> int:
         """The seed of a random state for that check to start from."""
@@ -67,7 +69,7 @@ class Subject:
 
     def plan(self, tests: tuple[str, ...]) -> UnitPlan:
         """The orders for a bench on the model that `unit` builds."""
-        return UnitPlan(self.engine, self.bare, self.engine.latency, self.seed, tests)
+        return UnitPlan(self.engine, self.bare, latency_of(self.engine), self.seed, tests)
 
     def system(self, *, watched: bool = False) -> BuildSystem:
         netlist = None

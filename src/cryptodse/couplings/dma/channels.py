@@ -5,8 +5,8 @@ from amaranth.lib import stream, wiring
 from amaranth.lib.fifo import SyncFIFO
 from amaranth.lib.wiring import In, Out
 
+from cryptodse.gateware.beats import BeatCounter
 from cryptodse.interfaces import obi
-from cryptodse.interfaces.beats import BeatCounter
 from cryptodse.interfaces.core import LENGTH_BITS
 
 IN_FLIGHT = 4

@@ -7,6 +7,7 @@ from cryptodse.couplings.dma.coupling import dma_transport
 from cryptodse.couplings.mailbox.hardware import DMA_SLOT, MAILBOX_SLOT, MailboxAttachment, Register
 from cryptodse.couplings.registers import register_defines
 from cryptodse.couplings.streaming import driver_over
+from cryptodse.gateware.gearbox import core_of
 from cryptodse.interfaces import memory_map
 from cryptodse.interfaces.algorithm import Algorithm, Forwarding, InputError, holds
 from cryptodse.interfaces.attachment import Attachment
@@ -41,14 +42,14 @@ class Mailbox(Coupling):
             raise InputError("coupling", f"the mailbox has no request for {algorithm.name}")
 
     def hardware(self, engine: Engine, slot: int) -> Attachment:
-        return MailboxAttachment(engine.core())
+        return MailboxAttachment(core_of(engine))
 
     def firmware(self, engine: Engine, slot: int, isa: str) -> Sources:
         driver = engine.primitive.driver(engine.params)
         abilities = {
-            "hashes_in_one_shot": engine.primitive.hashes_in_one_shot,
+            "hashes_in_one_shot": not engine.primitive.takes_parts,
             "holds_an_aead": any(each.is_aead for each in _served(engine).values()),
-            "takes_aead_in_parts": engine.primitive.takes_aead_in_parts,
+            "takes_aead_in_parts": engine.primitive.takes_parts,
         }
         # What a MAC or a permutation writes, by each algorithm's place in its family.
         sizes = ", ".join(f"[{number}] = {each.size}" for number, each in _served(engine).items())

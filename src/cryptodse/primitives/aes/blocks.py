@@ -4,8 +4,8 @@ from amaranth import Cat, Module, Signal
 from amaranth.lib import stream, wiring
 from amaranth.lib.wiring import In, Out
 
+from cryptodse.gateware.beats import BeatCounter
 from cryptodse.gateware.logic import byte_mask, named
-from cryptodse.interfaces.beats import BeatCounter
 from cryptodse.interfaces.core import LENGTH_BITS
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from amaranth import Cat, Const, Module, Mux, Signal, Value
 
-from cryptodse.interfaces.beats import BeatCounter
+from cryptodse.gateware.beats import BeatCounter
 from cryptodse.interfaces.core import Core
 from cryptodse.primitives.keccak.constants import PERMUTATION, ROUNDS, SPONGES, STATE_BYTES
 from cryptodse.primitives.keccak.folded import FoldedState, permutation_cycles

@@ -6,9 +6,9 @@ from typing import Any
 from amaranth import Array, Cat, Const, Module, Mux, ResetInserter, Signal, Value
 from amaranth.lib.memory import Memory
 
+from cryptodse.gateware.beats import BeatCounter
 from cryptodse.gateware.byte_swap import swap_bytes
 from cryptodse.gateware.logic import byte_mask, lookup, named
-from cryptodse.interfaces.beats import BeatCounter
 from cryptodse.interfaces.core import Core
 from cryptodse.primitives.sha2 import operations as ops
 from cryptodse.primitives.sha2.compressor import Compressor

@@ -2,8 +2,10 @@
 
 from amaranth import Module, Mux, Signal, Value
 
-from cryptodse.interfaces.beats import BeatCounter
+from cryptodse.errors import StageError
+from cryptodse.gateware.beats import BeatCounter
 from cryptodse.interfaces.core import Core
+from cryptodse.interfaces.design import Engine
 
 
 class Widened(Core):
@@ -66,3 +68,23 @@ class Widened(Core):
             with m.If(is_due & inner.o.valid):
                 m.d.sync += kept.eq(inner.o.payload)
         return m
+
+
+def core_of(engine: Engine) -> Core:
+    """The engine's core, with ports as wide as its bus."""
+    core = engine.primitive.core(engine.params)
+    if core.width > engine.bus_bits:
+        raise StageError(
+            f"the core's streams have {core.width} bits; the bus has {engine.bus_bits}"
+        )
+    return core if core.width == engine.bus_bits else Widened(core, engine.bus_bits)
+
+
+def latency_of(engine: Engine) -> int:
+    """That core's, or 0 without one."""
+    if not engine.coupling.has_core:
+        return 0
+    core = core_of(engine)
+    core.innermost._MustUse__silence = True  # pyright: ignore
+    core._MustUse__silence = True  # pyright: ignore  # built only to be asked
+    return core.latency
