@@ -38,7 +38,9 @@ def firmware_of(point: Point, cache: Cache) -> Artifact:
 
 
 def job_of(point: Point) -> Job:
-    return Job(point.algorithm.program(point.algorithm.request(point.workload, random.Random(0))))
+    return Job(
+        point.algorithm.call_sequence(point.algorithm.request(point.workload, random.Random(0)))
+    )
 
 
 def build_with_runner(point: Point, cache: Cache, folder: Path) -> Runner:

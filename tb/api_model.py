@@ -1,7 +1,7 @@
 """A model of the C API on hashlib and PyCryptodome, as a state machine for Hypothesis.
 
 Each rule records one call, with the status and the output that the model expects. The calls then
-run on the simulated chip as one program. There are only a few contexts and key handles, so each is
+run on the simulated chip as one sequence. There are only a few contexts and key handles, so each is
 often reused while it is live, and they start as uninitialised memory.
 """
 
@@ -15,7 +15,7 @@ from Crypto.Cipher import AES
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, precondition, rule
 
-from cryptodse.interfaces.calls import Buffer, Call, Program, Status, Symbol
+from cryptodse.interfaces.calls import Buffer, Call, CallSequence, Status, Symbol
 from cryptodse.kinds.hashing.exercises import CONTEXT_BYTES
 from cryptodse.kinds.keyed.parts import CIPHER_CONTEXT_BYTES
 from cryptodse.kinds.keyed.script import KEY_HANDLE_BYTES
@@ -96,7 +96,7 @@ class Message:
 
 class ApiModel(RuleBasedStateMachine):
     def __init__(self, simulate):
-        """`simulate` runs a program, and returns its outputs."""
+        """`simulate` runs a sequence, and returns its outputs."""
         super().__init__()
         self._simulate = simulate
         self._rng = random.Random(0)
@@ -133,7 +133,7 @@ class ApiModel(RuleBasedStateMachine):
         for place in range(len(self.messages)):
             self.cipher_end(place, forges=False)
         if self._calls:
-            outputs = self._simulate(Program(tuple(self._calls), tuple(self._expected)))
+            outputs = self._simulate(CallSequence(tuple(self._calls), tuple(self._expected)))
             for (buffer, expected), output in zip(self._expected.items(), outputs, strict=True):
                 assert output.hex() == expected.hex(), buffer.name
 

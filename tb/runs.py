@@ -25,4 +25,6 @@ def errors(outcomes):
 def workload_of(chosen):
     """The point's workload as an exercise."""
     request = chosen.algorithm.request(chosen.workload, random.Random(0))
-    return Exercise("", chosen.algorithm.program(request), chosen.algorithm.reference(request))
+    return Exercise(
+        "", chosen.algorithm.call_sequence(request), chosen.algorithm.reference(request)
+    )

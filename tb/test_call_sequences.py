@@ -19,8 +19,8 @@ IN_CI = 20  # sequences, which is enough to find the fault that the last test pl
 
 
 def try_sequences(model, firmware, folder, examples, phases=(Phase.generate, Phase.shrink)):
-    def simulate(program):
-        (outcome,) = run_jobs(model, firmware, [Job(program, stall_seed=1)], folder)
+    def simulate(sequence):
+        (outcome,) = run_jobs(model, firmware, [Job(sequence, stall_seed=1)], folder)
         if isinstance(outcome, StageError):
             raise AssertionError(str(outcome))
         return outcome.outputs

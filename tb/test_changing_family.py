@@ -10,7 +10,7 @@ from types import SimpleNamespace
 import pytest
 from Crypto.Cipher import AES
 
-from cryptodse.interfaces.calls import Buffer, Call, Exercise, Program, Symbol
+from cryptodse.interfaces.calls import Buffer, Call, CallSequence, Exercise, Symbol
 from cryptodse.interfaces.design import Design
 from cryptodse.kinds.hashing.exercises import Script
 from cryptodse.kinds.keyed.script import KEY_HANDLE_BYTES
@@ -81,7 +81,9 @@ def test_the_mailbox_gets_its_key_back(run):
     calls = [load(each, name) for each in handles for name in ("hmac_sha_256", "aes_128_ecb")]
     tag = Buffer("tag", 32)
     calls += [load(last, "hmac_sha_256"), Call("cdse_mac", (last, tag, 0, tag))]
-    exercise = Exercise("", Program(tuple(calls), (tag,)), hmac.digest(SECRET, b"", hashlib.sha256))
+    exercise = Exercise(
+        "", CallSequence(tuple(calls), (tag,)), hmac.digest(SECRET, b"", hashlib.sha256)
+    )
     assert errors(run(mailbox_beside("aes-128-ecb"), [exercise])) == []
 
 
@@ -104,6 +106,6 @@ def test_the_old_engine_does_not_keep_the_key(run):
         *(load(handle, "hmac_sha_256"), Call("use_the_cores_key", (after,))),
     )
     right = AES.new(SECRET, AES.MODE_ECB).encrypt(bytes(16))
-    (outcome,) = run(chosen, [Exercise("", Program(calls, (before, after)), right, 16)])
+    (outcome,) = run(chosen, [Exercise("", CallSequence(calls, (before, after)), right, 16)])
     assert errors([outcome]) == []
     assert outcome.outputs[1] != right

@@ -5,7 +5,7 @@ import struct
 
 import pytest
 
-from cryptodse.interfaces.calls import Buffer, Call, Exercise, Program, Status
+from cryptodse.interfaces.calls import Buffer, Call, CallSequence, Exercise, Status
 from cryptodse.interfaces.memory_map import GUEST_BASE, RAM_END
 from cryptodse.kinds.hashing.exercises import interleaved
 from cryptodse.primitives.keccak.algorithms import ALGORITHMS as KECCAK
@@ -105,14 +105,14 @@ def test_malformed_descriptors_get_an_error_and_harm_nothing(run):
     ]
     chosen = point("sha-256", "mailbox", SHA2)
     after = workload_of(chosen)
-    program = Program((*calls, *after.program.calls), after.program.outputs)
-    assert errors(run(chosen, [Exercise("", program, after.expected)])) == []
+    sequence = CallSequence((*calls, *after.sequence.calls), after.sequence.outputs)
+    assert errors(run(chosen, [Exercise("", sequence, after.expected)])) == []
 
 
 def test_the_hosts_key_handle_holds_no_key(run):
     chosen = point("hmac-sha-256", "mailbox", SHA2)
-    program = workload_of(chosen).program
-    handle = next(buffer for buffer in program.buffers if buffer.working)
-    watching = Exercise("", Program(program.calls, (handle,)), b"", compared_bytes=0)
+    sequence = workload_of(chosen).sequence
+    handle = next(buffer for buffer in sequence.buffers if buffer.working)
+    watching = Exercise("", CallSequence(sequence.calls, (handle,)), b"", compared_bytes=0)
     (outcome,) = run(chosen, [watching])
     assert len(set(outcome.output[8:])) == 1  # the poison, untouched

@@ -70,7 +70,7 @@ def test_the_cost_of_parts_that_the_manual_gives(run, coupling, cycles):
     outcomes = run(chosen, exercises)
     assert errors(outcomes) == []
     timed = (
-        zip(e.program.calls, o.call_cycles, strict=True)
+        zip(e.sequence.calls, o.call_cycles, strict=True)
         for e, o in zip(exercises, outcomes, strict=True)
     )
     assert [

@@ -135,4 +135,4 @@ def test_xts_takes_at_most_a_million_blocks(ported):
     for name in ("encrypt", "decrypt"):
         script.call(name, key, 0, 0, most, 0, returns=Status.ERROR_REQUEST)
         script.call(name, key, 0, 0, most + 1, 0, returns=Status.ERROR_LENGTH)
-    assert ported("first", "clang", [Exercise("", script.program(), b"")])() == []
+    assert ported("first", "clang", [Exercise("", script.call_sequence(), b"")])() == []

@@ -51,7 +51,7 @@ def built(cli, cache, tmp_path_factory):
         users = re.sub(r"for file in [^;]*", f"for file in {source}", ours)
         searched = shlex.join([f"-I{folder}", *(f"-isystem{each}" for each in HEADER_FOLDERS)])
         shell(cache.tools, users.replace("$CFLAGS", f"{searched} $CFLAGS"), bundle, CFLAGS=cflags)
-        symbols = {name for each in EXERCISES.values() for e in each for name in e.program.symbols}
+        symbols = {name for each in EXERCISES.values() for e in each for name in e.sequence.symbols}
         firmware = link(cache.tools, design, compiler, symbols, bundle, objects=[f"{source}.o"])
 
         def run(driver, **memory_system):

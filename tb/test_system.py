@@ -7,7 +7,7 @@ import pytest
 
 from cryptodse.errors import StageError
 from cryptodse.firmware.compile import Compile
-from cryptodse.interfaces.calls import Buffer, Call, Exercise, Program, Status
+from cryptodse.interfaces.calls import Buffer, Call, CallSequence, Exercise, Status
 from cryptodse.interfaces.request import Request
 from cryptodse.kinds.hashing.exercises import Script, interleaved
 from cryptodse.primitives.keccak.algorithms import ALGORITHMS
@@ -29,7 +29,7 @@ class HundredNops(Probe):
 
 def timed(algorithm, size):
     request = Request(random.Random(size).randbytes(size))
-    return Exercise(f"{size} bytes", algorithm.program(request), algorithm.reference(request))
+    return Exercise(f"{size} bytes", algorithm.call_sequence(request), algorithm.reference(request))
 
 
 @pytest.mark.parametrize(
@@ -95,10 +95,10 @@ def test_cycles_count_the_time_that_the_cpu_sleeps(run):
 def test_cycles_of_a_call_are_those_of_the_pipeline(run):
     """From the CPU's manual: a jump takes two cycles, and so does the return."""
     chosen = point("mix", "mmio", primitive=HundredNops())
-    program = Program((Call("cdse_nops", (0,)),))
+    sequence = CallSequence((Call("cdse_nops", (0,)),))
     for wait_states in (0, 5):
         (outcome,) = run(
-            chosen, [Exercise("", program, b"")], replace(CALM, wait_states=wait_states)
+            chosen, [Exercise("", sequence, b"")], replace(CALM, wait_states=wait_states)
         )
         assert outcome.cycles == 2 + 100 + 2
 
@@ -154,7 +154,7 @@ def test_faults_of_the_firmware_are_named(run):
     short = Buffer("short", 44)
     overrun = Call("cdse_hash", (SHA3_384.symbol, short, 0, short, 48))
     null_read = Call("cdse_hash", (SHA3_384.symbol, 0, 64, Buffer("out", 48), 48))
-    exercises = [Exercise("", Program((call,)), b"") for call in (overrun, null_read)]
+    exercises = [Exercise("", CallSequence((call,)), b"") for call in (overrun, null_read)]
     overwritten, trapped = errors(run(point("sha3-384", "mmio"), exercises))
     assert "overwritten at byte 44 of 'short'" in overwritten
     assert "trapped: bus error on a load" in trapped

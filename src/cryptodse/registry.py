@@ -21,7 +21,7 @@ from cryptodse.primitives.aes.primitive import AesPrimitive
 from cryptodse.primitives.keccak.primitive import Keccak
 from cryptodse.primitives.sha2.primitive import Sha2
 from cryptodse.user.primitive import user_core_name
-from cryptodse.user.program import Application
+from cryptodse.user.program import Program
 
 BUILT_IN = "built-in"
 
@@ -51,7 +51,7 @@ class Registry:
         self,
         primitives: Sequence[Primitive],
         own: Sequence[Primitive] = (),
-        program: Application | None = None,
+        program: Program | None = None,
     ) -> None:
         self.primitives, self.own, self.program = primitives, own, program
         couplings = (Software(), Tight(), Coprocessor(), Mmio(), Dma(), Rocc(), Mailbox())

@@ -39,7 +39,7 @@ def build(tools, design, compiler, exercises, folder, cflags="", guest_cflags=No
     if design.guest:
         guest_cflags = cflags if guest_cflags is None else guest_cflags
         shell(tools, commands.guest[compiler], folder, GUEST_CFLAGS=guest_cflags)
-    symbols = frozenset().union(*(each.program.symbols for each in exercises))
+    symbols = frozenset().union(*(each.sequence.symbols for each in exercises))
     return link(tools, design, compiler, symbols, folder)
 
 

@@ -36,6 +36,6 @@ def exercises_of(*names, every=1):
         exercises = algorithms[name].exercises(rng, {})
         if name in ("sha3-256", "sha-256"):
             exercises.append(interleaved([algorithms[name]], rng))
-        short = [e for e in exercises if sum(b.size for b in e.program.buffers) < 30_000]
+        short = [e for e in exercises if sum(b.size for b in e.sequence.buffers) < 30_000]
         found += [replace(each, name=f"{name}, {each.name}") for each in short[::-every]]
     return found

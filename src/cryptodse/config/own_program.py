@@ -11,7 +11,7 @@ from cryptodse.interfaces.params import Parameter
 from cryptodse.interfaces.request import from_hex
 from cryptodse.registry import Registry
 from cryptodse.user.glue import GLUE, STAND_INS, Glue
-from cryptodse.user.program import STACK, Application, Expected
+from cryptodse.user.program import STACK, Expected, Program
 from cryptodse.user.source_tree import C
 from cryptodse.user.uses import ProgramText
 
@@ -19,7 +19,7 @@ PREFIX = "workload.program."
 BASELINE_PREFIX = "baseline.program."
 
 
-def read_program(section: Section, baseline: Section, name: str, known: Registry) -> Application:
+def read_program(section: Section, baseline: Section, name: str, known: Registry) -> Program:
     """`baseline` has the keys under `baseline.program`, in which the user's own build differs."""
     program = _read(Fields(section, PREFIX), name, known, (STAND_INS,))
     if not baseline:
@@ -34,7 +34,7 @@ def read_program(section: Section, baseline: Section, name: str, known: Registry
     return replace(program, own_build=replace(own_build, is_own_build=True))
 
 
-def _read(fields: Fields, name: str, known: Registry, stand_ins: tuple[Glue, ...]) -> Application:
+def _read(fields: Fields, name: str, known: Registry, stand_ins: tuple[Glue, ...]) -> Program:
     glue = [GLUE[name] for name in _names(fields.get("glue"), [*GLUE, "none"]) if name != "none"]
     tree = fields.tree("sources", C, "its C files", {n for each in glue for n in each.replaced})
     text = ProgramText(tree, glue)
@@ -56,7 +56,7 @@ def _read(fields: Fields, name: str, known: Registry, stand_ins: tuple[Glue, ...
     defines = fields.defines()
     fields.finish()
     entry_name = word(entry) if entry else "main"
-    return Application(
+    return Program(
         name,
         tree,
         defines,

@@ -14,7 +14,7 @@ from cryptodse.interfaces.params import Parameter
 from cryptodse.interfaces.workload import BUILD, OWN_BUILD
 from cryptodse.points.layout import CORE_NAME, Layout, Slot
 from cryptodse.registry import Registry
-from cryptodse.user.program import Application
+from cryptodse.user.program import Program
 
 # The values of a parameter that may be spelt in several ways.
 Values = Callable[[Parameter, Sequence[str]], Sequence[Any]]
@@ -50,10 +50,10 @@ class PossibleLayouts:
             names = values(self._algorithm, [self._algorithm.key])
             workloads = [registry.algorithms[name][1] for name in names]
         for workload in workloads:
-            if isinstance(workload, Application) and not workload.uses:
+            if isinstance(workload, Program) and not workload.uses:
                 yield from self._without_engines(workload, sorted(listed), values)
                 continue
-            names = workload.uses if isinstance(workload, Application) else [workload.name]
+            names = workload.uses if isinstance(workload, Program) else [workload.name]
             choices = []
             for family in registry.families:
                 uses = tuple(
@@ -65,7 +65,7 @@ class PossibleLayouts:
                 yield self._layout(workload, slots)
 
     def _without_engines(
-        self, program: Application, families: Sequence[str], values: Values
+        self, program: Program, families: Sequence[str], values: Values
     ) -> Iterator[Layout | Impossible]:
         """No engine can help a program that never calls the API."""
         key = replace(self._coupling, default=Software.name)
@@ -121,7 +121,7 @@ class PossibleLayouts:
 
 
 def _layout(
-    workload: Algorithm | Application, slots: tuple[Slot | Impossible, ...]
+    workload: Algorithm | Program, slots: tuple[Slot | Impossible, ...]
 ) -> Layout | Impossible:
     named = (
         workload.name,

@@ -19,7 +19,7 @@ from cryptodse.interfaces.memory_map import Regions
 from cryptodse.stages.stage import Artifact, Facts, Stage, write_files
 from cryptodse.toolchain.process import LOG_NAME, run_tool
 from cryptodse.toolchain.tools import Toolchain
-from cryptodse.user.program import Application
+from cryptodse.user.program import Program
 
 RUN_PROGRAM = "cdse_run_program"
 _DEFINED = r">>> defined (?:at|in) (\S+)"
@@ -35,7 +35,7 @@ class Compile(Stage):
 
     design: Design
     symbols: frozenset[str]
-    program: Application | None = None
+    program: Program | None = None
     optimisation: str = "O2"  # of the program's own sources
 
     def needs(self) -> Sequence[Stage]:

@@ -20,7 +20,7 @@ from cryptodse.toolchain.process import run_tool
 from cryptodse.toolchain.tools import Toolchain
 from cryptodse.user.driven import Driven
 from cryptodse.user.glue import Glue
-from cryptodse.user.program import Application
+from cryptodse.user.program import Program
 from cryptodse.user.source_tree import LINKED_SUFFIXES, SourceTree
 
 _OURS = "cryptodse"  # the folder of our headers, in a stage's folder and in messages
@@ -126,7 +126,7 @@ class CompileUserC(Stage):
         return f"compile {first} and {len(others)} more" if others else f"compile {first}"
 
 
-def compile_program(program: Application, design: Design, optimisation: str) -> CompileUserC:
+def compile_program(program: Program, design: Design, optimisation: str) -> CompileUserC:
     """For the plain CPU, whatever its engines add, so that designs share the objects."""
     defines = [(f"CDSE_USES_{c_name(name).upper()}", "1") for name in program.uses]
     defines += [each for glue in program.glue for each in glue.defines]

@@ -8,7 +8,7 @@ from typing import Literal
 
 from cryptodse.errors import UsageError
 from cryptodse.interfaces.acvp import AcvpTest
-from cryptodse.interfaces.calls import Call, Exercise, Program
+from cryptodse.interfaces.calls import Call, CallSequence, Exercise
 from cryptodse.interfaces.params import Parameter, Params
 from cryptodse.interfaces.request import Request
 from cryptodse.interfaces.vectors import Case, Record, Skipped
@@ -64,7 +64,7 @@ class Algorithm(ABC):
         return False
 
     def in_pieces(self, call: Call, size: int) -> list[Call]:
-        """Calls that do the work of one in `program`, on at most `size` bytes each if they can."""
+        """Calls that do the work of one in `call_sequence`, on at most `size` bytes each if they can."""
         return [call]
 
     def forwarding(self, number: int) -> Forwarding | None:
@@ -101,12 +101,12 @@ class Algorithm(ABC):
         """The right output, from code that shares nothing with the hardware or the firmware."""
 
     @abstractmethod
-    def program(self, request: Request) -> Program:
+    def call_sequence(self, request: Request) -> CallSequence:
         """The C calls that are timed."""
 
     @abstractmethod
     def exercises(self, rng: random.Random, params: Params) -> list[Exercise]:
-        """Programs that try the awkward lengths, alignments and call orders on an engine."""
+        """Sequences of calls that try the awkward lengths, alignments and call orders on an engine."""
 
     def exercises_without_decryption(self, rng: random.Random, params: Params) -> list[Exercise]:
         """The same, for a driver that only encrypts."""
@@ -125,11 +125,11 @@ class Algorithm(ABC):
         """What a test in a vector set for `acvp_name` asks of this algorithm."""
         return [Skipped(test, f"{self.name} has no vector format")]
 
-    def sample(self, workload: Params) -> Program:
-        """A short program that makes the same calls as the workload's."""
+    def sample(self, workload: Params) -> CallSequence:
+        """A short sequence that makes the same calls as the workload's."""
         small = {BYTES: self.sample_sizes[-1], MESSAGES: 1}
         small |= {size: 1 for size in (OUTPUT_BYTES, AAD_BYTES) if size in workload}
-        return self.program(self.request(workload.updated(small), random.Random(0)))
+        return self.call_sequence(self.request(workload.updated(small), random.Random(0)))
 
     def symbols(self, workload: Params) -> frozenset[str]:
         """What the firmware must hold for this workload, whatever its size."""

@@ -65,7 +65,7 @@ class Call:
 
 
 @dataclass(frozen=True)
-class Program:
+class CallSequence:
     """Calls made in order from reset. The output is the `outputs` buffers, joined."""
 
     calls: tuple[Call, ...]
@@ -86,13 +86,13 @@ class Program:
 
 @dataclass(frozen=True)
 class Exercise:
-    """A program that tests the C API, with its right output.
+    """A sequence that tests the C API, with its right output.
 
     One that `interleaves` has several messages under way at once, which a driver may refuse.
     """
 
     name: str
-    program: Program
+    sequence: CallSequence
     expected: bytes
     compared_bytes: int | None = None
     interleaves: bool = False

@@ -70,10 +70,10 @@ class CheckNetlist(Stage):
             request = algorithm.request(workload, rng)
             name = f"{algorithm.name} of {workload[BYTES]} bytes"
             exercises.append(
-                Exercise(name, algorithm.program(request), algorithm.reference(request))
+                Exercise(name, algorithm.call_sequence(request), algorithm.reference(request))
             )
 
-        on_rtl = run_jobs(rtl, firmware, [Job(each.program) for each in exercises], folder)
+        on_rtl = run_jobs(rtl, firmware, [Job(each.sequence) for each in exercises], folder)
         right = [
             (exercise, done.cycles)
             for exercise, done in zip(exercises, on_rtl, strict=True)
@@ -86,7 +86,7 @@ class CheckNetlist(Stage):
             )
 
         budget = 2 * max(cycles for _, cycles in right) + _START_UP_CYCLES
-        jobs = [replace(Job(each.program), cycle_budget=budget) for each, _ in right]
+        jobs = [replace(Job(each.sequence), cycle_budget=budget) for each, _ in right]
         for (exercise, cycles), done in zip(
             right, run_jobs(netlist, firmware, jobs, folder), strict=True
         ):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from cryptodse.interfaces.algorithm import Algorithm
-from cryptodse.interfaces.calls import Argument, Buffer, Call, Program, Slice
+from cryptodse.interfaces.calls import Argument, Buffer, Call, CallSequence, Slice
 from cryptodse.interfaces.params import Params
 from cryptodse.interfaces.request import Request
 from cryptodse.interfaces.system import OS_CALL_CYCLES, OS_CHUNK_BYTES, OS_CHUNK_CYCLES, OS_COPY
@@ -30,10 +30,10 @@ class OperatingSystem:
             chunk_cycles=params[OS_CHUNK_CYCLES],
         )
 
-    def assumed_cycles(self, request: Request, program: Program) -> int:
+    def assumed_cycles(self, request: Request, sequence: CallSequence) -> int:
         sizes = (len(each.data) for each in (request, *request.following))
         chunks = sum(max(1, -(-n // self.chunk_bytes)) if self.chunk_bytes else 1 for n in sizes)
-        return self.call_cycles * len(program.calls) + self.chunk_cycles * chunks
+        return self.call_cycles * len(sequence.calls) + self.chunk_cycles * chunks
 
     def symbols(self, algorithm: Algorithm, workload: Params) -> frozenset[str]:
         """The same for every size of payload and of chunk, so that one firmware serves them."""
@@ -41,15 +41,15 @@ class OperatingSystem:
         cutting = replace(self, chunk_bytes=min(self.chunk_bytes, _SMALLEST_CHUNK))
         return whole.symbols | cutting.as_run(algorithm, whole).symbols
 
-    def as_run(self, algorithm: Algorithm, program: Program) -> Program:
+    def as_run(self, algorithm: Algorithm, sequence: CallSequence) -> CallSequence:
         """The calls that the kernel makes for a user's. What cannot be cut is gathered whole."""
-        calls = list(program.calls)
+        calls = list(sequence.calls)
         if self.chunk_bytes:
             calls = [each for call in calls for each in algorithm.in_pieces(call, self.chunk_bytes)]
         if self.copy:
             kernel: dict[tuple[int, int], Buffer] = {}
             calls = [each for call in calls for each in _through_kernel(call, kernel)]
-        return replace(program, calls=tuple(calls))
+        return replace(sequence, calls=tuple(calls))
 
 
 def _through_kernel(call: Call, kernel: dict[tuple[int, int], Buffer]) -> list[Call]:

@@ -84,11 +84,11 @@ def time_runs(
     model, firmware = inputs
     jobs, assumed = [], []
     for run in runs:
-        conditions, asked = run.conditions, run.algorithm.program(run.request)
-        program = conditions.os.as_run(run.algorithm, asked)
+        conditions, asked = run.conditions, run.algorithm.call_sequence(run.request)
+        sequence = conditions.os.as_run(run.algorithm, asked)
         jobs.append(
             Job(
-                program,
+                sequence,
                 conditions.wait_states,
                 cycle_budget=conditions.cycle_budget,
                 bus_load=conditions.bus_load,
@@ -127,9 +127,9 @@ def parts_of(done: Completed) -> Figures:
 def _figures(job: Job, done: Completed, assumed: int, firmware: Facts) -> Figures:
     parts = parts_of(done)
     parts[OVERHEAD_CYCLES] += assumed
-    timed_calls = zip(job.program.calls, done.call_cycles, strict=True)
+    timed_calls = zip(job.sequence.calls, done.call_cycles, strict=True)
     copying = sum(cycles for call, cycles in timed_calls if call.function == COPY)
-    working = sum(each.size for each in job.program.buffers if each.working)
+    working = sum(each.size for each in job.sequence.buffers if each.working)
     return parts | {
         CYCLES: done.cycles + assumed,
         OS_CYCLES: copying + assumed,

@@ -10,7 +10,7 @@ from cryptodse.errors import StageError
 from cryptodse.firmware.compile import RUN_PROGRAM, Compile
 from cryptodse.firmware.image import describe_address
 from cryptodse.interfaces.c_source import c_name
-from cryptodse.interfaces.calls import Call, Program, Symbol
+from cryptodse.interfaces.calls import Call, CallSequence, Symbol
 from cryptodse.interfaces.design import FIRMWARE, Design, Engine
 from cryptodse.interfaces.params import Params
 from cryptodse.interfaces.system import BUS_LOAD, OPTIMISATION, WAIT_STATES
@@ -36,7 +36,7 @@ from cryptodse.sim.system import BuildSystem, Completed, Job, run_jobs
 from cryptodse.stages.stage import UNKEYED, Artifact, Facts, Stage
 from cryptodse.toolchain.process import LOG_NAME
 from cryptodse.toolchain.tools import Toolchain
-from cryptodse.user.program import Application
+from cryptodse.user.program import Program
 
 _USUAL_CYCLE_LIMIT = 50_000_000
 _MOST_PRINTED = 1 << 20
@@ -54,7 +54,7 @@ class MeasureProgram(Stage):
     outputs = (_OUTPUT.format("*"),)
 
     design: Design
-    program: Application
+    program: Program
     seeds: int
     optimisation: str
     limits: Limits
@@ -110,7 +110,7 @@ class MeasureProgram(Stage):
 
     def _job(self, seed: int) -> Job:
         return Job(
-            Program((Call(RUN_PROGRAM, (Symbol(self.program.entry), seed)),)),
+            CallSequence((Call(RUN_PROGRAM, (Symbol(self.program.entry), seed)),)),
             self.wait_states,
             cycle_budget=self.limits.cycles or _USUAL_CYCLE_LIMIT * (1 + self.wait_states),
             stack_bytes=self.program.stack_bytes,

@@ -20,7 +20,7 @@ from cryptodse.interfaces.system import (
 )
 from cryptodse.interfaces.workload import BUILD, BYTES, OWN_BUILD, SEEDS
 from cryptodse.user.primitive import user_core_name
-from cryptodse.user.program import Application
+from cryptodse.user.program import Program
 
 CORE_NAME = "core.name"
 SYSTEM = (ISA, WAIT_STATES, BUS_LOAD, CLOCK_MHZ)
@@ -70,7 +70,7 @@ class Declared:
 class Layout:
     """A workload and its engines. `synthesis` holds the keys of the back ends."""
 
-    workload: Algorithm | Application
+    workload: Algorithm | Program
     slots: tuple[Slot, ...]
     synthesis: tuple[Parameter, ...]
 
@@ -85,7 +85,7 @@ class Layout:
             names[slot.key_of("coupling")] = slot.coupling.name
             if name := user_core_name(slot.primitive):
                 names[slot.key_of(CORE_NAME)] = name
-        if isinstance(self.workload, Application) and self.workload.is_own_build:
+        if isinstance(self.workload, Program) and self.workload.is_own_build:
             names[BUILD.key] = OWN_BUILD
         return names
 

@@ -13,7 +13,7 @@ from cryptodse.points.layout import SYSTEM, Layout, Slot
 from cryptodse.stages.stage import digest
 from cryptodse.synth.targets import NO_SYNTHESIS, TARGET
 from cryptodse.user.primitive import OwnPrimitive
-from cryptodse.user.program import Application
+from cryptodse.user.program import Program
 
 
 @dataclass(frozen=True)
@@ -29,8 +29,8 @@ class Point:
         return self.layout.workload
 
     @property
-    def program(self) -> Application | None:
-        return self.layout.workload if isinstance(self.layout.workload, Application) else None
+    def program(self) -> Program | None:
+        return self.layout.workload if isinstance(self.layout.workload, Program) else None
 
     @cached_property
     def chosen(self) -> Params:

@@ -1,4 +1,4 @@
-"""Lay a program out in memory for `firmware/c/start.S`, and read it back afterwards."""
+"""Lay a sequence out in memory for `firmware/c/start.S`, and read it back afterwards."""
 
 import struct
 from array import array
@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from enum import IntEnum
 
 from cryptodse.errors import StageError
-from cryptodse.interfaces.calls import Argument, Buffer, Program, Slice, Symbol
+from cryptodse.interfaces.calls import Argument, Buffer, CallSequence, Slice, Symbol
 from cryptodse.interfaces.memory_map import RAM_END
 
 _HEADER = struct.Struct("<3I")  # the outcome, and a trap's cause and address
@@ -36,12 +36,12 @@ class MemoryImage:
     `before` is memory from `base` on: the table of calls, then the guarded buffers.
     """
 
-    def __init__(self, program: Program, symbols: Mapping[str, int], base: int) -> None:
+    def __init__(self, sequence: CallSequence, symbols: Mapping[str, int], base: int) -> None:
         self._symbols, self._base = symbols, base
-        self._table_bytes = _HEADER.size + _CALL.size * (len(program.calls) + 1)
+        self._table_bytes = _HEADER.size + _CALL.size * (len(sequence.calls) + 1)
         self._offsets: dict[Buffer, int] = {}
         end = self._table_bytes
-        for buffer in program.buffers:
+        for buffer in sequence.buffers:
             self._offsets[buffer] = (end + _GUARD_BYTES + 15) // 16 * 16 + buffer.misalign
             end = self._offsets[buffer] + buffer.size
         end = (end + _GUARD_BYTES + 3) // 4 * 4
@@ -49,7 +49,7 @@ class MemoryImage:
             raise StageError(f"the buffers need {end} bytes, which is more than the RAM holds")
 
         memory = bytearray(self._table_bytes).ljust(end, bytes([POISON]))
-        for index, call in enumerate(program.calls):
+        for index, call in enumerate(sequence.calls):
             arguments = [self._value(argument) for argument in call.arguments]
             arguments += [0] * (8 - len(arguments))
             offset = _HEADER.size + _CALL.size * index
@@ -66,7 +66,7 @@ class MemoryImage:
         return self._symbols[argument.name] if isinstance(argument, Symbol) else argument
 
     def ending(self, after: bytes) -> tuple[Ending, int, int]:
-        """How the program ended, with a trap's cause and address."""
+        """How the sequence ended, with a trap's cause and address."""
         outcome, cause, address = _HEADER.unpack_from(after)
         if outcome not in list(Ending):
             raise StageError("the firmware overwrote the table of calls")

@@ -1,4 +1,4 @@
-"""Run programs on the whole chip: CPU, RAM and a design's subsystem."""
+"""Run sequences of calls on the whole chip: CPU, RAM and a design's subsystem."""
 
 import json
 import shutil
@@ -12,7 +12,7 @@ from cryptodse.firmware.activity import OWNER_SHIFT, Activity
 from cryptodse.firmware.image import describe_address
 from cryptodse.firmware.refusals import refusal_at
 from cryptodse.interfaces import memory_map
-from cryptodse.interfaces.calls import Program, Status
+from cryptodse.interfaces.calls import CallSequence, Status
 from cryptodse.interfaces.design import Design
 from cryptodse.sim.cocotb_run import ALL_ZEROS, run_cocotb
 from cryptodse.sim.memory_image import Ending, MemoryImage, swap_words
@@ -105,9 +105,9 @@ class BuildSystem(Stage):
 
 @dataclass(frozen=True)
 class Job:
-    """A program run from reset. A seed of 0 turns its disturbance off."""
+    """A sequence run from reset. A seed of 0 turns its disturbance off."""
 
-    program: Program
+    sequence: CallSequence
     wait_states: int = 0
     stall_seed: int = 0
     interrupt_seed: int = 0
@@ -120,8 +120,8 @@ class Job:
     @property
     def cycles_allowed(self) -> int:
         """By default, several times what the slowest software needs."""
-        touched = sum(buffer.size for buffer in self.program.buffers)
-        generous = 100_000 + 100_000 * len(self.program.calls) + 2_000 * touched
+        touched = sum(buffer.size for buffer in self.sequence.buffers)
+        generous = 100_000 + 100_000 * len(self.sequence.calls) + 2_000 * touched
         return self.cycle_budget or round(
             generous * (1 + self.wait_states) / (1 - self.bus_load / 100)
         )
@@ -159,7 +159,7 @@ class JobFolders:
         self._firmware = firmware.facts
         symbols, stack_top = firmware.facts["symbols"], firmware.facts["stack_top"]
         self._jobs = [
-            (job, MemoryImage(job.program, symbols, stack_top), folder / f"job{index}")
+            (job, MemoryImage(job.sequence, symbols, stack_top), folder / f"job{index}")
             for index, job in enumerate(jobs)
         ]
         settings = []
@@ -228,7 +228,7 @@ def _read_job(job: Job, image: MemoryImage, firmware: Facts, folder: Path) -> Co
             f"no end within the budget of {job.cycles_allowed:,} cycles; "
             f"the CPU was at {describe_address(firmware, probes['last_pc'])}"
         )
-    calls = job.program.calls
+    calls = job.sequence.calls
     for number, (call, value) in enumerate(zip(calls, image.returned(after), strict=True), 1):
         if call.returns not in (None, value):
             which = f"{call.function} (call {number})" if len(calls) > 1 else call.function
@@ -239,7 +239,7 @@ def _read_job(job: Job, image: MemoryImage, firmware: Facts, folder: Path) -> Co
     if len(counts) != 2 * len(calls):
         raise StageError(f"{len(counts) // 2} calls were timed, but {len(calls)} were made")
     stack_bytes = max(counts[1::2])
-    outputs = tuple(image.contents(after, buffer) for buffer in job.program.outputs)
+    outputs = tuple(image.contents(after, buffer) for buffer in job.sequence.outputs)
     lines = (folder / "spent.txt").read_text().splitlines()
     (computing, guest_stack), *counters = ([*map(int, line.split())] for line in lines)
     spent = {(n >> OWNER_SHIFT, Activity(n % (1 << OWNER_SHIFT))): count for n, count in counters}

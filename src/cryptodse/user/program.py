@@ -29,7 +29,7 @@ class Expected:
 
 
 @dataclass(frozen=True)
-class Application:
+class Program:
     """A user's program. `expected` is for each of the first seeds.
 
     Of the algorithms that it `uses`, some may be only `guessed` from its text. `hiding` names its
@@ -50,7 +50,7 @@ class Application:
     hiding: tuple[str, ...] = ()
     families: tuple[Primitive, ...] = ()  # of the algorithms that it uses
     is_own_build: bool = False
-    own_build: "Application | None" = None  # the same program on the user's own software
+    own_build: "Program | None" = None  # the same program on the user's own software
 
     @property
     def advice_on_hiding(self) -> str:

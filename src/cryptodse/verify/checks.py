@@ -143,7 +143,7 @@ def _system(cache: Cache, subject: Subject, folder: Path, watched: bool = False)
         outcomes = left_out.sift(run(subject.algorithm.exercises_without_decryption(rng, params)))
     interrupts = sum(each.stray_interrupts for each in outcomes if isinstance(each, Completed))
     problems = [str(each) for each in outcomes if isinstance(each, StageError)]
-    summary = f"{len(outcomes)} programs, under bus stalls and {interrupts:,} interrupts"
+    summary = f"{len(outcomes)} call sequences, under bus stalls and {interrupts:,} interrupts"
     return [Finding(subject.name, name, summary + left_out.note, problems)]
 
 

@@ -83,8 +83,8 @@ def _system_cycles(
     for case, workload in _workloads(subject).items():
         for label, content in _contents(subject.rng(CHECK)).items():
             request = algorithm.request(workload, content)
-            program, expected = algorithm.program(request), algorithm.reference(request)
-            exercises[case, label] = Exercise(f"{case}, {label}", program, expected)
+            sequence, expected = algorithm.call_sequence(request), algorithm.reference(request)
+            exercises[case, label] = Exercise(f"{case}, {label}", sequence, expected)
     outcomes = run_exercises(
         cache,
         subject.system(),

@@ -7,14 +7,14 @@ from pathlib import Path
 from cryptodse.errors import StageError
 from cryptodse.firmware.compile import Compile
 from cryptodse.firmware.refusals import SECOND_MESSAGE, RefusalError, refusal
-from cryptodse.interfaces.calls import Exercise, Program
+from cryptodse.interfaces.calls import CallSequence, Exercise
 from cryptodse.sim.system import BENCH, BuildSystem, Completed, Job, run_jobs
 from cryptodse.stages.cache import Cache
 from cryptodse.stages.scheduler import obtain
 from cryptodse.verify.mismatch import mismatch
 
-# The settings of a job, for `run_exercises` to fill with each program.
-CALM = Job(Program(()))
+# The settings of a job, for `run_exercises` to fill with each sequence.
+CALM = Job(CallSequence(()))
 
 
 def run_exercises(
@@ -27,12 +27,12 @@ def run_exercises(
     waves: Path | None = None,
 ) -> list[Completed | StageError]:
     """A wrong output is an error like any other. Each job gets its own seeds."""
-    symbols = frozenset().union(*(exercise.program.symbols for exercise in exercises))
+    symbols = frozenset().union(*(exercise.sequence.symbols for exercise in exercises))
     model, firmware = obtain(cache, [system, Compile(system.design, symbols)])
     jobs = [
         replace(
             conditions,
-            program=exercise.program,
+            sequence=exercise.sequence,
             stall_seed=_varied(conditions.stall_seed, index),
             interrupt_seed=_varied(conditions.interrupt_seed, index),
         )

@@ -144,7 +144,9 @@ def _on_system(
         batch = vectors[start : start + _JOBS_PER_PROCESS]
         # These compare nothing themselves, as an exercise cannot ask for a different output.
         exercises = [
-            Exercise(str(v.record), subject.algorithm.program(v.request), b"", compared_bytes=0)
+            Exercise(
+                str(v.record), subject.algorithm.call_sequence(v.request), b"", compared_bytes=0
+            )
             for v in batch
         ]
         outcomes = run_exercises(

@@ -52,7 +52,9 @@ def _on_system(cache: Cache, subject: Subject, folder: Path, state: int) -> str 
     algorithm, size = subject.algorithm, subject.algorithm.sample_sizes[-1]
     workload = subject.workload.updated({BYTES: size})
     request = algorithm.request(workload, subject.rng(CHECK))
-    exercise = Exercise(f"{size} bytes", algorithm.program(request), algorithm.reference(request))
+    exercise = Exercise(
+        f"{size} bytes", algorithm.call_sequence(request), algorithm.reference(request)
+    )
     (outcome,) = run_exercises(
         cache,
         subject.system(),

@@ -11,7 +11,7 @@ from amaranth import Cat, Module, Mux, Signal
 
 from cryptodse.gateware.beats import BeatCounter
 from cryptodse.interfaces.algorithm import Algorithm
-from cryptodse.interfaces.calls import Buffer, Call, Exercise, Program
+from cryptodse.interfaces.calls import Buffer, Call, CallSequence, Exercise
 from cryptodse.interfaces.core import LENGTH_BITS, OPERATION_BITS, Command, Core, Operation
 from cryptodse.interfaces.core_model import CoreModel, Shape, random_bytes
 from cryptodse.interfaces.design import Primitive, Sources
@@ -166,7 +166,7 @@ class Mix(Algorithm):
     def reference(self, request: Request) -> bytes:
         return mix(Command(MIX, request.data, len(request.data), last=True))
 
-    def program(self, request: Request) -> Program:
+    def call_sequence(self, request: Request) -> CallSequence:
         source = Buffer.holding("input", request.data)
         return _call(source, Buffer("output", source.size))
 
@@ -185,8 +185,10 @@ class Mix(Algorithm):
         return exercises
 
 
-def _call(source: Buffer, target: Buffer) -> Program:
-    return Program((Call("cdse_probe", (source, source.size, target, target.size)),), (target,))
+def _call(source: Buffer, target: Buffer) -> CallSequence:
+    return CallSequence(
+        (Call("cdse_probe", (source, source.size, target, target.size)),), (target,)
+    )
 
 
 class Probe(Primitive):

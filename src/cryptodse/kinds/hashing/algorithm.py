@@ -9,7 +9,7 @@ from typing import ClassVar
 from cryptodse.interfaces.acvp import AcvpTest
 from cryptodse.interfaces.algorithm import Algorithm, Forwarding
 from cryptodse.interfaces.c_source import c_name
-from cryptodse.interfaces.calls import Buffer, Call, Exercise, Program, Slice, Symbol
+from cryptodse.interfaces.calls import Buffer, Call, CallSequence, Exercise, Slice, Symbol
 from cryptodse.interfaces.params import Parameter, Params
 from cryptodse.interfaces.request import Request
 from cryptodse.interfaces.vectors import Case, Record
@@ -49,11 +49,11 @@ class Hash(Algorithm):
     def output_bytes(self, request: Request) -> int:
         return self.digest_bytes or request.output_bytes or 0
 
-    def program(self, request: Request) -> Program:
+    def call_sequence(self, request: Request) -> CallSequence:
         message = Buffer.holding("message", request.data)
         digest = Buffer("digest", self.output_bytes(request))
         call = Call("cdse_hash", (self.symbol, message, message.size, digest, digest.size))
-        return Program((call,), (digest,))
+        return CallSequence((call,), (digest,))
 
     @property
     def period_bytes(self) -> int:

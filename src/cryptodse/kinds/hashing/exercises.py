@@ -1,11 +1,19 @@
-"""Programs that test the hash API."""
+"""Sequences of calls that test the hash API."""
 
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from cryptodse.interfaces.calls import Argument, Buffer, Call, Exercise, Program, Status, Symbol
+from cryptodse.interfaces.calls import (
+    Argument,
+    Buffer,
+    Call,
+    CallSequence,
+    Exercise,
+    Status,
+    Symbol,
+)
 
 CONTEXT_BYTES = 232  # sizeof(cdse_hash_context); the guard bytes around each context check it
 
@@ -44,8 +52,8 @@ class Script:
         self._expected = b""
 
     def exercise(self, name: str, *, interleaves: bool = False) -> Exercise:
-        program = Program(tuple(self._calls), tuple(self._outputs))
-        return Exercise(name, program, self._expected, interleaves=interleaves)
+        sequence = CallSequence(tuple(self._calls), tuple(self._outputs))
+        return Exercise(name, sequence, self._expected, interleaves=interleaves)
 
     def call(self, name: str, *arguments: Argument, returns: Status = Status.OK) -> None:
         self._calls.append(Call(f"cdse_{name}", arguments, returns))

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from cryptodse.interfaces.algorithm import Algorithm, Forwarding, InputError
 from cryptodse.interfaces.c_source import c_name
-from cryptodse.interfaces.calls import Exercise, Program, Symbol
+from cryptodse.interfaces.calls import CallSequence, Exercise, Symbol
 from cryptodse.interfaces.params import Parameter, Params, Setting
 from cryptodse.interfaces.request import Request
 from cryptodse.interfaces.workload import (
@@ -143,12 +143,12 @@ class Keyed(Algorithm):
             for output, each in outputs
         )
 
-    def program(self, request: Request) -> Program:
+    def call_sequence(self, request: Request) -> CallSequence:
         script = Script(self.symbol, self.rules)
         key = script.load(request)
         for each in (request, *request.following):
             script.use(key, each)
-        return script.program()
+        return script.call_sequence()
 
     def exercises(self, rng: random.Random, params: Params) -> list[Exercise]:
         return Exercises(self, rng, decrypts=self.can_decrypt(params)).all()

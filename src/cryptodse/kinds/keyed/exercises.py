@@ -1,4 +1,4 @@
-"""Programs that test the keyed API."""
+"""Sequences of calls that test the keyed API."""
 
 import random
 from collections.abc import Iterator
@@ -62,7 +62,9 @@ class Exercises:
         return Script(self._algorithm.symbol, self._rules, self._rng)
 
     def _exercise(self, name: str, script: Script, requests: list[Request]) -> Exercise:
-        return Exercise(name, script.program(), b"".join(map(self._algorithm.reference, requests)))
+        return Exercise(
+            name, script.call_sequence(), b"".join(map(self._algorithm.reference, requests))
+        )
 
     def _both_ways(self, name: str, request: Request) -> Exercise:
         script, requests = self._script(), [*self._directions(request)]
@@ -78,7 +80,7 @@ class Exercises:
             script.use(key, each, in_place=True)
             output = self._algorithm.reference(each)
             expected += output + each.data[len(output) :]
-        return Exercise("in place", script.program(), expected)
+        return Exercise("in place", script.call_sequence(), expected)
 
     def _two_keys(self) -> Exercise:
         """Each change of key is followed at once by a change of direction."""
@@ -135,4 +137,4 @@ class Exercises:
         script.use(key, request, refused=Status.ERROR_STATE)
         script.outputs.append(key)
         expected = self._algorithm.reference(request) + bytes(KEY_HANDLE_BYTES)
-        return Exercise("wrong lengths, and a wiped key", script.program(), expected)
+        return Exercise("wrong lengths, and a wiped key", script.call_sequence(), expected)

@@ -1,4 +1,4 @@
-"""Programs that test messages in parts, and detached tags."""
+"""Sequences of calls that test messages in parts, and detached tags."""
 
 import random
 import struct
@@ -31,7 +31,7 @@ class PartsScript(Script):
         self._expected = b""
 
     def exercise(self, name: str) -> Exercise:
-        return Exercise(name, self.program(), self._expected)
+        return Exercise(name, self.call_sequence(), self._expected)
 
     def output(self, expected: bytes, holding: bytes = b"") -> Buffer:
         """What the call does not write of `holding` must stay."""

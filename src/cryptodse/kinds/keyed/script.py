@@ -3,7 +3,7 @@
 import random
 from typing import Protocol
 
-from cryptodse.interfaces.calls import Argument, Buffer, Call, Program, Status, Symbol
+from cryptodse.interfaces.calls import Argument, Buffer, Call, CallSequence, Status, Symbol
 from cryptodse.interfaces.params import Params
 from cryptodse.interfaces.request import Request
 from cryptodse.kinds.keyed.rules import Rules
@@ -39,8 +39,8 @@ class Script:
         self._calls: list[Call] = []
         self.outputs: list[Buffer] = []
 
-    def program(self) -> Program:
-        return Program(tuple(self._calls), tuple(self.outputs))
+    def call_sequence(self) -> CallSequence:
+        return CallSequence(tuple(self._calls), tuple(self.outputs))
 
     def call(self, name: str, *arguments: Argument, returns: Status = Status.OK) -> None:
         self._calls.append(Call(f"cdse_{name}", arguments, returns))

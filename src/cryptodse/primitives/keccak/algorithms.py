@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from Crypto.Hash import SHAKE128, SHAKE256
 
 from cryptodse.interfaces.algorithm import Algorithm, Forwarding, InputError
-from cryptodse.interfaces.calls import Buffer, Call, Exercise, Program
+from cryptodse.interfaces.calls import Buffer, Call, CallSequence, Exercise
 from cryptodse.interfaces.params import Params
 from cryptodse.interfaces.request import Request
 from cryptodse.interfaces.workload import BYTES
@@ -55,7 +55,7 @@ class Permutation(Algorithm):
     def reference(self, request: Request) -> bytes:
         return permute(request.data)
 
-    def program(self, request: Request) -> Program:
+    def call_sequence(self, request: Request) -> CallSequence:
         return _permute_in_place(request.data, misalign=0)
 
     def forwarding(self, number: int) -> Forwarding:
@@ -75,9 +75,9 @@ class Permutation(Algorithm):
         ]
 
 
-def _permute_in_place(data: bytes, misalign: int) -> Program:
+def _permute_in_place(data: bytes, misalign: int) -> CallSequence:
     state = Buffer("state", STATE_BYTES, data, misalign=misalign)
-    return Program((Call(_FUNCTION, (state,)),), (state,))
+    return CallSequence((Call(_FUNCTION, (state,)),), (state,))
 
 
 ALGORITHMS = (
