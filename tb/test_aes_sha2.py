@@ -11,7 +11,7 @@ from cryptodse.kinds.hashing.exercises import interleaved
 from cryptodse.primitives.sha2.algorithms import HASHES
 from cryptodse.synth.yosys import SynthesiseCore, Technology
 from cryptodse.verify.checks import checks_of
-from cryptodse.verify.dialogue import Commands, converse
+from cryptodse.verify.direct import FixedSequence, run_on_core
 from cryptodse.verify.exercising import CALM
 from cryptodse.verify.unit_plan import UnitPlan, run_unit
 from tb.designs import ALL_AES, ALL_SHA2, everything_for, point, subject
@@ -146,9 +146,9 @@ def test_a_cores_cycles_per_block(cache, tmp_path, design, block, cycles):
     model = chosen.engine.primitive.model(chosen.engine.params)
     workloads = [Params({**chosen.workload, "workload.bytes": n * block}) for n in (8, 8, 16)]
     requests = [chosen.algorithm.request(each, random.Random(0)) for each in workloads]
-    dialogues = [Commands(model.commands(chosen.algorithm, each)) for each in requests]
-    _, fewer, more = converse(
-        cache.get(chosen.unit()), dialogues, tmp_path, latency_of(chosen.engine)
+    sequences = [FixedSequence(model.commands(chosen.algorithm, each)) for each in requests]
+    _, fewer, more = run_on_core(
+        cache.get(chosen.unit()), sequences, tmp_path, latency_of(chosen.engine)
     )
     assert more.output == chosen.algorithm.reference(requests[2])
     assert more.cycles - fewer.cycles == 8 * cycles

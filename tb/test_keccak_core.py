@@ -10,7 +10,7 @@ from cryptodse.interfaces.core import Command
 from cryptodse.primitives.keccak.operations import START
 from cryptodse.sim.unit import BuildUnit
 from cryptodse.soc.verilog import GenerateCore
-from cryptodse.verify.dialogue import Commands, converse
+from cryptodse.verify.direct import FixedSequence, run_on_core
 from tb.designs import point
 from tb.runs import full
 
@@ -26,9 +26,9 @@ RATES = {
 
 def run(cache, folder, commands, *settings):
     design = point("sha3-256", "dma", *settings).design
-    dialogues = [Commands([command]) for command in commands]
+    sequences = [FixedSequence([command]) for command in commands]
     model = cache.get(BuildUnit(GenerateCore(design)))
-    return converse(model, dialogues, folder, latency_of(design.engines[0]))
+    return run_on_core(model, sequences, folder, latency_of(design.engines[0]))
 
 
 def hashlib_digest(name, message):

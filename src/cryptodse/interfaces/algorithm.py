@@ -64,7 +64,7 @@ class Algorithm(ABC):
         return False
 
     def in_pieces(self, call: Call, size: int) -> list[Call]:
-        """Calls that do the work of one in `call_sequence`, on at most `size` bytes each if they can."""
+        """Calls that do the work of a timed one, on at most `size` bytes each if they can."""
         return [call]
 
     def forwarding(self, number: int) -> Forwarding | None:
@@ -106,7 +106,7 @@ class Algorithm(ABC):
 
     @abstractmethod
     def exercises(self, rng: random.Random, params: Params) -> list[Exercise]:
-        """Sequences of calls that try the awkward lengths, alignments and call orders on an engine."""
+        """Tests of the awkward lengths, alignments and call orders, for an engine."""
 
     def exercises_without_decryption(self, rng: random.Random, params: Params) -> list[Exercise]:
         """The same, for a driver that only encrypts."""

@@ -16,7 +16,7 @@ from cryptodse.sim.unit import BuildUnit
 from cryptodse.soc.verilog import GenerateCore
 from cryptodse.stages.stage import Artifact, Facts, Stage
 from cryptodse.toolchain.tools import Toolchain
-from cryptodse.verify.dialogue import Commands, converse
+from cryptodse.verify.direct import FixedSequence, run_on_core
 from cryptodse.verify.mismatch import mismatch
 
 _SIZES = (BYTES, OUTPUT_BYTES)
@@ -44,8 +44,8 @@ class CoreLimit(Stage):
         # The first only brings the core out of its reset.
         workloads = [self.workload, self.workload, *longer]
         requests = [self.algorithm.request(each, random.Random(0)) for each in workloads]
-        dialogues = [Commands(model.commands(self.algorithm, each) or ()) for each in requests]
-        answers = converse(unit, dialogues, folder, unit.facts["latency"])
+        sequences = [FixedSequence(model.commands(self.algorithm, each) or ()) for each in requests]
+        answers = run_on_core(unit, sequences, folder, unit.facts["latency"])
         for request, answer in zip(requests, answers, strict=True):
             output = model.answer(request, answer.output)
             if problem := mismatch(output, self.algorithm.reference(request), request.data):

@@ -10,7 +10,7 @@ from cryptodse.gateware.gearbox import latency_of
 from cryptodse.interfaces.calls import Exercise
 from cryptodse.interfaces.params import Params
 from cryptodse.stages.cache import Cache
-from cryptodse.verify.dialogue import Commands, converse
+from cryptodse.verify.direct import FixedSequence, run_on_core
 from cryptodse.verify.exercising import CALM, run_exercises
 from cryptodse.verify.left_out import LeftOut
 from cryptodse.verify.subject import Finding, Subject
@@ -54,8 +54,8 @@ def _core_cycles(cache: Cache, subject: Subject, folder: Path) -> Mapping[str, d
     """One job of every shape, with each content in place of all its data."""
     rng, engine = subject.rng(CHECK), subject.engine
     model = engine.primitive.model(engine.params)
-    dialogues = {
-        (", ".join(shape), label): Commands(
+    sequences = {
+        (", ".join(shape), label): FixedSequence(
             [replace(command, data=content.randbytes(len(command.data))) for command in job]
         )
         for shape in model.shapes
@@ -64,11 +64,11 @@ def _core_cycles(cache: Cache, subject: Subject, folder: Path) -> Mapping[str, d
     }
     unit = cache.get(subject.unit())
     state = subject.power_up(CHECK)
-    answers = converse(
-        unit, [*dialogues.values()], folder, latency_of(engine), subject.waves, state
+    answers = run_on_core(
+        unit, [*sequences.values()], folder, latency_of(engine), subject.waves, state
     )
     cycles: dict[str, dict[str, int]] = {}
-    for (case, label), answer in zip(dialogues, answers, strict=True):
+    for (case, label), answer in zip(sequences, answers, strict=True):
         if answer.stuck:
             raise StageError(f"{case}: the core is stuck")
         cycles.setdefault(case, {})[label] = answer.cycles

@@ -17,7 +17,7 @@ from cryptodse.interfaces.request import Request
 from cryptodse.interfaces.vectors import Case, MonteCarlo, Skipped, Vector
 from cryptodse.stages.cache import Cache
 from cryptodse.verify.checks import Check
-from cryptodse.verify.dialogue import Dialogue, converse
+from cryptodse.verify.direct import CommandSequence, run_on_core
 from cryptodse.verify.exercising import CALM, run_exercises
 from cryptodse.verify.left_out import LeftOut
 from cryptodse.verify.mismatch import mismatch
@@ -29,12 +29,12 @@ _JOBS_PER_PROCESS = 1000  # bounds the scratch files
 
 
 @dataclass(frozen=True)
-class _CaseDialogue(Dialogue):
+class _CaseSequence(CommandSequence):
     engine: Engine
     algorithm: Algorithm
     case: Vector | MonteCarlo
 
-    def talk(self) -> Generator[Sequence[Command], bytes, bytes]:
+    def commands(self) -> Generator[Sequence[Command], bytes, bytes]:
         model = self.engine.primitive.model(self.engine.params)
         if isinstance(self.case, Vector):
             output = yield model.commands(self.algorithm, self.case.request) or ()
@@ -122,10 +122,12 @@ def problem_with(case: Vector | MonteCarlo, output: bytes) -> str | None:
 def _on_core(
     cases: list[Vector | MonteCarlo], cache: Cache, subject: Subject, folder: Path
 ) -> list[str]:
-    dialogues = [_CaseDialogue(subject.engine, subject.algorithm, case) for case in cases]
+    sequences = [_CaseSequence(subject.engine, subject.algorithm, case) for case in cases]
     model = cache.get(subject.unit())
     state = subject.power_up("vectors")
-    answers = converse(model, dialogues, folder, latency_of(subject.engine), subject.waves, state)
+    answers = run_on_core(
+        model, sequences, folder, latency_of(subject.engine), subject.waves, state
+    )
     problems = [
         "the core is stuck" if answer.stuck else problem_with(case, answer.output)
         for case, answer in zip(cases, answers, strict=True)

@@ -36,7 +36,7 @@ class UnitTest(uvm_test):
 
     def report_phase(self) -> None:
         self.report.problem = self.env.context.problem
-        self.report.comparisons = self.env.scoreboard.ledger.comparisons
+        self.report.comparisons = self.env.scoreboard.comparator.comparisons
         self.report.bins = self.env.scoreboard.coverage.bins()
 
 

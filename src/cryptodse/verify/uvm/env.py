@@ -133,7 +133,7 @@ class Environment(uvm_env):
         context.dut.rst.value = 1
         self.host.reset()
         self.predictor.reset()
-        self.scoreboard.ledger.pending.clear()
+        self.scoreboard.comparator.pending.clear()
         await ClockCycles(context.dut.clk, cycles)
         context.dut.rst.value = 0
         await context.edge

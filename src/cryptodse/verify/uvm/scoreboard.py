@@ -8,7 +8,7 @@ from pyuvm import uvm_analysis_port, uvm_scoreboard, uvm_subscriber
 
 from cryptodse.interfaces.core import Command
 from cryptodse.interfaces.core_model import Shape
-from cryptodse.verify.ledger import Ledger, Prediction
+from cryptodse.verify.comparator import InOrderComparator, Prediction
 from cryptodse.verify.unit_plan import UnitPlan
 from cryptodse.verify.uvm.context import STALL_PATTERNS, Context
 
@@ -60,14 +60,14 @@ class Scoreboard(uvm_scoreboard):
         self._context = context
         self._predictor = predictor
         self.coverage = coverage
-        self.ledger = Ledger()
+        self.comparator = InOrderComparator()
         export = uvm_subscriber.uvm_AnalysisImp
-        self.predicted = export("predicted", self, self.ledger.pending.append)
+        self.predicted = export("predicted", self, self.comparator.pending.append)
         self.observed = export("observed", self, self._observe)
 
     def _observe(self, output: bytes) -> None:
-        prediction = self.ledger.pending[0] if self.ledger.pending else None
-        if problem := self.ledger.settle(output):
+        prediction = self.comparator.pending[0] if self.comparator.pending else None
+        if problem := self.comparator.settle(output):
             self._context.fail(problem)
         elif prediction:
             if prediction.output is None:
@@ -75,5 +75,5 @@ class Scoreboard(uvm_scoreboard):
             self.coverage.sample(prediction.shape, self._context.pattern)
 
     def check_phase(self) -> None:
-        if problem := self.ledger.close():
+        if problem := self.comparator.close():
             self._context.fail(problem)

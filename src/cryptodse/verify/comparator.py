@@ -15,7 +15,7 @@ class Prediction:
     output: bytes | None
 
 
-class Ledger:
+class InOrderComparator:
     """Matches outputs to predictions in order. Each method returns the problem it found."""
 
     def __init__(self) -> None:

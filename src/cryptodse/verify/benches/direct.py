@@ -1,4 +1,4 @@
-"""Runs `Dialogue`s on a core. Python sleeps through the cycles in which nothing moves."""
+"""Runs `CommandSequence`s on a core. Python sleeps through the cycles in which nothing moves."""
 
 import pickle
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ from cocotb.simtime import get_sim_time
 from cocotb.triggers import ClockCycles, RisingEdge, SimTimeoutError, Timer, with_timeout
 
 from cryptodse.interfaces.core import Command
-from cryptodse.verify.dialogue import ANSWERS, ORDERS, Answer, Dialogue
+from cryptodse.verify.direct import ANSWERS, ORDERS, Answer, CommandSequence
 
 PERIOD_NS = 10
 
@@ -31,18 +31,18 @@ class _Core:
         dut.rst.value = 0
         await self._edge
 
-    async def answer(self, dialogue: Dialogue) -> Answer:
-        # A core may still be working on the last dialogue, which must not count towards this one.
+    async def answer(self, sequence: CommandSequence) -> Answer:
+        # A core may still be working on the last sequence, which must not count towards this one.
         await Timer(self._latency * PERIOD_NS + 1, "ns")
         await self._edge
         began = get_sim_time("ns")
-        talk = dialogue.talk()
+        steps = sequence.commands()
         try:
-            commands = next(talk)
+            commands = next(steps)
             while True:
                 beats = sum(2 + (len(c.data) + c.out_bytes + 6) // 4 for c in commands)
                 patience = beats * (self._latency + 2) * PERIOD_NS
-                commands = talk.send(await with_timeout(self._run(commands), patience, "ns"))
+                commands = steps.send(await with_timeout(self._run(commands), patience, "ns"))
         except StopIteration as end:
             return Answer(end.value, round((get_sim_time("ns") - began) / PERIOD_NS))
         except SimTimeoutError:
@@ -90,10 +90,10 @@ class _Core:
 
 
 @cocotb.test()
-async def dialogues(dut: Any) -> None:
+async def sequences(dut: Any) -> None:
     orders, latency = pickle.loads(Path(ORDERS).read_bytes())
     Clock(dut.clk, PERIOD_NS, unit="ns").start()
     core = _Core(dut, latency)
     await core.reset()
-    answers = [await core.answer(dialogue) for dialogue in orders]
+    answers = [await core.answer(sequence) for sequence in orders]
     Path(ANSWERS).write_bytes(pickle.dumps(answers))

@@ -1,4 +1,4 @@
-"""Talk to a bare core over streams that never stall: the fast way, for vectors and timing."""
+"""Drive a bare core over streams that never stall: the fast way, for vectors and timing."""
 
 import pickle
 from abc import ABC, abstractmethod
@@ -14,18 +14,22 @@ from cryptodse.toolchain.process import TOOL_SECONDS
 ORDERS, ANSWERS = "orders.pickle", "answers.pickle"
 
 
-class Dialogue(ABC):
+class CommandSequence(ABC):
+    """Commands for a core, of which the later may depend on the outputs of the earlier."""
+
     @abstractmethod
-    def talk(self) -> Generator[Sequence[Command], bytes, bytes]:
+    def commands(self) -> Generator[Sequence[Command], bytes, bytes]:
         """Yield commands, receive their outputs joined, and in the end return an answer."""
 
 
 @dataclass(frozen=True)
-class Commands(Dialogue):
-    commands: Sequence[Command]
+class FixedSequence(CommandSequence):
+    """Commands that do not depend on any output."""
 
-    def talk(self) -> Generator[Sequence[Command], bytes, bytes]:
-        return (yield self.commands)
+    given: Sequence[Command]
+
+    def commands(self) -> Generator[Sequence[Command], bytes, bytes]:
+        return (yield self.given)
 
 
 @dataclass(frozen=True)
@@ -37,18 +41,18 @@ class Answer:
     stuck: bool = False
 
 
-def converse(
+def run_on_core(
     model: Artifact,
-    dialogues: Sequence[Dialogue],
+    sequences: Sequence[CommandSequence],
     folder: Path,
     latency: int,
     waves: Path | None = None,
     power_up: int = ALL_ZEROS,
 ) -> list[Answer]:
-    (folder / ORDERS).write_bytes(pickle.dumps((dialogues, latency)))
+    (folder / ORDERS).write_bytes(pickle.dumps((sequences, latency)))
     run_cocotb(
         model,
-        "cryptodse.verify.benches.dialogue",
+        "cryptodse.verify.benches.direct",
         folder,
         seconds=4 * TOOL_SECONDS,
         waves=waves,
