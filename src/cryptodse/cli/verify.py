@@ -115,8 +115,11 @@ def verify(
         "sample": sample,
         "proof-seconds": proof_seconds,
     }.items():
-        repeated += [f"--{option}={value}"] * (value is not None)
-    command = ["cryptodse", "verify", name, *repeated, *["--netlist"] * netlist, f"--seed={seed}"]
+        if value is not None:
+            repeated.append(f"--{option}={value}")
+    if netlist:
+        repeated.append("--netlist")
+    command = ["cryptodse", "verify", name, *repeated, f"--seed={seed}"]
     tools = ensure_toolchain()
     cache = Cache(tools)
     check_own_rtl((subject.design for subject in subjects), cache)

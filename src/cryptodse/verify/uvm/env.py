@@ -70,7 +70,9 @@ class JobDriver(uvm_driver):
         context, host = self._env.context, self._env.host
         context.pattern, context.rng = job.pattern, random.Random(job.seed)
         beats = sum(10 + (len(each.data) + each.out_bytes) // 4 for each in job.commands)
-        allowed = (10 + beats + 100 * bool(job.fault)) * (context.latency + 40)
+        if job.fault:
+            beats += 100
+        allowed = (10 + beats) * (context.latency + 40)
         cycles = job.reset_after or allowed
         work = job.fault(job.commands[0]) if job.fault else host.run(job.commands)
         # The limit falls between two edges, so that it never races with the work.

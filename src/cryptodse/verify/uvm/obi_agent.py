@@ -73,7 +73,10 @@ class _Initiator(PortDriver):
             if self.pins.gnt.value:
                 self.in_flight.append(transaction)
                 self.drive(req=0)
-                self.drive_garbage("wdata", "we", "be", *["addr"] * self.context.rng.randrange(2))
+                idle = ["wdata", "we", "be"]
+                if self.context.rng.randrange(2):
+                    idle.append("addr")
+                self.drive_garbage(*idle)
                 return
 
 
