@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from Crypto.Cipher import AES
 
 from cryptodse import registry
-from cryptodse.interfaces.vectors import Skipped, Vector
+from cryptodse.vectors.cases import Skipped, Vector
+from cryptodse.vectors.files import read_cases
 from cryptodse.verify.known_answers import problem_with
-from cryptodse.verify.vector_files import read_cases
 
 ALGORITHMS = {name: found[1] for name, found in registry.built_in().algorithms.items()}
 

@@ -13,11 +13,10 @@ from ruamel.yaml import YAML
 from cryptodse import registry
 from cryptodse.config.load import load_config
 from cryptodse.errors import UsageError
-from cryptodse.files import read_text
-from cryptodse.interfaces.request import from_hex
+from cryptodse.files import from_hex, read_text
 from cryptodse.resources import CONFIGS
-from cryptodse.verify.rsp import read_records
-from cryptodse.verify.vector_files import read_cases
+from cryptodse.vectors.files import read_cases
+from cryptodse.vectors.rsp import read_records
 
 KNOWN = registry.built_in()
 ENCODINGS = some.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])

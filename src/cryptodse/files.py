@@ -3,6 +3,7 @@
 import codecs
 import hashlib
 import os
+import re
 from pathlib import Path
 
 from cryptodse.errors import UsageError
@@ -59,3 +60,13 @@ class UserFile(str):
     def __repr__(self) -> str:
         """Cache keys are made of this, so it follows the contents and not the name."""
         return f"UserFile({self.digest})"
+
+
+def from_hex(text: str, place: str) -> bytes:
+    """Hex as people paste it: in either case, with 0x, spaces, colons or underscores."""
+    digits = re.sub(r"\b0[xX]|[\s:_]", "", text)
+    if wrong := re.search(r"[^0-9a-fA-F]", digits):
+        raise UsageError(f"{place}: {wrong[0]!r} is not a hex digit")
+    if len(digits) % 2:
+        raise UsageError(f"{place}: {len(digits)} hex digits are not a whole number of bytes")
+    return bytes.fromhex(digits)

@@ -15,8 +15,9 @@ from cryptodse.config.document import from_option
 from cryptodse.config.load import load_points
 from cryptodse.config.values import single
 from cryptodse.errors import CryptodseError, UsageError
+from cryptodse.files import from_hex
 from cryptodse.interfaces.algorithm import InputError
-from cryptodse.interfaces.request import Request, from_hex
+from cryptodse.interfaces.request import Request
 from cryptodse.interfaces.workload import MAX_PAYLOAD
 from cryptodse.measure.cycle_metrics import CYCLES
 from cryptodse.measure.limits import Limits

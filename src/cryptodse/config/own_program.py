@@ -7,8 +7,8 @@ from dataclasses import replace
 from cryptodse.config.document import ConfigEntry, Section
 from cryptodse.config.fields import Fields, word
 from cryptodse.config.values import axis, single
+from cryptodse.files import from_hex
 from cryptodse.interfaces.params import Parameter
-from cryptodse.interfaces.request import from_hex
 from cryptodse.registry import Registry
 from cryptodse.user.glue import GLUE, STAND_INS, Glue
 from cryptodse.user.program import STACK, Expected, Program

@@ -2,16 +2,14 @@
 
 import random
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Literal
 
 from cryptodse.errors import UsageError
-from cryptodse.interfaces.acvp import AcvpTest
 from cryptodse.interfaces.calls import Call, CallSequence, Exercise
 from cryptodse.interfaces.params import Parameter, Params
 from cryptodse.interfaces.request import Request
-from cryptodse.interfaces.vectors import Case, Record, Skipped
 from cryptodse.interfaces.workload import AAD_BYTES, BYTES, MESSAGES, OUTPUT_BYTES
 
 
@@ -111,19 +109,6 @@ class Algorithm(ABC):
     def exercises_without_decryption(self, rng: random.Random, params: Params) -> list[Exercise]:
         """The same, for a driver that only encrypts."""
         return self.exercises(rng, params)
-
-    def cases(self, records: Sequence[Record]) -> Iterable[Case]:
-        """What a CAVP file asks of this algorithm."""
-        return [Skipped(record, f"{self.name} has no vector format") for record in records]
-
-    @property
-    def acvp_name(self) -> str | None:
-        """Its name in NIST's ACVP files, if it has any."""
-        return None
-
-    def acvp_cases(self, test: AcvpTest) -> Iterable[Case]:
-        """What a test in a vector set for `acvp_name` asks of this algorithm."""
-        return [Skipped(test, f"{self.name} has no vector format")]
 
     def sample(self, workload: Params) -> CallSequence:
         """A short sequence that makes the same calls as the workload's."""

@@ -14,15 +14,15 @@ from cryptodse.interfaces.core import Command
 from cryptodse.interfaces.design import Engine
 from cryptodse.interfaces.params import Params
 from cryptodse.interfaces.request import Request
-from cryptodse.interfaces.vectors import Case, MonteCarlo, Skipped, Vector
 from cryptodse.stages.cache import Cache
+from cryptodse.vectors.cases import Case, MonteCarlo, Skipped, Vector
+from cryptodse.vectors.files import read_cases
 from cryptodse.verify.checks import Check
 from cryptodse.verify.direct import CommandSequence, run_on_core
 from cryptodse.verify.exercising import CALM, run_exercises
 from cryptodse.verify.left_out import LeftOut
 from cryptodse.verify.mismatch import mismatch
 from cryptodse.verify.subject import Finding, Subject
-from cryptodse.verify.vector_files import read_cases
 
 CHECK = "vectors"
 _JOBS_PER_PROCESS = 1000  # bounds the scratch files

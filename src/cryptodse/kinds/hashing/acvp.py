@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterator
 
-from cryptodse.interfaces.acvp import AcvpTest
 from cryptodse.interfaces.request import Request
-from cryptodse.interfaces.vectors import OUT_OF_RANGE, Case, Skipped, Vector
 from cryptodse.interfaces.workload import MAX_PAYLOAD
 from cryptodse.kinds.hashing.vectors import ITERATIONS, DigestChain, XofChain, output_lengths
+from cryptodse.vectors.acvp_test import AcvpTest
+from cryptodse.vectors.cases import OUT_OF_RANGE, Case, Skipped, Vector
 
 
 def digest_cases(

@@ -6,24 +6,25 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar
 
-from cryptodse.interfaces.acvp import AcvpTest
 from cryptodse.interfaces.algorithm import Algorithm, Forwarding
 from cryptodse.interfaces.c_source import c_name
 from cryptodse.interfaces.calls import Buffer, Call, CallSequence, Exercise, Slice, Symbol
 from cryptodse.interfaces.params import Parameter, Params
 from cryptodse.interfaces.request import Request
-from cryptodse.interfaces.vectors import Case, Record
 from cryptodse.interfaces.workload import OUTPUT_BYTES
 from cryptodse.kinds.hashing.acvp import digest_cases, xof_cases
 from cryptodse.kinds.hashing.exercises import CONTEXT_BYTES, Exercises
 from cryptodse.kinds.hashing.vectors import hash_cases
 from cryptodse.kinds.lengths import length_classes
+from cryptodse.vectors.acvp_test import AcvpTest
+from cryptodse.vectors.cases import Case, VectorReader
+from cryptodse.vectors.rsp import Record
 
 SHARED_C = Path(__file__).parent
 
 
 @dataclass(frozen=True)
-class Hash(Algorithm):
+class Hash(Algorithm, VectorReader):
     """An algorithm behind `cdse_hash`. It is an XOF if it has no `digest_bytes`."""
 
     block_bytes: int

@@ -4,16 +4,9 @@ from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass
 
 from cryptodse.interfaces.request import Request
-from cryptodse.interfaces.vectors import (
-    NOT_WHOLE_BYTES,
-    OUT_OF_RANGE,
-    Case,
-    MonteCarlo,
-    Record,
-    Skipped,
-    Vector,
-)
 from cryptodse.interfaces.workload import MAX_PAYLOAD
+from cryptodse.vectors.cases import NOT_WHOLE_BYTES, OUT_OF_RANGE, Case, MonteCarlo, Skipped, Vector
+from cryptodse.vectors.rsp import Record
 
 ITERATIONS = 1000
 _ENDS = ("minimum", "maximum")

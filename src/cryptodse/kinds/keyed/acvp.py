@@ -1,8 +1,8 @@
 """The case in an ACVP test of a MAC."""
 
-from cryptodse.interfaces.acvp import AcvpTest
 from cryptodse.interfaces.request import Request
-from cryptodse.interfaces.vectors import OUT_OF_RANGE, Case, Skipped, Vector
+from cryptodse.vectors.acvp_test import AcvpTest
+from cryptodse.vectors.cases import OUT_OF_RANGE, Case, Skipped, Vector
 
 
 def mac_case(test: AcvpTest, message_name: str, mac_bytes: int) -> Case:

@@ -23,12 +23,13 @@ from cryptodse.interfaces.workload import (
 from cryptodse.kinds.keyed.exercises import Exercises
 from cryptodse.kinds.keyed.rules import Rules
 from cryptodse.kinds.keyed.script import Script
+from cryptodse.vectors.cases import VectorReader
 
 SHARED_C = Path(__file__).parent
 
 
 @dataclass(frozen=True)
-class Keyed(Algorithm):
+class Keyed(Algorithm, VectorReader):
     """A timed run loads the key once, then handles each message."""
 
     rules: Rules

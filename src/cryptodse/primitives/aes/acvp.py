@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from cryptodse.errors import UsageError
-from cryptodse.interfaces.acvp import AcvpTest
 from cryptodse.interfaces.request import Request
-from cryptodse.interfaces.vectors import Case, Skipped, Vector
 from cryptodse.kinds.keyed.acvp import mac_case
 from cryptodse.primitives.aes.monte_carlo import CHAINED_MODES, CipherChain
 from cryptodse.primitives.aes.operations import AEAD_MODES, BLOCK
+from cryptodse.vectors.acvp_test import AcvpTest
+from cryptodse.vectors.cases import Case, Skipped, Vector
 
 
 def aes_acvp_cases(test: AcvpTest, mode: str) -> Iterator[Case]:

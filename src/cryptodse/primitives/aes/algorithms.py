@@ -5,13 +5,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from cryptodse.interfaces.acvp import AcvpTest
 from cryptodse.interfaces.algorithm import InputError
 from cryptodse.interfaces.calls import Buffer, Call, Slice
 from cryptodse.interfaces.core import MAX_COMMAND_BYTES
 from cryptodse.interfaces.params import Parameter, Params
 from cryptodse.interfaces.request import Request
-from cryptodse.interfaces.vectors import Case, Record
 from cryptodse.interfaces.workload import DIRECTION
 from cryptodse.kinds.keyed.algorithm import Keyed
 from cryptodse.kinds.keyed.rules import Rules
@@ -20,6 +18,9 @@ from cryptodse.primitives.aes.acvp import aes_acvp_cases
 from cryptodse.primitives.aes.any_cipher import AnyCipher
 from cryptodse.primitives.aes.operations import AEAD_MODES, BLOCK, INVERSE_MODES
 from cryptodse.primitives.aes.vectors import aes_cases
+from cryptodse.vectors.acvp_test import AcvpTest
+from cryptodse.vectors.cases import Case
+from cryptodse.vectors.rsp import Record
 
 ENCRYPT_ONLY = Parameter(
     key="core.encrypt_only",

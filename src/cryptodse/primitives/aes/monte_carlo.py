@@ -4,7 +4,7 @@ from collections.abc import Generator
 from dataclasses import dataclass, replace
 
 from cryptodse.interfaces.request import Request
-from cryptodse.interfaces.vectors import MonteCarlo
+from cryptodse.vectors.cases import MonteCarlo
 
 CHAINED_MODES = ("ecb", "cbc")
 _ITERATIONS = 1000

@@ -5,16 +5,10 @@ from dataclasses import replace
 
 from cryptodse.errors import UsageError
 from cryptodse.interfaces.request import Request
-from cryptodse.interfaces.vectors import (
-    NOT_WHOLE_BYTES,
-    OUT_OF_RANGE,
-    Case,
-    Record,
-    Skipped,
-    Vector,
-)
 from cryptodse.primitives.aes.monte_carlo import CHAINED_MODES, CipherChain
 from cryptodse.primitives.aes.operations import BLOCK
+from cryptodse.vectors.cases import NOT_WHOLE_BYTES, OUT_OF_RANGE, Case, Skipped, Vector
+from cryptodse.vectors.rsp import Record
 
 _FOREIGN = "not a case for this algorithm"
 

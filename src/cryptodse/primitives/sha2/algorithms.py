@@ -6,14 +6,15 @@ from typing import Any
 
 from Crypto.Hash import HMAC, SHA224, SHA256, SHA384, SHA512
 
-from cryptodse.interfaces.acvp import AcvpTest
 from cryptodse.interfaces.request import Request
-from cryptodse.interfaces.vectors import Case, Record, Skipped, Vector
 from cryptodse.kinds.hashing.algorithm import Hash
 from cryptodse.kinds.keyed.acvp import mac_case
 from cryptodse.kinds.keyed.algorithm import Keyed
 from cryptodse.kinds.keyed.rules import Rules
 from cryptodse.primitives.sha2.constants import VARIANTS, Variant
+from cryptodse.vectors.acvp_test import AcvpTest
+from cryptodse.vectors.cases import Case, Skipped, Vector
+from cryptodse.vectors.rsp import Record
 
 _REFERENCES: dict[str, Any] = {
     "sha-224": SHA224,

@@ -6,9 +6,9 @@ from pathlib import Path
 from cryptodse.errors import UsageError
 from cryptodse.files import read_text
 from cryptodse.interfaces.algorithm import Algorithm
-from cryptodse.interfaces.vectors import Case
-from cryptodse.verify.acvp import AcvpFile, acvp_cases
-from cryptodse.verify.rsp import read_records
+from cryptodse.vectors.acvp_file import AcvpFile, acvp_cases
+from cryptodse.vectors.cases import Case, VectorReader
+from cryptodse.vectors.rsp import read_records
 
 MAX_FILE_BYTES = 64 << 20
 # The names in NIST's folders of ACVP vectors.
@@ -19,6 +19,8 @@ _JSON = re.compile(r"\s*(\[\s*)?\{")
 
 def read_cases(algorithm: Algorithm, path: Path, expected: Path | None = None) -> list[Case]:
     """`expected` holds the answers to an ACVP prompt."""
+    if not isinstance(algorithm, VectorReader):
+        raise UsageError(f"{algorithm.name} has no vector format")
     try:
         if path.is_dir():
             path = _file_in(path)

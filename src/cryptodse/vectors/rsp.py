@@ -1,14 +1,65 @@
 """Read the records of a NIST CAVP response file."""
 
 import re
+from collections.abc import Mapping
+from dataclasses import dataclass
 from pathlib import Path
 
 from cryptodse.errors import UsageError
-from cryptodse.interfaces.vectors import Record
+from cryptodse.files import from_hex
 
 _ENTRY = re.compile(r"([a-z][\w ()/-]*?)\s*(?:=\s*(.*))?", re.IGNORECASE | re.ASCII)
 # Only this comment, which names the mode, tells AES's Monte Carlo files from its others.
 _MONTE_CARLO = re.compile(r"MCT test data(?: for (\w+))?", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Record:
+    """A paragraph of `Name = value` lines under the `[...]` headers in force.
+
+    Names are in lower case. A bare word, such as FAIL, is a name with an empty value.
+    """
+
+    path: str
+    line: int
+    fields: Mapping[str, tuple[str, int]]  # each value with its line
+    headers: Mapping[str, tuple[str, int]]
+
+    def __contains__(self, name: str) -> bool:
+        return name in self.fields or name in self.headers
+
+    def _lookup(self, name: str) -> tuple[str, str]:
+        if name not in self:
+            raise UsageError(f"{self.path}:{self.line}: this case has no {name}")
+        value, line = self.fields.get(name) or self.headers[name]
+        return value, f"{self.path}:{line}: {name}"
+
+    def text(self, name: str) -> str:
+        return self._lookup(name)[0]
+
+    def hex(self, name: str) -> bytes:
+        return from_hex(*self._lookup(name))
+
+    def number(self, name: str) -> int:
+        value, place = self._lookup(name)
+        if not (value.isascii() and value.isdigit() and len(value) < 20):
+            raise UsageError(f"{place}: '{value[:40]}' is not a whole number")
+        return int(value)
+
+    def sized(self, name: str, size: int) -> bytes:
+        """A field whose length the file states. It writes an empty one as 00."""
+        value = self.hex(name)
+        if size == 0 and value in (b"", b"\0"):
+            return b""
+        if len(value) != size:
+            raise UsageError(
+                f"{self._lookup(name)[1]} has {len(value)} bytes, but should have {size}"
+            )
+        return value
+
+    def __str__(self) -> str:
+        label = next((name for name in ("count", "len") if name in self.fields), None)
+        return f"{self.path}:{self.line}" + (f" ({label} = {self.text(label)})" if label else "")
 
 
 def read_records(path: Path, text: str) -> list[Record]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from cryptodse.errors import UsageError
-from cryptodse.interfaces.request import from_hex
+from cryptodse.files import from_hex
 
 _ANSWERS = ("md", "mac", "ct", "pt", "tag", "testPassed", "resultsArray")
 

@@ -10,10 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from cryptodse.errors import UsageError
-from cryptodse.interfaces.acvp import AcvpTest
-from cryptodse.interfaces.algorithm import Algorithm
-from cryptodse.interfaces.vectors import NOT_WHOLE_BYTES, Case, Skipped
 from cryptodse.interfaces.workload import MAX_PAYLOAD
+from cryptodse.vectors.acvp_test import AcvpTest
+from cryptodse.vectors.cases import NOT_WHOLE_BYTES, Case, Skipped, VectorReader
 
 JsonObject = dict[str, Any]
 
@@ -67,7 +66,9 @@ class AcvpFile:
         return members
 
 
-def acvp_cases(algorithm: Algorithm, file: AcvpFile, expected: AcvpFile | None) -> Iterator[Case]:
+def acvp_cases(
+    algorithm: VectorReader, file: AcvpFile, expected: AcvpFile | None
+) -> Iterator[Case]:
     """Without `expected`, the `file` must have the answers too."""
     for vector_set in _sets_for(algorithm, file):
         tests = file.tests(vector_set)
@@ -89,7 +90,7 @@ def acvp_cases(algorithm: Algorithm, file: AcvpFile, expected: AcvpFile | None) 
                 yield from algorithm.acvp_cases(test)
 
 
-def _sets_for(algorithm: Algorithm, file: AcvpFile) -> list[JsonObject]:
+def _sets_for(algorithm: VectorReader, file: AcvpFile) -> list[JsonObject]:
     """The name decides, since the fields cannot tell two hashes of one digest length apart."""
     names = [str(each.get("algorithm", "an unnamed algorithm"))[:40] for each in file.sets]
     wanted = algorithm.acvp_name

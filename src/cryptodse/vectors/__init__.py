@@ -1,0 +1,1 @@
+"""Read files of test vectors. Each kind of algorithm turns their records into cases."""
