@@ -9,8 +9,8 @@ from cryptodse.firmware.compile import Compile
 from cryptodse.interfaces.calls import Status
 from cryptodse.interfaces.memory_map import GUEST_BASE
 from cryptodse.interfaces.params import Params
-from cryptodse.interfaces.request import Request
 from cryptodse.kinds.keyed.parts import PartsScript
+from cryptodse.kinds.keyed.request import KeyedRequest
 from cryptodse.primitives.aes.primitive import AesPrimitive
 from tb.designs import ALL_AES, point, three_engines
 from tb.runs import ROUGH, errors, full
@@ -145,7 +145,7 @@ def test_cycles_in_parts_depend_on_no_key_and_no_data(run, design):
     """With a 16-byte IV, an engine's driver needs GHASH's key and its inverse to resume."""
     chosen, exercises = point("aes-128-gcm", *design.split()), []
     for fill in (bytes, lambda size: b"\xff" * size, *[random.Random(0).randbytes] * 2):
-        request = Request(fill(150), key=fill(16), iv=fill(16), aad=fill(13), tag_bytes=16)
+        request = KeyedRequest(fill(150), key=fill(16), iv=fill(16), aad=fill(13), tag_bytes=16)
         script = PartsScript(chosen.algorithm)
         key = script.load(request)
         for _ in script.steps(key, chosen.algorithm.inverse(request), (13,), (7, 143)):

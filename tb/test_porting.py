@@ -14,7 +14,7 @@ from cryptodse.firmware.sources import api_sources
 from cryptodse.interfaces.algorithm import InputError
 from cryptodse.interfaces.calls import Exercise, Status
 from cryptodse.interfaces.params import Params
-from cryptodse.interfaces.request import Request
+from cryptodse.kinds.keyed.request import KeyedRequest
 from cryptodse.kinds.keyed.script import Script
 from cryptodse.stages.stage import write_files
 from tb.designs import point
@@ -131,7 +131,7 @@ def test_xts_takes_at_most_a_million_blocks(ported):
         xts.check(Params({"workload.bytes": most + 1}))
 
     script = Script(xts.symbol, xts.rules)
-    key = script.load(Request(b"", key=random.Random(0).randbytes(32)))
+    key = script.load(KeyedRequest(b"", key=random.Random(0).randbytes(32)))
     for name in ("encrypt", "decrypt"):
         script.call(name, key, 0, 0, most, 0, returns=Status.ERROR_REQUEST)
         script.call(name, key, 0, 0, most + 1, 0, returns=Status.ERROR_LENGTH)

@@ -8,8 +8,8 @@ import pytest
 from cryptodse.errors import StageError
 from cryptodse.firmware.compile import Compile
 from cryptodse.interfaces.calls import Buffer, Call, CallSequence, Exercise, Status
-from cryptodse.interfaces.request import Request
 from cryptodse.kinds.hashing.exercises import Script, interleaved
+from cryptodse.kinds.hashing.request import HashRequest
 from cryptodse.primitives.keccak.algorithms import ALGORITHMS
 from cryptodse.verify.exercising import CALM
 from cryptodse.verify.probe import Probe
@@ -28,7 +28,7 @@ class HundredNops(Probe):
 
 
 def timed(algorithm, size):
-    request = Request(random.Random(size).randbytes(size))
+    request = HashRequest(random.Random(size).randbytes(size))
     return Exercise(f"{size} bytes", algorithm.call_sequence(request), algorithm.reference(request))
 
 

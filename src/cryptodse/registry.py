@@ -10,6 +10,7 @@ from cryptodse.couplings.rocc import Rocc
 from cryptodse.couplings.software import Software, Tight
 from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.interfaces.design import Coupling, Primitive
+from cryptodse.interfaces.kind import Kind
 from cryptodse.measure.area import Area, ThroughputPerArea
 from cryptodse.measure.backend import Backend
 from cryptodse.measure.engine_use import EngineUse
@@ -72,3 +73,8 @@ class Registry:
 
 def built_in() -> Registry:
     return Registry([Keccak(), Sha2(), AesPrimitive()])
+
+
+def kinds() -> list[Kind]:
+    """Those of the built-in algorithms, which are also all that a user's core can have."""
+    return [*dict.fromkeys(algorithm.kind for _, algorithm in built_in().algorithms.values())]

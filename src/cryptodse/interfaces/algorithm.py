@@ -2,15 +2,18 @@
 
 import random
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Any, ClassVar, Generic, Literal, TypeVar
 
 from cryptodse.errors import UsageError
 from cryptodse.interfaces.calls import Call, CallSequence, Exercise
+from cryptodse.interfaces.kind import Kind
 from cryptodse.interfaces.params import Parameter, Params
 from cryptodse.interfaces.request import Request
 from cryptodse.interfaces.workload import AAD_BYTES, BYTES, MESSAGES, OUTPUT_BYTES
+
+RequestType = TypeVar("RequestType", bound=Request)
 
 
 class InputError(UsageError):
@@ -36,8 +39,10 @@ class Forwarding:
 
 
 @dataclass(frozen=True)
-class Algorithm(ABC):
+class Algorithm(ABC, Generic[RequestType]):
     """What a workload can name, such as `sha-256`: its rules, its reference and its C calls."""
+
+    kind: ClassVar[Kind]
 
     name: str
 
@@ -72,34 +77,34 @@ class Algorithm(ABC):
     def check(self, params: Params) -> None:
         """Raise `InputError` unless an engine with these settings can do their workload."""
 
-    def workload_of(self, request: Request) -> Params:
+    @abstractmethod
+    def request(self, workload: Params, rng: random.Random) -> RequestType:
+        """Random inputs of the workload's sizes."""
+
+    @abstractmethod
+    def request_from(
+        self, data: bytes, options: Mapping[str, Any], settings: Params
+    ) -> RequestType:
+        """A user's input, with their values for the kind's `run_options` and for `parameters`."""
+
+    def workload_of(self, request: RequestType) -> Params:
         """The workload keys that a user's request decides. Refuses inputs that have no use."""
-        for name in ("key", "iv", "aad"):
-            if getattr(request, name) is not None:
-                raise InputError(name, f"{self.name} takes no {name}")
-        if request.decrypt:
-            raise InputError("decrypt", f"{self.name} cannot decrypt")
         return Params({BYTES.key: len(request.data)})
 
-    def is_forged(self, request: Request) -> bool:
-        """Whether the reference rejects the request's tag."""
-        return False
-
-    def request(self, workload: Params, rng: random.Random) -> Request:
-        """Random inputs of the workload's sizes."""
-        data = rng.randbytes(workload[BYTES])
-        return Request(data, output_bytes=workload.get(OUTPUT_BYTES))
+    def rejection(self, request: RequestType) -> str | None:
+        """Why the right answer to the request is an error, if it is."""
+        return None
 
     def payload_bits(self, workload: Params) -> int:
         """The bits that count towards throughput."""
         return 8 * (workload[BYTES] + workload.get(OUTPUT_BYTES, 0))
 
     @abstractmethod
-    def reference(self, request: Request) -> bytes:
+    def reference(self, request: RequestType) -> bytes:
         """The right output, from code that shares nothing with the hardware or the firmware."""
 
     @abstractmethod
-    def call_sequence(self, request: Request) -> CallSequence:
+    def call_sequence(self, request: RequestType) -> CallSequence:
         """The C calls that are timed."""
 
     @abstractmethod

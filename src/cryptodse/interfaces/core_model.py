@@ -3,10 +3,10 @@
 import random
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from typing import Any
 
 from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.interfaces.core import Command, Operation
-from cryptodse.interfaces.request import Request
 
 Shape = tuple[str, str]  # an operation's name and a class of lengths
 
@@ -51,10 +51,13 @@ class CoreModel(ABC):
         """
 
     @abstractmethod
-    def commands(self, algorithm: Algorithm, request: Request) -> list[Command] | None:
-        """Commands whose outputs, joined, answer the request; None if firmware has to help."""
+    def commands(self, algorithm: Algorithm, request: Any) -> list[Command] | None:
+        """Commands whose outputs, joined, answer the request; None if firmware has to help.
 
-    def answer(self, request: Request, output: bytes) -> bytes:
+        The request is of the type that the algorithm's kind takes.
+        """
+
+    def answer(self, request: Any, output: bytes) -> bytes:
         """What a driver would make of those outputs."""
         return output
 

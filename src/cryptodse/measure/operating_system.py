@@ -31,7 +31,7 @@ class OperatingSystem:
         )
 
     def assumed_cycles(self, request: Request, sequence: CallSequence) -> int:
-        sizes = (len(each.data) for each in (request, *request.following))
+        sizes = request.message_sizes
         chunks = sum(max(1, -(-n // self.chunk_bytes)) if self.chunk_bytes else 1 for n in sizes)
         return self.call_cycles * len(sequence.calls) + self.chunk_cycles * chunks
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.interfaces.c_source import header
-from cryptodse.interfaces.request import Request
 from cryptodse.kinds.hashing.algorithm import Hash
+from cryptodse.kinds.hashing.request import HashRequest
 from cryptodse.kinds.keyed.algorithm import Keyed
 from cryptodse.user.python_code import BytesFunction
 
@@ -17,7 +17,7 @@ class OwnHash(Hash):
 
     function: BytesFunction
 
-    def reference(self, request: Request) -> bytes:
+    def reference(self, request: HashRequest) -> bytes:
         return self.function(request.data)
 
 

@@ -11,8 +11,8 @@ from cryptodse.interfaces.core import COMMAND, Command, Core, Operation
 from cryptodse.interfaces.core_model import CoreModel, Shape, random_bytes
 from cryptodse.interfaces.design import BUS_BITS, Coupling, Primitive, Sources
 from cryptodse.interfaces.params import Params
-from cryptodse.interfaces.request import Request
 from cryptodse.kinds.hashing.algorithm import Hash
+from cryptodse.kinds.hashing.request import HashRequest
 from cryptodse.kinds.keyed.algorithm import Keyed
 from cryptodse.kinds.lengths import class_of
 from cryptodse.resources import read_files
@@ -133,7 +133,7 @@ class _OneShot(CoreModel):
     def long_job(self, size: int, rng: random.Random) -> list[Command]:
         return [self._command(rng.choice([*self._hashes]), size, rng)]
 
-    def commands(self, algorithm: Algorithm, request: Request) -> list[Command]:
+    def commands(self, algorithm: Algorithm, request: HashRequest) -> list[Command]:
         operation = self._operations[algorithm.name]
         out_bytes = self._hashes[operation].output_bytes(request)
         return [Command(operation, request.data, out_bytes, last=True)]

@@ -3,8 +3,9 @@
 from abc import ABC, abstractmethod
 from collections.abc import Generator, Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any, Generic
 
-from cryptodse.interfaces.request import Request
+from cryptodse.interfaces.algorithm import RequestType
 from cryptodse.vectors.acvp_test import AcvpTest
 from cryptodse.vectors.rsp import Record
 
@@ -13,7 +14,7 @@ NOT_WHOLE_BYTES, OUT_OF_RANGE = "not whole bytes", "length out of range"
 
 
 @dataclass(frozen=True)
-class Vector:
+class Vector(Generic[RequestType]):
     """A request with its known answer.
 
     With `compared_bytes`, the file gives only that much of the output. With `must_differ`,
@@ -21,7 +22,7 @@ class Vector:
     """
 
     record: Record | AcvpTest
-    request: Request
+    request: RequestType
     expected: bytes
     compared_bytes: int | None = None
     must_differ: bool = False
@@ -35,7 +36,7 @@ class MonteCarlo(ABC):
     expected: bytes
 
     @abstractmethod
-    def chain(self) -> Generator[Request, bytes, bytes]:
+    def chain(self) -> Generator[Any, bytes, bytes]:
         """Yield requests, receive their outputs, and return the value to check."""
 
 

@@ -5,7 +5,9 @@ goes unseen, and it is far quicker to build than a real core.
 """
 
 import random
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from amaranth import Cat, Module, Mux, Signal
 
@@ -15,8 +17,10 @@ from cryptodse.interfaces.calls import Buffer, Call, CallSequence, Exercise
 from cryptodse.interfaces.core import LENGTH_BITS, OPERATION_BITS, Command, Core, Operation
 from cryptodse.interfaces.core_model import CoreModel, Shape, random_bytes
 from cryptodse.interfaces.design import Primitive, Sources
+from cryptodse.interfaces.kind import Kind
 from cryptodse.interfaces.params import Parameter, Params
 from cryptodse.interfaces.request import Request
+from cryptodse.interfaces.workload import BYTES
 from cryptodse.kinds.lengths import class_of
 
 MIX = Operation(name="mix", code=0b010101, window=4, step=4)
@@ -159,7 +163,17 @@ class ProbeModel(CoreModel):
 
 
 @dataclass(frozen=True)
-class Mix(Algorithm):
+class Mix(Algorithm[Request]):
+    """The probe's algorithm."""
+
+    kind = Kind(name="probe")
+
+    def request(self, workload: Params, rng: random.Random) -> Request:
+        return Request(rng.randbytes(workload[BYTES]))
+
+    def request_from(self, data: bytes, options: Mapping[str, Any], settings: Params) -> Request:
+        return Request(data)
+
     def check(self, params: Params) -> None:
         """Any length will do."""
 

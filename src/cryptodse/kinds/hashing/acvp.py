@@ -2,21 +2,21 @@
 
 from collections.abc import Callable, Iterator
 
-from cryptodse.interfaces.request import Request
 from cryptodse.interfaces.workload import MAX_PAYLOAD
+from cryptodse.kinds.hashing.request import HashRequest
 from cryptodse.kinds.hashing.vectors import ITERATIONS, DigestChain, XofChain, output_lengths
 from cryptodse.vectors.acvp_test import AcvpTest
 from cryptodse.vectors.cases import OUT_OF_RANGE, Case, Skipped, Vector
 
 
 def digest_cases(
-    test: AcvpTest, chain_window: int, reference: Callable[[Request], bytes]
+    test: AcvpTest, chain_window: int, reference: Callable[[HashRequest], bytes]
 ) -> Iterator[Case]:
     message = test.sized("msg", "len")
     if len(message) > MAX_PAYLOAD:
         yield Skipped(test, OUT_OF_RANGE)
     elif test.choice("testType", "AFT", "MCT") == "AFT":
-        yield Vector(test, Request(message), test.hex("md"))
+        yield Vector(test, HashRequest(message), test.hex("md"))
     else:
         message_bytes = len(message) if _is_alternate(test) else None
         if message_bytes and chain_window == 1 and _is_unpadded(test, message, reference):
@@ -28,7 +28,7 @@ def digest_cases(
             seed = digest
 
 
-def _is_unpadded(test: AcvpTest, seed: bytes, reference: Callable[[Request], bytes]) -> bool:
+def _is_unpadded(test: AcvpTest, seed: bytes, reference: Callable[[HashRequest], bytes]) -> bool:
     """Whether an alternate test of SHA-3 leaves its digests unpadded, as the standard one does.
 
     The specification fills each digest up to the seed's length, but NIST's generator has made
@@ -39,7 +39,7 @@ def _is_unpadded(test: AcvpTest, seed: bytes, reference: Callable[[Request], byt
         return False
     digest = seed
     for _ in range(ITERATIONS):
-        digest = reference(Request(digest))
+        digest = reference(HashRequest(digest))
     return digest == expected
 
 
@@ -52,7 +52,7 @@ def xof_cases(test: AcvpTest) -> Iterator[Case]:
     if not output or max(len(message), len(output)) > MAX_PAYLOAD:
         yield Skipped(test, OUT_OF_RANGE)
     else:
-        yield Vector(test, Request(message, output_bytes=len(output)), output)
+        yield Vector(test, HashRequest(message, output_bytes=len(output)), output)
 
 
 def _xof_checkpoints(test: AcvpTest, seed: bytes) -> Iterator[Case]:

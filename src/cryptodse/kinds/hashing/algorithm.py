@@ -1,31 +1,31 @@
 """An algorithm behind the hash API."""
 
 import random
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from cryptodse.interfaces.algorithm import Algorithm, Forwarding
 from cryptodse.interfaces.c_source import c_name
 from cryptodse.interfaces.calls import Buffer, Call, CallSequence, Exercise, Slice, Symbol
 from cryptodse.interfaces.params import Parameter, Params
-from cryptodse.interfaces.request import Request
-from cryptodse.interfaces.workload import OUTPUT_BYTES
+from cryptodse.interfaces.workload import BYTES, OUTPUT_BYTES
 from cryptodse.kinds.hashing.acvp import digest_cases, xof_cases
 from cryptodse.kinds.hashing.exercises import CONTEXT_BYTES, Exercises
+from cryptodse.kinds.hashing.kind import HASH
+from cryptodse.kinds.hashing.request import HashRequest
 from cryptodse.kinds.hashing.vectors import hash_cases
 from cryptodse.kinds.lengths import length_classes
 from cryptodse.vectors.acvp_test import AcvpTest
 from cryptodse.vectors.cases import Case, VectorReader
 from cryptodse.vectors.rsp import Record
 
-SHARED_C = Path(__file__).parent
-
 
 @dataclass(frozen=True)
-class Hash(Algorithm, VectorReader):
+class Hash(Algorithm[HashRequest], VectorReader):
     """An algorithm behind `cdse_hash`. It is an XOF if it has no `digest_bytes`."""
+
+    kind = HASH
 
     block_bytes: int
     digest_bytes: int | None
@@ -47,10 +47,18 @@ class Hash(Algorithm, VectorReader):
         fields = f"&methods, {self.digest_bytes or 0}, {self.block_bytes}, {variant}"
         return f"const cdse_hash_algorithm {self.symbol.name} = {{{fields}}};\n"
 
-    def output_bytes(self, request: Request) -> int:
+    def output_bytes(self, request: HashRequest) -> int:
         return self.digest_bytes or request.output_bytes or 0
 
-    def call_sequence(self, request: Request) -> CallSequence:
+    def request(self, workload: Params, rng: random.Random) -> HashRequest:
+        return HashRequest(rng.randbytes(workload[BYTES]), workload.get(OUTPUT_BYTES))
+
+    def request_from(
+        self, data: bytes, options: Mapping[str, Any], settings: Params
+    ) -> HashRequest:
+        return HashRequest(data, settings.get(OUTPUT_BYTES))
+
+    def call_sequence(self, request: HashRequest) -> CallSequence:
         message = Buffer.holding("message", request.data)
         digest = Buffer("digest", self.output_bytes(request))
         call = Call("cdse_hash", (self.symbol, message, message.size, digest, digest.size))
@@ -82,7 +90,7 @@ class Hash(Algorithm, VectorReader):
         return Forwarding("hash", self.symbol.name, self.descriptor(number))
 
     def digest(self, data: bytes, out_bytes: int) -> bytes:
-        return self.reference(Request(data, output_bytes=out_bytes))[:out_bytes]
+        return self.reference(HashRequest(data, output_bytes=out_bytes))[:out_bytes]
 
     @property
     def granule(self) -> int:

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.interfaces.core import Command, Operation
 from cryptodse.interfaces.core_model import CoreModel, Shape, random_bytes
-from cryptodse.interfaces.request import Request
 from cryptodse.kinds.hashing.algorithm import Hash
+from cryptodse.kinds.hashing.request import HashRequest
 from cryptodse.kinds.lengths import class_of
 
 WHOLE_STATE = "whole state"
@@ -59,7 +59,7 @@ class HashModel(CoreModel):
         lengths = next(iter(ops.starts)).length_classes
         return [(op.name, length) for op in sized for length in lengths] + whole
 
-    def commands(self, algorithm: Algorithm, request: Request) -> list[Command] | None:
+    def commands(self, algorithm: Algorithm, request: HashRequest) -> list[Command] | None:
         if not isinstance(algorithm, Hash) or algorithm not in self._ops.starts:
             return None
         start = self._ops.starts[algorithm]

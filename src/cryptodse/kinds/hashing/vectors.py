@@ -3,8 +3,8 @@
 from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass
 
-from cryptodse.interfaces.request import Request
 from cryptodse.interfaces.workload import MAX_PAYLOAD
+from cryptodse.kinds.hashing.request import HashRequest
 from cryptodse.vectors.cases import NOT_WHOLE_BYTES, OUT_OF_RANGE, Case, MonteCarlo, Skipped, Vector
 from cryptodse.vectors.rsp import Record
 
@@ -23,13 +23,13 @@ class DigestChain(MonteCarlo):
     window: int
     message_bytes: int | None = None
 
-    def chain(self) -> Generator[Request, bytes, bytes]:
+    def chain(self) -> Generator[HashRequest, bytes, bytes]:
         recent = [self.seed] * self.window
         for _ in range(ITERATIONS):
             message = b"".join(recent)
             if self.message_bytes is not None:
                 message = message[: self.message_bytes].ljust(self.message_bytes, b"\0")
-            recent = [*recent[1:], (yield Request(message))]
+            recent = [*recent[1:], (yield HashRequest(message))]
         return recent[-1]
 
 
@@ -41,11 +41,13 @@ class XofChain(MonteCarlo):
     is_first: bool
     lengths: range
 
-    def chain(self) -> Generator[Request, bytes, bytes]:
+    def chain(self) -> Generator[HashRequest, bytes, bytes]:
         output, is_first = self.seed, self.is_first
         for _ in range(ITERATIONS):
             pick = -1 if is_first else int.from_bytes(output[-2:], "big") % len(self.lengths)
-            output = yield Request(output[:16].ljust(16, b"\0"), output_bytes=self.lengths[pick])
+            output = yield HashRequest(
+                output[:16].ljust(16, b"\0"), output_bytes=self.lengths[pick]
+            )
             is_first = False
         return output
 
@@ -110,4 +112,6 @@ def _known_answer(record: Record, answer: str) -> Case:
     if max(message_bits, output_bits) // 8 > MAX_PAYLOAD or not output_bits:
         return Skipped(record, OUT_OF_RANGE)
     output_bytes = None if answer == "md" else output_bits // 8
-    return Vector(record, Request(record.sized("msg", message_bits // 8), output_bytes), expected)
+    return Vector(
+        record, HashRequest(record.sized("msg", message_bits // 8), output_bytes), expected
+    )

@@ -4,13 +4,12 @@ import random
 from abc import abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from pathlib import Path
+from typing import Any
 
 from cryptodse.interfaces.algorithm import Algorithm, Forwarding, InputError
 from cryptodse.interfaces.c_source import c_name
 from cryptodse.interfaces.calls import CallSequence, Exercise, Symbol
 from cryptodse.interfaces.params import Parameter, Params, Setting
-from cryptodse.interfaces.request import Request
 from cryptodse.interfaces.workload import (
     AAD_BYTES,
     BYTES,
@@ -21,24 +20,26 @@ from cryptodse.interfaces.workload import (
     TAG_BYTES,
 )
 from cryptodse.kinds.keyed.exercises import Exercises
+from cryptodse.kinds.keyed.kind import KEYED
+from cryptodse.kinds.keyed.request import KeyedRequest
 from cryptodse.kinds.keyed.rules import Rules
 from cryptodse.kinds.keyed.script import Script
 from cryptodse.vectors.cases import VectorReader
 
-SHARED_C = Path(__file__).parent
-
 
 @dataclass(frozen=True)
-class Keyed(Algorithm, VectorReader):
-    """A timed run loads the key once, then handles each message."""
+class Keyed(Algorithm[KeyedRequest], VectorReader):
+    """A cipher, an AEAD or a MAC. A timed run loads the key once, then handles each message."""
+
+    kind = KEYED
 
     rules: Rules
 
     @abstractmethod
-    def transform(self, request: Request) -> bytes | None:
+    def transform(self, request: KeyedRequest) -> bytes | None:
         """The reference's output for one message, or None if it rejects the tag."""
 
-    def special_requests(self, rng: random.Random) -> dict[str, Request]:
+    def special_requests(self, rng: random.Random) -> dict[str, KeyedRequest]:
         """Cases that random inputs would never hit, by name."""
         return {}
 
@@ -83,7 +84,19 @@ class Keyed(Algorithm, VectorReader):
     def check(self, params: Params) -> None:
         self.rules.check(self.name, params)
 
-    def workload_of(self, request: Request) -> Params:
+    def request_from(
+        self, data: bytes, options: Mapping[str, Any], settings: Params
+    ) -> KeyedRequest:
+        return KeyedRequest(
+            data,
+            key=options.get("key"),
+            iv=options.get("iv"),
+            aad=options.get("aad"),
+            decrypt="decrypt" in options or settings.get(DIRECTION) == "decrypt",
+            tag_bytes=settings.get(TAG_BYTES),
+        )
+
+    def workload_of(self, request: KeyedRequest) -> Params:
         rules, name = self.rules, self.name
         if request.key is None or len(request.key) != (rules.key_bytes or len(request.key)):
             wanted = f"a key of {rules.key_bytes} bytes" if rules.key_bytes else "a key"
@@ -110,16 +123,16 @@ class Keyed(Algorithm, VectorReader):
                 found[BYTES] = len(request.data) - tag_bytes
         return Params().updated(found)
 
-    def request(self, workload: Params, rng: random.Random) -> Request:
+    def request(self, workload: Params, rng: random.Random) -> KeyedRequest:
         key = rng.randbytes(self.rules.key_bytes or workload[KEY_BYTES])
         count = workload[MESSAGES]
         first, *others = (self.message(workload, key, rng) for _ in range(count))
         return replace(first, following=tuple(others))
 
-    def message(self, workload: Params, key: bytes, rng: random.Random) -> Request:
+    def message(self, workload: Params, key: bytes, rng: random.Random) -> KeyedRequest:
         is_aead = self.rules.kind == "aead"
         iv_bytes = workload[IV_BYTES] if is_aead else self.rules.iv_sizes[0]
-        request = Request(
+        request = KeyedRequest(
             rng.randbytes(workload[BYTES]),
             key=key,
             iv=rng.randbytes(iv_bytes) if iv_bytes else None,
@@ -128,27 +141,29 @@ class Keyed(Algorithm, VectorReader):
         )
         return self.inverse(request) if workload[DIRECTION] == "decrypt" else request
 
-    def inverse(self, encryption: Request) -> Request:
+    def inverse(self, encryption: KeyedRequest) -> KeyedRequest:
         return replace(encryption, data=self.reference(encryption), decrypt=True)
 
     def payload_bits(self, workload: Params) -> int:
         return 8 * workload[BYTES] * workload[MESSAGES]
 
-    def is_forged(self, request: Request) -> bool:
-        return self.transform(request) is None
+    def rejection(self, request: KeyedRequest) -> str | None:
+        if self.rules.kind == "aead" and request.decrypt and self.transform(request) is None:
+            return "the tag is wrong: the message is not authentic, so the output is zeros"
+        return None
 
-    def reference(self, request: Request) -> bytes:
+    def reference(self, request: KeyedRequest) -> bytes:
         outputs = ((self.transform(each), each) for each in (request, *request.following))
         return b"".join(
             bytes(len(each.data) - (each.tag_bytes or 0)) if output is None else output
             for output, each in outputs
         )
 
-    def call_sequence(self, request: Request) -> CallSequence:
+    def call_sequence(self, request: KeyedRequest) -> CallSequence:
         script = Script(self.symbol, self.rules)
         key = script.load(request)
         for each in (request, *request.following):
-            script.use(key, each)
+            script.use(key, replace(each, forged=each.forged or bool(self.rejection(each))))
         return script.call_sequence()
 
     def exercises(self, rng: random.Random, params: Params) -> list[Exercise]:

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from cryptodse.interfaces.calls import Exercise, Status
 from cryptodse.interfaces.params import Params
-from cryptodse.interfaces.request import Request
 from cryptodse.interfaces.workload import AAD_BYTES, BYTES, IV_BYTES, KEY_BYTES, TAG_BYTES
 from cryptodse.kinds.keyed.parts import PartsExercises
+from cryptodse.kinds.keyed.request import KeyedRequest
 from cryptodse.kinds.keyed.script import KEY_HANDLE_BYTES, KeyedLike, Script
 
 _AAD_SIZES = (0, 0, 1, 13, 14, 15, 16, 17, 30, 45)
@@ -41,7 +41,7 @@ class Exercises:
         parts = PartsExercises(algorithm, self._rng, self._request, decrypts=self._decrypts)
         return exercises + parts.all()
 
-    def _request(self, size: int) -> Request:
+    def _request(self, size: int) -> KeyedRequest:
         rng, rules = self._rng, self._rules
         workload = {
             BYTES: size,
@@ -53,7 +53,7 @@ class Exercises:
             workload[TAG_BYTES] = rng.choice(rules.tag_sizes)
         return self._algorithm.request(Params().updated(workload), rng)
 
-    def _directions(self, request: Request) -> Iterator[Request]:
+    def _directions(self, request: KeyedRequest) -> Iterator[KeyedRequest]:
         yield request
         if self._decrypts:
             yield self._algorithm.inverse(request)
@@ -61,12 +61,12 @@ class Exercises:
     def _script(self) -> Script:
         return Script(self._algorithm.symbol, self._rules, self._rng)
 
-    def _exercise(self, name: str, script: Script, requests: list[Request]) -> Exercise:
+    def _exercise(self, name: str, script: Script, requests: list[KeyedRequest]) -> Exercise:
         return Exercise(
             name, script.call_sequence(), b"".join(map(self._algorithm.reference, requests))
         )
 
-    def _both_ways(self, name: str, request: Request) -> Exercise:
+    def _both_ways(self, name: str, request: KeyedRequest) -> Exercise:
         script, requests = self._script(), [*self._directions(request)]
         key = script.load(request)
         for each in requests:

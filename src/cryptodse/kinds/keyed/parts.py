@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from cryptodse.interfaces.calls import Argument, Buffer, Exercise, Slice, Status, Symbol
-from cryptodse.interfaces.request import Request
+from cryptodse.kinds.keyed.request import KeyedRequest
 from cryptodse.kinds.keyed.script import KeyedLike, Script
 
 CIPHER_CONTEXT_BYTES = 304  # sizeof(cdse_cipher_context); the guard bytes around each check it
@@ -44,17 +44,17 @@ class PartsScript(Script):
         self.outputs.append(buffer)
         self._expected += bytes(buffer.size)
 
-    def whole(self, key: Buffer, request: Request) -> None:
+    def whole(self, key: Buffer, request: KeyedRequest) -> None:
         self.use(key, request)
         self._expected += self._reference(request)
 
-    def _texts_and_tag(self, request: Request) -> tuple[bytes, bytes, bytes]:
+    def _texts_and_tag(self, request: KeyedRequest) -> tuple[bytes, bytes, bytes]:
         """The text in, the text out, and the tag that is given or expected."""
         data, result = request.data, self._reference(request)
         size = len(result) if request.decrypt else len(data)
         return data[:size], result[:size], (data if request.decrypt else result)[size:]
 
-    def detached(self, key: Buffer, request: Request, *, in_place: bool = False) -> None:
+    def detached(self, key: Buffer, request: KeyedRequest, *, in_place: bool = False) -> None:
         text, result, tag = self._texts_and_tag(request)
         iv, aad = self._input("iv", request.iv), self._input("aad", request.aad)
         target = self.output(result, text if in_place else b"")
@@ -68,7 +68,7 @@ class PartsScript(Script):
         returns = Status.ERROR_TAG if request.forged else Status.OK
         self.call("call_detached", *arguments, returns=returns)
 
-    def begin(self, key: Buffer, request: Request, returns: Status = Status.OK) -> Buffer:
+    def begin(self, key: Buffer, request: KeyedRequest, returns: Status = Status.OK) -> Buffer:
         context = Buffer("context", CIPHER_CONTEXT_BYTES)
         iv = self._input("iv", request.iv)
         text_bytes = len(request.data) - ((request.tag_bytes or 0) if request.decrypt else 0)
@@ -82,7 +82,7 @@ class PartsScript(Script):
     def steps(
         self,
         key: Buffer,
-        request: Request,
+        request: KeyedRequest,
         aad_sizes: Sequence[int],
         text_sizes: Sequence[int],
         *,
@@ -115,7 +115,12 @@ class PartsScript(Script):
             self.call("cipher_final", context, self.output(tag))
 
     def in_parts(
-        self, key: Buffer, request: Request, cut: Sequence[Sequence[int]], *, in_place: bool = False
+        self,
+        key: Buffer,
+        request: KeyedRequest,
+        cut: Sequence[Sequence[int]],
+        *,
+        in_place: bool = False,
     ) -> None:
         for _ in self.steps(key, request, *cut, in_place=in_place):
             pass
@@ -128,7 +133,7 @@ class PartsExercises:
         self,
         algorithm: KeyedLike,
         rng: random.Random,
-        make_request: Callable[[int], Request],
+        make_request: Callable[[int], KeyedRequest],
         *,
         decrypts: bool,
     ) -> None:
@@ -153,11 +158,11 @@ class PartsExercises:
     def _script(self) -> PartsScript:
         return PartsScript(self._algorithm, self._rng)
 
-    def _request(self, aad_bytes: int, text_bytes: int) -> Request:
+    def _request(self, aad_bytes: int, text_bytes: int) -> KeyedRequest:
         request = self._make_request(text_bytes)
         return replace(request, aad=self._rng.randbytes(aad_bytes)) if self._is_aead else request
 
-    def _back(self, request: Request) -> Request:
+    def _back(self, request: KeyedRequest) -> KeyedRequest:
         """Its decryption, if there is any."""
         return self._algorithm.inverse(request) if self._decrypts else request
 

@@ -5,7 +5,7 @@ from typing import Protocol
 
 from cryptodse.interfaces.calls import Argument, Buffer, Call, CallSequence, Status, Symbol
 from cryptodse.interfaces.params import Params
-from cryptodse.interfaces.request import Request
+from cryptodse.kinds.keyed.request import KeyedRequest
 from cryptodse.kinds.keyed.rules import Rules
 
 KEY_HANDLE_BYTES = 1000  # sizeof(cdse_key); the guard bytes around each handle check it
@@ -20,10 +20,10 @@ class KeyedLike(Protocol):
     def rules(self) -> Rules: ...
     @property
     def boundary_lengths(self) -> list[int]: ...
-    def request(self, workload: Params, rng: random.Random) -> Request: ...
-    def special_requests(self, rng: random.Random) -> dict[str, Request]: ...
-    def inverse(self, encryption: Request) -> Request: ...
-    def reference(self, request: Request) -> bytes: ...
+    def request(self, workload: Params, rng: random.Random) -> KeyedRequest: ...
+    def special_requests(self, rng: random.Random) -> dict[str, KeyedRequest]: ...
+    def inverse(self, encryption: KeyedRequest) -> KeyedRequest: ...
+    def reference(self, request: KeyedRequest) -> bytes: ...
 
 
 class Script:
@@ -46,7 +46,7 @@ class Script:
         self._calls.append(Call(f"cdse_{name}", arguments, returns))
 
     def load(
-        self, request: Request, handle: Buffer | None = None, returns: Status = Status.OK
+        self, request: KeyedRequest, handle: Buffer | None = None, returns: Status = Status.OK
     ) -> Buffer:
         handle = handle or Buffer("key handle", KEY_HANDLE_BYTES, working=True)
         secret = self._input("key", request.key)
@@ -57,7 +57,7 @@ class Script:
     def use(
         self,
         handle: Buffer,
-        request: Request,
+        request: KeyedRequest,
         *,
         in_place: bool = False,
         refused: Status | None = None,

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from cryptodse.errors import UsageError
-from cryptodse.interfaces.request import Request
 from cryptodse.kinds.keyed.acvp import mac_case
+from cryptodse.kinds.keyed.request import KeyedRequest
 from cryptodse.primitives.aes.monte_carlo import CHAINED_MODES, CipherChain
 from cryptodse.primitives.aes.operations import AEAD_MODES, BLOCK
 from cryptodse.vectors.acvp_test import AcvpTest
@@ -43,8 +43,10 @@ def _iv(test: AcvpTest, mode: str) -> bytes | None:
     return None if mode == "ecb" else test.hex("iv")
 
 
-def _request(test: AcvpTest, iv: bytes | None, *, decrypt: bool) -> Request:
-    return Request(test.hex("ct" if decrypt else "pt"), key=test.hex("key"), iv=iv, decrypt=decrypt)
+def _request(test: AcvpTest, iv: bytes | None, *, decrypt: bool) -> KeyedRequest:
+    return KeyedRequest(
+        test.hex("ct" if decrypt else "pt"), key=test.hex("key"), iv=iv, decrypt=decrypt
+    )
 
 
 def _cipher(test: AcvpTest, iv: bytes | None, *, decrypt: bool) -> Vector:
@@ -96,7 +98,7 @@ def _aead(test: AcvpTest, mode: str, *, decrypt: bool) -> Vector:
     forged = decrypt and "testPassed" in test and not test.flag("testPassed")
     zeros = bytes(max(0, len(sealed) - tag_bytes))  # the API's output after a wrong tag
     plain = zeros if forged else test.sized("pt", "payloadLen")
-    request = Request(
+    request = KeyedRequest(
         sealed if decrypt else plain,
         key=test.hex("key"),
         iv=test.sized("iv", "ivLen"),

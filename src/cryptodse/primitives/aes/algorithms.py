@@ -9,9 +9,9 @@ from cryptodse.interfaces.algorithm import InputError
 from cryptodse.interfaces.calls import Buffer, Call, Slice
 from cryptodse.interfaces.core import MAX_COMMAND_BYTES
 from cryptodse.interfaces.params import Parameter, Params
-from cryptodse.interfaces.request import Request
 from cryptodse.interfaces.workload import DIRECTION
 from cryptodse.kinds.keyed.algorithm import Keyed
+from cryptodse.kinds.keyed.request import KeyedRequest
 from cryptodse.kinds.keyed.rules import Rules
 from cryptodse.primitives.aes import reference
 from cryptodse.primitives.aes.acvp import aes_acvp_cases
@@ -37,7 +37,7 @@ class Aes(Keyed):
     mode: str
     own: AnyCipher | None = None  # a cipher in the place of AES
 
-    def transform(self, request: Request) -> bytes | None:
+    def transform(self, request: KeyedRequest) -> bytes | None:
         if self.mode in AEAD_MODES:
             return reference.aead(self.mode, request, self.own)
         key, iv = request.key or b"", request.iv or b""
@@ -81,14 +81,16 @@ class Aes(Keyed):
 
         return [piece(start) for start in range(0, source.size, size)] or [call]
 
-    def special_requests(self, rng: random.Random) -> dict[str, Request]:
+    def special_requests(self, rng: random.Random) -> dict[str, KeyedRequest]:
         key, data = rng.randbytes(self.rules.key_bytes or 0), rng.randbytes(5 * BLOCK + 3)
         counters = {
             f"the counter passes 2^{8 * n}": rng.randbytes(BLOCK - n) + b"\xff" * (n - 1) + b"\xfd"
             for n in (4, 8, 12, 16)
         }
         if self.mode == "ctr":
-            return {name: Request(data, key=key, iv=counter) for name, counter in counters.items()}
+            return {
+                name: KeyedRequest(data, key=key, iv=counter) for name, counter in counters.items()
+            }
         if self.mode == "gcm":
             ivs = {
                 name: reference.iv_for_counter(key, block, self.own)
@@ -96,11 +98,12 @@ class Aes(Keyed):
             }
             ivs |= {f"a {size}-byte IV": rng.randbytes(size) for size in (1, 11, 13, 16, 60)}
             return {
-                n: Request(data, key=key, iv=iv, aad=b"", tag_bytes=16) for n, iv in ivs.items()
+                n: KeyedRequest(data, key=key, iv=iv, aad=b"", tag_bytes=16)
+                for n, iv in ivs.items()
             }
         if self.mode == "ccm":  # from here on, the AAD's length takes six bytes
             aad, nonce = rng.randbytes(0xFF00), rng.randbytes(7)
-            long = Request(data, key=key, iv=nonce, aad=aad, tag_bytes=8)
+            long = KeyedRequest(data, key=key, iv=nonce, aad=aad, tag_bytes=8)
             return {"a long AAD": long}
         return {}
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from cryptodse.interfaces.request import Request
+from cryptodse.kinds.keyed.request import KeyedRequest
 
 BlockFunction = Callable[[bytes, bytes], bytes]
 
@@ -53,7 +53,7 @@ class AnyCipher:
                 output.append(chain := function(key, xor(block, chain)))
         return b"".join(output)
 
-    def aead(self, mode: str, request: Request) -> bytes | None:
+    def aead(self, mode: str, request: KeyedRequest) -> bytes | None:
         key, size = request.key or b"", request.tag_bytes or 0
         text = request.data[:-size] if request.decrypt else request.data
         output, tag = (self._gcm if mode == "gcm" else self._ccm)(key, request, text)
@@ -80,7 +80,7 @@ class AnyCipher:
         data = data if is_whole else _padded(data + b"\x80")
         return self._chained(key, data[:-16] + xor(data[-16:], subkey.to_bytes(16)))
 
-    def _gcm(self, key: bytes, request: Request, text: bytes) -> tuple[bytes, bytes]:
+    def _gcm(self, key: bytes, request: KeyedRequest, text: bytes) -> tuple[bytes, bytes]:
         factor, iv = int.from_bytes(self.encrypt(key, bytes(16))), request.iv or b""
 
         def ghash(*parts: bytes) -> bytes:
@@ -94,7 +94,7 @@ class AnyCipher:
         hashed = ghash(request.aad or b"", text if request.decrypt else output)
         return output, xor(hashed, self.encrypt(key, first))
 
-    def _ccm(self, key: bytes, request: Request, text: bytes) -> tuple[bytes, bytes]:
+    def _ccm(self, key: bytes, request: KeyedRequest, text: bytes) -> tuple[bytes, bytes]:
         nonce, aad = request.iv or b"", request.aad or b""
         width = 15 - len(nonce)
         first = bytes([width - 1]) + nonce + bytes(width)

@@ -1,12 +1,12 @@
 """The commands that a driver sends for a request."""
 
 from cryptodse.interfaces.core import Command
-from cryptodse.interfaces.request import Request
+from cryptodse.kinds.keyed.request import KeyedRequest
 from cryptodse.primitives.aes import operations as ops
 from cryptodse.primitives.aes.operations import AEAD_MODES, BLOCK
 
 
-def commands_for(mode: str, request: Request) -> list[Command]:
+def commands_for(mode: str, request: KeyedRequest) -> list[Command]:
     return [*key_commands(mode, request.key or b""), *message_commands(mode, request)]
 
 
@@ -16,7 +16,7 @@ def key_commands(mode: str, key: bytes) -> list[Command]:
     return [Command(ops.KEY, key[: len(key) // 2]), Command(ops.TWEAK_KEY, key[len(key) // 2 :])]
 
 
-def message_commands(mode: str, request: Request) -> list[Command]:
+def message_commands(mode: str, request: KeyedRequest) -> list[Command]:
     operation = (ops.DECRYPT if request.decrypt else ops.ENCRYPT)[mode]
     iv, aad, text = request.iv or b"", request.aad or b"", request.data
     if mode not in AEAD_MODES:

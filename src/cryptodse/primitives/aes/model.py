@@ -6,7 +6,7 @@ from dataclasses import replace
 from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.interfaces.core import Command, Operation
 from cryptodse.interfaces.core_model import CoreModel, Shape, random_bytes
-from cryptodse.interfaces.request import Request
+from cryptodse.kinds.keyed.request import KeyedRequest
 from cryptodse.kinds.lengths import class_of, length_classes
 from cryptodse.primitives.aes import operations as ops
 from cryptodse.primitives.aes.algorithms import Aes
@@ -83,10 +83,10 @@ class AesModel(CoreModel):
     def learn(self, output: bytes) -> None:
         self._keyless[self._open.pop(0)] = output
 
-    def commands(self, algorithm: Algorithm, request: Request) -> list[Command] | None:
+    def commands(self, algorithm: Algorithm, request: KeyedRequest) -> list[Command] | None:
         return commands_for(algorithm.mode, request) if isinstance(algorithm, Aes) else None
 
-    def answer(self, request: Request, output: bytes) -> bytes:
+    def answer(self, request: KeyedRequest, output: bytes) -> bytes:
         if not (request.decrypt and request.tag_bytes):
             return output
         text, accepted = output[:-4], output[-4:] == AUTHENTIC
@@ -180,7 +180,9 @@ class AesModel(CoreModel):
         decrypts = operation in (decrypt, ops.CHECK) or (
             operation not in (encrypt, ops.TAG) and rng.randrange(2) == 1
         )
-        request = Request(random_bytes(rng, size_for(encrypt, decrypt)), key=key, iv=_counter(rng))
+        request = KeyedRequest(
+            random_bytes(rng, size_for(encrypt, decrypt)), key=key, iv=_counter(rng)
+        )
         if mode not in AEAD_MODES:
             return message_commands(mode, replace(request, decrypt=decrypts and decrypt != encrypt))
         iv = random_bytes(rng, size_for(ops.GCM_IV) if mode == "gcm" else rng.randrange(7, 14))

@@ -3,7 +3,7 @@
 from collections.abc import Generator
 from dataclasses import dataclass, replace
 
-from cryptodse.interfaces.request import Request
+from cryptodse.kinds.keyed.request import KeyedRequest
 from cryptodse.vectors.cases import MonteCarlo
 
 CHAINED_MODES = ("ecb", "cbc")
@@ -17,9 +17,9 @@ class CipherChain(MonteCarlo):
     NIST derives each checkpoint's key from the one before, and its files state every such key.
     """
 
-    first: Request
+    first: KeyedRequest
 
-    def chain(self) -> Generator[Request, bytes, bytes]:
+    def chain(self) -> Generator[KeyedRequest, bytes, bytes]:
         request = self.first
         output = request.iv or b""  # in CBC, the IV stands for the output before the first
         for _ in range(_ITERATIONS):

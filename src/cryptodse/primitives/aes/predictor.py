@@ -1,7 +1,7 @@
 """What each command of the AES core must give, according to PyCryptodome."""
 
 from cryptodse.interfaces.core import Command
-from cryptodse.interfaces.request import Request
+from cryptodse.kinds.keyed.request import KeyedRequest
 from cryptodse.primitives.aes import operations as ops
 from cryptodse.primitives.aes.any_cipher import AnyCipher, xor
 from cryptodse.primitives.aes.operations import AEAD_MODES, BLOCK
@@ -53,7 +53,7 @@ class Predictor:
 
     def _gcm(self, plaintext: bytes) -> bytes:
         aad = b"".join(self._aad)
-        request = Request(plaintext, key=self._key, iv=self._iv, aad=aad, tag_bytes=BLOCK)
+        request = KeyedRequest(plaintext, key=self._key, iv=self._iv, aad=aad, tag_bytes=BLOCK)
         return aead("gcm", request, self._own) or b""
 
     def _ccm_stream(self, data: bytes) -> bytes:

@@ -11,7 +11,7 @@ from cryptodse.interfaces.core import Core, Operation
 from cryptodse.interfaces.core_model import CoreModel
 from cryptodse.interfaces.design import FIRMWARE, InstructionModels, Primitive, Sources
 from cryptodse.interfaces.params import Parameter, Params
-from cryptodse.kinds.keyed.algorithm import SHARED_C
+from cryptodse.kinds.keyed.kind import SHARED_C
 from cryptodse.primitives.aes import tables, zkn
 from cryptodse.primitives.aes.algorithms import ALGORITHMS, ENCRYPT_ONLY, Aes
 from cryptodse.primitives.aes.cipher import AesCipher

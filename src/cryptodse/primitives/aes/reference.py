@@ -5,7 +5,7 @@ from typing import Any
 from Crypto.Cipher import AES
 from Crypto.Hash import CMAC
 
-from cryptodse.interfaces.request import Request
+from cryptodse.kinds.keyed.request import KeyedRequest
 from cryptodse.primitives.aes.any_cipher import AnyCipher, ghash_product, xor
 
 _aes: Any = AES
@@ -26,7 +26,7 @@ def cipher(
     return engine.decrypt(data) if decrypt else engine.encrypt(data)
 
 
-def aead(mode: str, request: Request, own: AnyCipher | None = None) -> bytes | None:
+def aead(mode: str, request: KeyedRequest, own: AnyCipher | None = None) -> bytes | None:
     if own:
         return own.aead(mode, request)
     tag_bytes = request.tag_bytes or 0

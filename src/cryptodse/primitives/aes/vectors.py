@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from cryptodse.errors import UsageError
-from cryptodse.interfaces.request import Request
+from cryptodse.kinds.keyed.request import KeyedRequest
 from cryptodse.primitives.aes.monte_carlo import CHAINED_MODES, CipherChain
 from cryptodse.primitives.aes.operations import BLOCK
 from cryptodse.vectors.cases import NOT_WHOLE_BYTES, OUT_OF_RANGE, Case, Skipped, Vector
@@ -33,7 +33,7 @@ def aes_cases(records: Sequence[Record], mode: str) -> Iterator[Case]:
 def _both_ways(record: Record, plain: str, secret: str, iv: bytes | None) -> Vector:
     decrypt = "decrypt" in record
     given, expected = (secret, plain) if decrypt else (plain, secret)
-    request = Request(record.hex(given), key=record.hex("key"), iv=iv, decrypt=decrypt)
+    request = KeyedRequest(record.hex(given), key=record.hex("key"), iv=iv, decrypt=decrypt)
     return Vector(record, request, record.hex(expected))
 
 
@@ -63,9 +63,9 @@ def _xts(record: Record) -> Case:
 def _cmac(record: Record) -> Case:
     """From SP 800-38B's examples, or from NIST's files, which may truncate the tag."""
     if "message" in record:
-        request = Request(record.hex("message"), key=record.hex("key"))
+        request = KeyedRequest(record.hex("message"), key=record.hex("key"))
         return Vector(record, request, record.hex("output"))
-    request = Request(record.sized("msg", record.number("mlen")), key=record.hex("key"))
+    request = KeyedRequest(record.sized("msg", record.number("mlen")), key=record.hex("key"))
     size = record.number("tlen")
     if not 1 <= size <= BLOCK:
         return Skipped(record, OUT_OF_RANGE)
@@ -79,7 +79,9 @@ def _cmac(record: Record) -> Case:
     return Vector(record, request, mac, compared_bytes=size, must_differ=verdict == "F")
 
 
-def _aead(record: Record, sealed: Request, plain: Callable[[], bytes], *, decrypt: bool) -> Vector:
+def _aead(
+    record: Record, sealed: KeyedRequest, plain: Callable[[], bytes], *, decrypt: bool
+) -> Vector:
     if not decrypt:
         return Vector(record, replace(sealed, data=plain()), sealed.data)
     zeros = bytes(max(0, len(sealed.data) - (sealed.tag_bytes or 0)))
@@ -88,7 +90,7 @@ def _aead(record: Record, sealed: Request, plain: Callable[[], bytes], *, decryp
 
 def _gcm(record: Record) -> Case:
     tag = record.hex("tag")
-    sealed = Request(
+    sealed = KeyedRequest(
         record.hex("ct") + tag,
         key=record.hex("key"),
         iv=record.hex("iv"),
@@ -103,7 +105,7 @@ def _gcm(record: Record) -> Case:
 
 def _ccm(record: Record) -> Case:
     decrypt = "result" in record
-    sealed = Request(
+    sealed = KeyedRequest(
         record.hex("ct"),
         key=record.hex("key"),
         iv=record.hex("nonce"),

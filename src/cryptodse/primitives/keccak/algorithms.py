@@ -2,16 +2,20 @@
 
 import importlib
 import random
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from Crypto.Hash import SHAKE128, SHAKE256
 
 from cryptodse.interfaces.algorithm import Algorithm, Forwarding, InputError
 from cryptodse.interfaces.calls import Buffer, Call, CallSequence, Exercise
+from cryptodse.interfaces.kind import Kind
 from cryptodse.interfaces.params import Params
 from cryptodse.interfaces.request import Request
 from cryptodse.interfaces.workload import BYTES
 from cryptodse.kinds.hashing.algorithm import Hash
+from cryptodse.kinds.hashing.request import HashRequest
 from cryptodse.primitives.keccak.constants import PERMUTATION, SPONGES, STATE_BYTES
 from cryptodse.primitives.keccak.reference import permute
 
@@ -24,7 +28,7 @@ class Sha3(Hash):
     def acvp_name(self) -> str:
         return self.name.upper()
 
-    def reference(self, request: Request) -> bytes:
+    def reference(self, request: HashRequest) -> bytes:
         module = importlib.import_module(f"Crypto.Hash.{self.name.upper().replace('-', '_')}")
         return module.new(request.data).digest()
 
@@ -35,7 +39,7 @@ class Shake(Hash):
     def acvp_name(self) -> str:
         return self.name.replace("shake", "SHAKE-")
 
-    def reference(self, request: Request) -> bytes:
+    def reference(self, request: HashRequest) -> bytes:
         module = SHAKE128 if self.name == "shake128" else SHAKE256
         return module.new(request.data).read(self.output_bytes(request))
 
@@ -43,6 +47,14 @@ class Shake(Hash):
 @dataclass(frozen=True)
 class Permutation(Algorithm):
     """Keccak-f[1600] alone, in place."""
+
+    kind = Kind(name="function")
+
+    def request(self, workload: Params, rng: random.Random) -> Request:
+        return Request(rng.randbytes(workload[BYTES]))
+
+    def request_from(self, data: bytes, options: Mapping[str, Any], settings: Params) -> Request:
+        return Request(data)
 
     @property
     def sample_sizes(self) -> tuple[int, ...]:

@@ -2,11 +2,11 @@
 
 import random
 from collections.abc import Collection
+from typing import Any
 
 from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.interfaces.core import Command, Operation
 from cryptodse.interfaces.core_model import PublicInput, Shape, random_bytes
-from cryptodse.interfaces.request import Request
 from cryptodse.kinds.hashing.algorithm import Hash
 from cryptodse.kinds.hashing.model import WHOLE_STATE, HashModel, HashOperations
 from cryptodse.primitives.keccak import operations as ops
@@ -44,7 +44,7 @@ class KeccakModel(HashModel):
             return [begin, save, restore, save, *rest]
         return commands
 
-    def commands(self, algorithm: Algorithm, request: Request) -> list[Command] | None:
+    def commands(self, algorithm: Algorithm, request: Any) -> list[Command] | None:
         if algorithm.name == PERMUTATION:
             return [Command(ops.PERMUTE, request.data, STATE_BYTES)]
         return super().commands(algorithm, request)

@@ -10,7 +10,8 @@ from cryptodse.interfaces.core import Core, Operation
 from cryptodse.interfaces.core_model import CoreModel
 from cryptodse.interfaces.design import BUS_BITS, FIRMWARE, InstructionModels, Primitive, Sources
 from cryptodse.interfaces.params import Parameter, Params
-from cryptodse.kinds.hashing.algorithm import SHARED_C, Hash
+from cryptodse.kinds.hashing.algorithm import Hash
+from cryptodse.kinds.hashing.kind import SHARED_C
 from cryptodse.primitives.keccak import reference, tuned
 from cryptodse.primitives.keccak.algorithms import ALGORITHMS
 from cryptodse.primitives.keccak.constants import (

@@ -6,10 +6,11 @@ from typing import Any
 
 from Crypto.Hash import HMAC, SHA224, SHA256, SHA384, SHA512
 
-from cryptodse.interfaces.request import Request
 from cryptodse.kinds.hashing.algorithm import Hash
+from cryptodse.kinds.hashing.request import HashRequest
 from cryptodse.kinds.keyed.acvp import mac_case
 from cryptodse.kinds.keyed.algorithm import Keyed
+from cryptodse.kinds.keyed.request import KeyedRequest
 from cryptodse.kinds.keyed.rules import Rules
 from cryptodse.primitives.sha2.constants import VARIANTS, Variant
 from cryptodse.vectors.acvp_test import AcvpTest
@@ -55,7 +56,7 @@ class Sha2Hash(Hash):
         }
         return dict(sorted(classes.items(), key=lambda item: item[1].start))
 
-    def reference(self, request: Request) -> bytes:
+    def reference(self, request: HashRequest) -> bytes:
         return _REFERENCES[self.name].new(request.data).digest()
 
 
@@ -71,7 +72,7 @@ class Hmac(Keyed):
     def period_bytes(self) -> int:
         return self.hash.block_bytes
 
-    def transform(self, request: Request) -> bytes:
+    def transform(self, request: KeyedRequest) -> bytes:
         return HMAC.new(request.key or b"", request.data, _REFERENCES[self.hash.name]).digest()
 
     def cases(self, records: Sequence[Record]) -> Iterator[Case]:
@@ -87,7 +88,7 @@ class Hmac(Keyed):
                 data = record.hex("msg")
                 data = record.sized("msg", record.number("len") // 8) if "len" in record else data
                 kept = record.number("tlen") if "tlen" in record else None
-                request = Request(data, key=record.hex("key"))
+                request = KeyedRequest(data, key=record.hex("key"))
                 yield Vector(record, request, record.hex(answer), compared_bytes=kept)
 
     @property

@@ -6,7 +6,7 @@ Only this knows the format of a saved state, and only tests use it.
 import struct
 from dataclasses import dataclass
 
-from cryptodse.interfaces.request import Request
+from cryptodse.kinds.hashing.request import HashRequest
 from cryptodse.primitives.sha2.algorithms import Sha2Hash
 from cryptodse.primitives.sha2.constants import ROUND_CONSTANTS, VARIANTS, Variant
 from cryptodse.primitives.sha2.operations import COUNT_BITS
@@ -39,7 +39,7 @@ class LongMessageHash(Sha2Hash):
         state = b"".join(word.to_bytes(word_bits // 8, "big") for word in reversed(words))
         return state + struct.pack(">2I", count & 0xFFFF_FFFF, count >> 32)
 
-    def reference(self, request: Request) -> bytes:
+    def reference(self, request: HashRequest) -> bytes:
         size, block = self.variant.family.bits // 8, self.block_bytes
         length = (8 * (self.skipped + len(request.data))).to_bytes(2 * size, "big")
         zeros = -(len(request.data) + 1 + len(length)) % block

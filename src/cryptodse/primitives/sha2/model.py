@@ -1,13 +1,14 @@
 """The SHA-2 core's reference model."""
 
 import random
+from typing import Any
 
 from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.interfaces.core import Command
 from cryptodse.interfaces.core_model import PublicInput, Shape, random_bytes
-from cryptodse.interfaces.request import Request
 from cryptodse.kinds.hashing.algorithm import Hash
 from cryptodse.kinds.hashing.model import WHOLE_STATE, HashModel, HashOperations
+from cryptodse.kinds.keyed.request import KeyedRequest
 from cryptodse.kinds.lengths import class_of
 from cryptodse.primitives.sha2 import operations as ops
 from cryptodse.primitives.sha2.algorithms import HASHES, HMACS
@@ -109,7 +110,7 @@ class Sha2Model(HashModel):
     def _mac(self, variant: Variant, data: bytes) -> Command:
         return Command(ops.MAC[variant], data, variant.digest_bytes, last=len(data) % 2 == 0)
 
-    def commands(self, algorithm: Algorithm, request: Request) -> list[Command] | None:
+    def commands(self, algorithm: Algorithm, request: Any) -> list[Command] | None:
         for variant in self._keyed:
             if (
                 algorithm == HMACS[variant]
@@ -145,7 +146,7 @@ class Sha2Model(HashModel):
             return (name, class_of(size, _key_classes(variant))), b""
         shape = (name, class_of(size, HASHES[variant].length_classes))
         if self._key is not None:
-            return shape, HMACS[variant].reference(Request(command.data, key=self._key))
+            return shape, HMACS[variant].reference(KeyedRequest(command.data, key=self._key))
         if command not in self._keyless:
             self._open.append(command)
         return shape, self._keyless.get(command)

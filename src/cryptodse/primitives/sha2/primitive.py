@@ -9,8 +9,8 @@ from cryptodse.interfaces.core import Core, Operation
 from cryptodse.interfaces.core_model import CoreModel
 from cryptodse.interfaces.design import FIRMWARE, InstructionModels, Primitive, Sources
 from cryptodse.interfaces.params import Parameter, Params
-from cryptodse.kinds.hashing import algorithm as hashing
-from cryptodse.kinds.keyed import algorithm as keyed
+from cryptodse.kinds.hashing import kind as hashing
+from cryptodse.kinds.keyed import kind as keyed
 from cryptodse.primitives.sha2 import operations as ops
 from cryptodse.primitives.sha2 import tuned, zknh
 from cryptodse.primitives.sha2.algorithms import ALGORITHMS, HASHES, HMACS

@@ -1,0 +1,61 @@
+"""The options of `run` that the kinds of algorithm declare."""
+
+import inspect
+from collections.abc import Callable, Mapping
+from typing import Annotated, Any
+
+import typer
+
+from cryptodse.config.document import Section, from_option
+from cryptodse.errors import UsageError
+from cryptodse.files import from_hex
+from cryptodse.interfaces.algorithm import Algorithm
+from cryptodse.interfaces.kind import RunOption
+from cryptodse.registry import kinds
+
+# By the name of the function's argument. Kinds that declare the same option share it.
+_OPTIONS = {each.name.replace("-", "_"): each for kind in kinds() for each in kind.run_options}
+_METAVARS = {"hex": "HEX", "size": "N"}
+
+
+def with_kinds_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Show Typer one argument for each option, in the place of the command's `**` argument."""
+    signature = inspect.signature(command)
+    *own, _ = signature.parameters.values()
+    added = [_argument(name, option) for name, option in _OPTIONS.items()]
+    command.__signature__ = signature.replace(parameters=[*own, *added])  # pyright: ignore
+    command.__annotations__ = {each.name: each.annotation for each in (*own, *added)}
+    return command
+
+
+def _argument(name: str, option: RunOption) -> inspect.Parameter:
+    declared = typer.Option(
+        f"--{option.name}", metavar=_METAVARS.get(option.type), help=option.help
+    )
+    if option.type == "flag":
+        annotation, default = Annotated[bool, declared], False
+    else:
+        annotation, default = Annotated[str | None, declared], None
+    return inspect.Parameter(
+        name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation
+    )
+
+
+def read_options(
+    arguments: Mapping[str, Any], algorithm: Algorithm, settings: Section
+) -> dict[str, Any]:
+    """The values of those that were given, by name. One that sets a key goes into `settings`."""
+    known = {each.name for each in algorithm.kind.run_options}
+    values = {}
+    for name, given in arguments.items():
+        if given is None or given is False:
+            continue
+        option = _OPTIONS[name]
+        flag = f"--{option.name}"
+        if option.sets:
+            settings[option.sets.key] = from_option(option.sets.key, given, flag)
+        elif option.name not in known:
+            raise UsageError(f"{flag}: {algorithm.name} {option.refusal}")
+        else:
+            values[option.name] = from_hex(given, flag) if option.type == "hex" else given
+    return values

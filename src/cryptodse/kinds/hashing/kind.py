@@ -1,0 +1,20 @@
+"""The declaration of the hashes' kind."""
+
+from pathlib import Path
+
+from cryptodse.interfaces.kind import Kind, RunOption
+from cryptodse.interfaces.workload import OUTPUT_BYTES
+
+SHARED_C = Path(__file__).parent
+
+HASH = Kind(
+    name="hash",
+    run_options=(
+        RunOption(
+            name="output-bytes",
+            type="size",
+            help="An XOF's output length. Default: 32.",
+            sets=OUTPUT_BYTES,
+        ),
+    ),
+)
