@@ -34,7 +34,7 @@ def on_reference(name, path, expected=None):
 
 def _fails(algorithm, case):
     if isinstance(case, Vector):
-        if case.request.tag_bytes and algorithm.is_forged(case.request) != case.request.forged:
+        if bool(algorithm.rejection(case.request)) != getattr(case.request, "forged", False):
             return True
         return problem_with(case, algorithm.reference(case.request))
     chain = case.chain()

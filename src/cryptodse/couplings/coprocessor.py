@@ -4,9 +4,10 @@ from amaranth import Module, Mux, Signal, Value
 
 from cryptodse.couplings.host_port import HostPort
 from cryptodse.couplings.streaming import FOLDER, StreamingCoupling
-from cryptodse.interfaces.attachment import CUSTOM_0, Attachment, Described, Instruction
+from cryptodse.interfaces.attachment import CUSTOM_0, Attachment, Instruction
 from cryptodse.interfaces.c_source import defines, header
 from cryptodse.interfaces.core import Core
+from cryptodse.interfaces.described import Described
 from cryptodse.interfaces.design import Engine, Sources
 from cryptodse.resources import read_files
 

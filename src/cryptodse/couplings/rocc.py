@@ -6,9 +6,10 @@ from amaranth.lib import wiring
 from cryptodse.couplings.dma.mover import Mover, Status
 from cryptodse.couplings.streaming import FOLDER, StreamingCoupling
 from cryptodse.interfaces.algorithm import Algorithm, InputError
-from cryptodse.interfaces.attachment import CUSTOM_0, Attachment, Described, Instruction
+from cryptodse.interfaces.attachment import CUSTOM_0, Attachment, Instruction
 from cryptodse.interfaces.c_source import defines, header
 from cryptodse.interfaces.core import Core
+from cryptodse.interfaces.described import Described
 from cryptodse.interfaces.design import BUS, BUS_BITS, Engine, Primitive, Sources
 from cryptodse.interfaces.params import Parameter, Params
 from cryptodse.resources import read_files

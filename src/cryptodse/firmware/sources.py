@@ -3,9 +3,11 @@
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
+from cryptodse.firmware.api_header import API_HEADER, api_header
 from cryptodse.firmware.families import family_headers
 from cryptodse.firmware.markers import MARKERS_HEADER, markers_header
 from cryptodse.interfaces.design import Design, Engine, Sources
+from cryptodse.kinds.standard import kinds_of
 from cryptodse.resources import read_files
 
 FOLDER = Path(__file__).parent / "c"
@@ -44,5 +46,9 @@ def guest_sources(design: Design, linked: Collection[str] | None = None) -> Sour
 
 
 def _api(engines: Sequence[Engine]) -> Sources:
-    names = sorted({path.name for path in FOLDER.iterdir()} - set(_HARNESS))
-    return read_files(FOLDER, *names) | family_headers(engines) | {MARKERS_HEADER: markers_header()}
+    kinds = kinds_of(engines)
+    files = read_files(FOLDER, *({path.name for path in FOLDER.iterdir()} - set(_HARNESS)))
+    for kind in kinds:
+        files |= kind.files("c")
+    generated = {API_HEADER: api_header(kinds), MARKERS_HEADER: markers_header()}
+    return dict(sorted(files.items())) | family_headers(engines) | generated

@@ -3,8 +3,6 @@
 from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from enum import IntEnum
-from typing import Self
 
 from amaranth import Module, Signal, Value
 from amaranth.lib import wiring
@@ -18,17 +16,6 @@ CUSTOM_1 = 0x2B
 CUSTOM_2 = 0x5B
 OP_IMM = 0x13
 OP = 0x33
-
-
-class Described(IntEnum):
-    """Codes, each with the words that an IP bundle prints beside it."""
-
-    meaning: str
-
-    def __new__(cls, value: int, meaning: str = "") -> Self:
-        member = int.__new__(cls, value)
-        member._value_, member.meaning = value, meaning
-        return member
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,18 +1,19 @@
 """C calls for the simulated CPU to make, as plain data."""
 
 from dataclasses import dataclass
-from enum import IntEnum
+
+from cryptodse.interfaces.described import Described
 
 
-class Status(IntEnum):
-    """What a function of the C API returns; `cryptodse.h` has the same values."""
+class Status(Described):
+    """What a function of the C API returns."""
 
-    OK = 0
-    ERROR_LENGTH = -1
-    ERROR_STATE = -2
-    ERROR_ENGINE = -3
-    ERROR_TAG = -4
-    ERROR_REQUEST = -5
+    OK = 0, "all is well"
+    ERROR_LENGTH = -1, "a length that the algorithm does not allow"
+    ERROR_STATE = -2, "the context or key is not ready, or not made, for this call"
+    ERROR_ENGINE = -3, "a bus error or a stuck core; the output is not valid"
+    ERROR_TAG = -4, "the message is not authentic; the output is zeros"
+    ERROR_REQUEST = -5, "the mailbox refused a request that is malformed, or found no room"
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,6 +1,7 @@
 """A kind of algorithm: those that share a part of the C API."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal
 
 from cryptodse.interfaces.params import Parameter
@@ -23,7 +24,26 @@ class RunOption:
 
 @dataclass(frozen=True, kw_only=True)
 class Kind:
-    """What the algorithms of one kind share besides their base class."""
+    """What the algorithms of one kind share, besides their base class and their request.
+
+    Its C is in `folder`, where each of these is optional:
+
+    - `api.h`, its part of `cryptodse.h`;
+    - `c/`, the API's functions, which check what is the same for every implementation;
+    - `mailbox/requests.h`, the numbers of its requests to a mailbox;
+    - `mailbox/host/forward_NAME.h`, which turns calls into those requests;
+    - `mailbox/guest/serve_NAME.h`, which serves them. It defines `NAME_REQUESTS`, its cases of the
+      guest's `switch`.
+    """
 
     name: str
+    folder: Path | None = None
     run_options: tuple[RunOption, ...] = ()
+
+    def declarations(self) -> str:
+        return self.files().get("api.h", "")
+
+    def files(self, *subfolder: str) -> dict[str, str]:
+        """The C in one of its folders."""
+        paths = sorted(self.folder.joinpath(*subfolder).glob("*.[ch]")) if self.folder else []
+        return {path.name: path.read_text(encoding="utf-8") for path in paths}

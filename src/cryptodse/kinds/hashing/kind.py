@@ -9,6 +9,7 @@ SHARED_C = Path(__file__).parent
 
 HASH = Kind(
     name="hash",
+    folder=Path(__file__).parent,
     run_options=(
         RunOption(
             name="output-bytes",

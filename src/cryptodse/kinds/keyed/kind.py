@@ -23,4 +23,4 @@ _RUN_OPTIONS = (
     ),
 )
 
-KEYED = Kind(name="keyed", run_options=_RUN_OPTIONS)
+KEYED = Kind(name="keyed", folder=Path(__file__).parent, run_options=_RUN_OPTIONS)

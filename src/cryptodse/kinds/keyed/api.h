@@ -1,43 +1,4 @@
-/* The cryptodse C API: the same calls on every coupling. `docs/c-api.md` describes them.
- * Buffers may have any alignment. No call may be made from an interrupt handler. */
-#pragma once
-#include <stddef.h>
-#include <stdint.h>
-
-enum {
-    CDSE_OK = 0,
-    CDSE_ERROR_LENGTH = -1, /* a length that the algorithm does not allow */
-    CDSE_ERROR_STATE = -2,  /* the context or key is not ready, or not made, for this call */
-    CDSE_ERROR_ENGINE = -3, /* a bus error or a stuck core; the output is not valid */
-    CDSE_ERROR_TAG = -4,    /* the message is not authentic; the output is zeros */
-    CDSE_ERROR_REQUEST = -5, /* the mailbox refused a request that is malformed, or found no room */
-};
-
-/* The most that one call takes or gives. */
-#define CDSE_MAX_BYTES 0x1ffffffu
-
-typedef struct cdse_hash_algorithm cdse_hash_algorithm;
-
-/* Opaque. An engine may write to a context during calls on other contexts, so it must stay in
- * place until cdse_hash_final or cdse_hash_release, and be copied only by cdse_hash_clone. */
-typedef struct {
-    const cdse_hash_algorithm *algorithm;
-    uint32_t phase;
-    uint64_t state[28];
-} cdse_hash_context;
-
-/* Unless the algorithm is an XOF, `out_bytes` must be its digest length. */
-int cdse_hash(const cdse_hash_algorithm *algorithm, const void *in, size_t in_bytes, void *out,
-              size_t out_bytes);
-
-int cdse_hash_init(cdse_hash_context *context, const cdse_hash_algorithm *algorithm);
-int cdse_hash_update(cdse_hash_context *context, const void *in, size_t bytes);
-/* An XOF's next bytes. No update may follow. */
-int cdse_hash_squeeze(cdse_hash_context *context, void *out, size_t bytes);
-/* The digest, or an XOF's last bytes. Releases the context. */
-int cdse_hash_final(cdse_hash_context *context, void *out, size_t bytes);
-int cdse_hash_clone(cdse_hash_context *copy, const cdse_hash_context *original);
-int cdse_hash_release(cdse_hash_context *context);
+/* Ciphers, AEADs and MACs. */
 
 typedef struct cdse_keyed_algorithm cdse_keyed_algorithm;
 
