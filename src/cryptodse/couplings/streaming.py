@@ -48,7 +48,7 @@ def driver_over(transport: Sources, engine: Engine) -> Sources:
         defines(layout, "COMMAND_"),
         '#include "command.h"\n',
         defines({op.name: _literal(op) for op in operations}, "OP_"),
-        defines({"takes_aead_in_parts": engine.primitive.takes_parts}),
+        defines({"takes_parts": engine.primitive.takes_parts}),
         '#include "transport.h"\n',
     )
     driver = engine.primitive.driver(engine.params)

@@ -4,7 +4,7 @@ import random
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar, Generic, Literal, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 
 from cryptodse.errors import UsageError
 from cryptodse.interfaces.calls import Call, CallSequence, Exercise
@@ -25,17 +25,22 @@ class InputError(UsageError):
 
 
 @dataclass(frozen=True)
-class Forwarding:
-    """How a CPU hands an algorithm's calls to another. `definition` is C for `forward.c`.
+class MailboxService:
+    """The C through which a mailbox's host hands one algorithm to its guest.
 
-    `size` is the bytes of a MAC's tag, or of what an `in_place` function works on.
+    `host` defines the algorithm's symbols on the host. `guest` declares or defines `target`, which
+    the kind's half of the guest gets together with `size`.
     """
 
-    kind: Literal["hash", "keyed", "in_place"]
-    symbol: str
-    definition: str
+    host: str
+    guest: str
+    target: str
     size: int = 0
-    is_aead: bool = False
+
+    @staticmethod
+    def for_descriptor(symbol: str, host: str, size: int = 0) -> "MailboxService":
+        """For an algorithm that C names by a constant, which the guest's driver defines."""
+        return MailboxService(host, f"extern const char {symbol}[];\n", symbol, size)
 
 
 @dataclass(frozen=True)
@@ -70,7 +75,8 @@ class Algorithm(ABC, Generic[RequestType]):
         """Calls that do the work of a timed one, on at most `size` bytes each if they can."""
         return [call]
 
-    def forwarding(self, number: int) -> Forwarding | None:
+    def mailbox_service(self, number: int) -> MailboxService | None:
+        """`number` is its place in its family, by which a request names it."""
         return None
 
     @abstractmethod

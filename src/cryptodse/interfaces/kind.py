@@ -1,8 +1,9 @@
 """A kind of algorithm: those that share a part of the C API."""
 
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from cryptodse.interfaces.params import Parameter
 
@@ -31,7 +32,8 @@ class Kind:
     - `api.h`, its part of `cryptodse.h`;
     - `c/`, the API's functions, which check what is the same for every implementation;
     - `mailbox/requests.h`, the numbers of its requests to a mailbox;
-    - `mailbox/host/forward_NAME.h`, which turns calls into those requests;
+    - `mailbox/host/forward_NAME.h`, which turns calls into those requests, if the
+      algorithms' own `mailbox_service` does not;
     - `mailbox/guest/serve_NAME.h`, which serves them. It defines `NAME_REQUESTS`, its cases of the
       guest's `switch`.
     """
@@ -47,3 +49,13 @@ class Kind:
         """The C in one of its folders."""
         paths = sorted(self.folder.joinpath(*subfolder).glob("*.[ch]")) if self.folder else []
         return {path.name: path.read_text(encoding="utf-8") for path in paths}
+
+    def mailbox_settings(
+        self, served: Mapping[int, Any], linked: Collection[str] | None
+    ) -> Mapping[str, int | str]:
+        """Macros for both of its halves of a mailbox.
+
+        `served` are its algorithms there, by number. `linked` names the host's functions, or is
+        `None` if the host may call any.
+        """
+        return {}

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from cryptodse.interfaces.algorithm import Algorithm, Forwarding
+from cryptodse.interfaces.algorithm import Algorithm, MailboxService
 from cryptodse.interfaces.c_source import c_name
 from cryptodse.interfaces.calls import Buffer, Call, CallSequence, Exercise, Slice, Symbol
 from cryptodse.interfaces.params import Parameter, Params
@@ -86,8 +86,8 @@ class Hash(Algorithm[HashRequest], VectorReader):
             Call("cdse_hash_final", (context, digest, out_bytes)),
         ]
 
-    def forwarding(self, number: int) -> Forwarding:
-        return Forwarding("hash", self.symbol.name, self.descriptor(number))
+    def mailbox_service(self, number: int) -> MailboxService:
+        return MailboxService.for_descriptor(self.symbol.name, self.descriptor(number))
 
     def digest(self, data: bytes, out_bytes: int) -> bytes:
         return self.reference(HashRequest(data, output_bytes=out_bytes))[:out_bytes]

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from cryptodse.interfaces.algorithm import Algorithm, Forwarding, InputError
+from cryptodse.interfaces.algorithm import Algorithm, InputError, MailboxService
 from cryptodse.interfaces.c_source import c_name
 from cryptodse.interfaces.calls import CallSequence, Exercise, Symbol
 from cryptodse.interfaces.params import Parameter, Params, Setting
@@ -74,12 +74,11 @@ class Keyed(Algorithm[KeyedRequest], VectorReader):
         fields = ", ".join(f".{k} = {v}" for k, v in values.items())
         return f"{guards}const cdse_keyed_algorithm {self.symbol.name} = {{{fields}}};\n"
 
-    def forwarding(self, number: int) -> Forwarding:
+    def mailbox_service(self, number: int) -> MailboxService:
         roles = {"cipher": ["encrypt", "decrypt"], "aead": ["seal", "open"], "mac": ["mac"]}
         methods = {role: f"forward_{role}" for role in ("load", "wipe", *roles[self.rules.kind])}
         definition = self.descriptor({**methods, "variant": number})
-        is_aead = self.rules.kind == "aead"
-        return Forwarding("keyed", self.symbol.name, definition, self.rules.mac_bytes, is_aead)
+        return MailboxService.for_descriptor(self.symbol.name, definition, self.rules.mac_bytes)
 
     def check(self, params: Params) -> None:
         self.rules.check(self.name, params)

@@ -1,6 +1,8 @@
 """The declaration of the keyed algorithms' kind."""
 
+from collections.abc import Collection, Mapping
 from pathlib import Path
+from typing import Any
 
 from cryptodse.interfaces.kind import Kind, RunOption
 
@@ -22,5 +24,27 @@ _RUN_OPTIONS = (
         refusal="cannot decrypt",
     ),
 )
+# Groups of requests that would add much to a mailbox's guest, and the host's calls that make them.
+_EXTRA_REQUESTS = {
+    "serves_aead_in_parts": ("cdse_cipher_init",),
+    "serves_detached": ("cdse_seal_detached", "cdse_open_detached"),
+}
 
-KEYED = Kind(name="keyed", folder=Path(__file__).parent, run_options=_RUN_OPTIONS)
+
+class _KeyedKind(Kind):
+    def mailbox_settings(
+        self, served: Mapping[int, Any], linked: Collection[str] | None
+    ) -> Mapping[str, int | str]:
+        rules = {number: algorithm.rules for number, algorithm in served.items()}
+        has_aead = any(each.kind == "aead" for each in rules.values())
+        mac_bytes = ", ".join(f"[{number}] = {each.mac_bytes}" for number, each in rules.items())
+        settings: dict[str, int | str] = {
+            "holds_an_aead": has_aead,
+            "mac_bytes": f"{{{mac_bytes}}}",
+        }
+        for name, calls in _EXTRA_REQUESTS.items():
+            settings[name] = has_aead and (linked is None or any(call in linked for call in calls))
+        return settings
+
+
+KEYED = _KeyedKind(name="keyed", folder=Path(__file__).parent, run_options=_RUN_OPTIONS)

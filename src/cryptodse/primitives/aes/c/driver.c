@@ -190,7 +190,7 @@ static int detached(cdse_key *key, const uint8_t *iv, size_t iv_bytes, const uin
 
 INLINE int is_ours(const cdse_keyed_algorithm *aead) { return aead->wipe == wipe; }
 
-#if TAKES_AEAD_IN_PARTS
+#if TAKES_PARTS
 #include "engine_parts.h"
 #else
 #include "aead_no_parts.h"

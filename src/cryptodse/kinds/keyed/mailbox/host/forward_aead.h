@@ -3,31 +3,31 @@
 #pragma once
 #include "aead_methods.h"
 
-#if TAKES_AEAD_IN_PARTS
+#if TAKES_PARTS
 static const void *cipher_names[CDSE_MAILBOX_CIPHERS];
 
 static int forward_aead_init(cdse_cipher_context *context, const uint8_t *iv, size_t iv_bytes)
 {
     if (!ADD_NAME(cipher_names, context))
         return CDSE_ERROR_REQUEST;
-    return ASK(CDSE_REQUEST_AEAD_INIT, context->direction, context, context->key,
-               context->text_limit, .iv = iv, iv_bytes, .aad_bytes = context->aad_limit);
+    return ASK_KEYED(CDSE_REQUEST_AEAD_INIT, context->direction, context, context->key,
+                     context->text_limit, .iv = iv, iv_bytes, .aad_bytes = context->aad_limit);
 }
 
 static int forward_aead_aad(cdse_cipher_context *context, const uint8_t *in, size_t bytes)
 {
-    return ASK(CDSE_REQUEST_AEAD_AAD, .name = context, in, bytes);
+    return ASK_KEYED(CDSE_REQUEST_AEAD_AAD, .name = context, in, bytes);
 }
 
 static int forward_aead_update(cdse_cipher_context *context, const uint8_t *in, size_t bytes,
                                uint8_t *out)
 {
-    return ASK(CDSE_REQUEST_AEAD_UPDATE, .name = context, in, bytes, out);
+    return ASK_KEYED(CDSE_REQUEST_AEAD_UPDATE, .name = context, in, bytes, out);
 }
 
 static int forward_aead_tag(cdse_cipher_context *context, uint8_t *tag)
 {
-    TRY(ASK(CDSE_REQUEST_AEAD_FINAL, .name = context, .out = tag));
+    TRY(ASK_KEYED(CDSE_REQUEST_AEAD_FINAL, .name = context, .out = tag));
     REMOVE_NAME(cipher_names, context); /* which spares the request to release it */
     return CDSE_OK;
 }
@@ -35,7 +35,7 @@ static int forward_aead_tag(cdse_cipher_context *context, uint8_t *tag)
 void FAMILY(forget_cipher)(const cdse_cipher_context *context)
 {
     if (REMOVE_NAME(cipher_names, context))
-        ASK(CDSE_REQUEST_AEAD_RELEASE, .name = context);
+        ASK_KEYED(CDSE_REQUEST_AEAD_RELEASE, .name = context);
 }
 
 static const struct cdse_aead_methods aead_methods = {
@@ -48,8 +48,8 @@ static int detached(cdse_key *key, const uint8_t *iv, size_t iv_bytes, const uin
                     size_t aad_bytes, const uint8_t *in, size_t bytes, uint8_t *out, uint8_t *tag,
                     int opens)
 {
-    return ASK(opens ? CDSE_REQUEST_OPEN_DETACHED : CDSE_REQUEST_SEAL_DETACHED, .name = key, in,
-               bytes, out, (uintptr_t)tag, iv, iv_bytes, aad, aad_bytes);
+    return ASK_KEYED(opens ? CDSE_REQUEST_OPEN_DETACHED : CDSE_REQUEST_SEAL_DETACHED, .name = key,
+                     in, bytes, out, (uintptr_t)tag, iv, iv_bytes, aad, aad_bytes);
 }
 
 static inline int is_ours(const cdse_keyed_algorithm *aead) { return aead->wipe == forward_wipe; }

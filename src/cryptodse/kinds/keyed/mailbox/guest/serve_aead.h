@@ -1,7 +1,7 @@
-/* The requests for an AEAD in parts, or with a detached tag. Part of guest.c. */
+/* The requests for an AEAD in parts, or with a detached tag. Part of serve_keyed.h. */
 #pragma once
 
-#ifdef SERVES_AEAD_IN_PARTS
+#if SERVES_AEAD_IN_PARTS
 #define CIPHERS CDSE_MAILBOX_CIPHERS
 static const void *cipher_names[CIPHERS];
 __attribute__((section(".noinit"))) static cdse_cipher_context ciphers[CIPHERS];
@@ -52,11 +52,16 @@ static int serve_aead_in_parts(const cdse_descriptor *asked)
         return release_cipher(slot);
     }
 }
+
+#define AEAD_IN_PARTS_REQUESTS                                                                     \
+    case CDSE_REQUEST_AEAD_INIT ... CDSE_REQUEST_AEAD_RELEASE:                                     \
+        return serve_aead_in_parts(&asked);
 #else
 static inline void release_ciphers_of(const cdse_key *key) {}
+#define AEAD_IN_PARTS_REQUESTS
 #endif
 
-#ifdef SERVES_DETACHED
+#if SERVES_DETACHED
 static int serve_detached(const cdse_descriptor *asked)
 {
     int slot = slot_of(key_names, KEYS, asked->name, 0);
@@ -73,4 +78,10 @@ static int serve_detached(const cdse_descriptor *asked)
     return cdse_open_detached(key, asked->iv, asked->iv_bytes, asked->aad, asked->aad_bytes,
                               asked->in, bytes, asked->out, tag);
 }
+
+#define DETACHED_REQUESTS                                                                          \
+    case CDSE_REQUEST_SEAL_DETACHED ... CDSE_REQUEST_OPEN_DETACHED:                                \
+        return serve_detached(&asked);
+#else
+#define DETACHED_REQUESTS
 #endif
