@@ -8,10 +8,12 @@ from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
 from cryptodse.config import own_program
 from cryptodse.config.document import Document, Section
+from cryptodse.config.keys import algorithm_key
 from cryptodse.config.own_cores import read_cores
+from cryptodse.config.values import axis
 from cryptodse.errors import UsageError, suggest
 from cryptodse.files import printable
-from cryptodse.interfaces.workload import SEEDS
+from cryptodse.interfaces.workload import ALGORITHM, BYTES, SEEDS
 from cryptodse.registry import Registry
 
 SHARED = ("workload", "system", "synthesis", "limits", "search")
@@ -75,11 +77,7 @@ class TopLevel:
         for name in ("workload", "designs"):
             if name not in self.nodes:
                 raise UsageError(f"{document.place(document.root)}: {name} is missing")
-        for key in ("workload.algorithm", "workload.bytes"):
-            if self.registry.program and key in self.shared:
-                raise self.shared[key].error("does not go with workload.program")
-            if not self.registry.program and key not in self.shared:
-                raise UsageError(f"{document.place(self.nodes['workload'])}: {key} is missing")
+        self._check_workload()
         designs = self.nodes["designs"]
         nodes = designs.value if isinstance(designs, SequenceNode) else [designs]
         if not nodes:
@@ -89,6 +87,19 @@ class TopLevel:
         for entry in entries.values():
             refuse(entry, top_only, "belongs at the top level")
         return entries
+
+    def _check_workload(self) -> None:
+        if self.registry.program:
+            refuse(self.shared, (ALGORITHM.key, BYTES.key), "does not go with workload.program")
+            return
+        place = self.document.place(self.nodes["workload"])
+        if ALGORITHM.key not in self.shared:
+            raise UsageError(f"{place}: {ALGORITHM.key} is missing")
+        if BYTES.key not in self.shared:
+            for name in axis(algorithm_key(self.registry), self.shared[ALGORITHM.key]):
+                _, algorithm = self.registry.algorithms[str(name)]
+                if algorithm.size_parameter.default is None:
+                    raise UsageError(f"{place}: {BYTES.key} is missing")
 
     def has_yardstick(self) -> bool:
         if (node := self.nodes.get("yardstick")) is None:

@@ -52,6 +52,11 @@ class Algorithm(ABC, Generic[RequestType]):
     name: str
 
     @property
+    def size_parameter(self) -> Parameter[int]:
+        """`workload.bytes`, with a default if the algorithm has only one size."""
+        return BYTES
+
+    @property
     def parameters(self) -> tuple[Parameter, ...]:
         """Workload keys beyond the algorithm and the payload size."""
         return ()

@@ -18,7 +18,7 @@ from cryptodse.interfaces.system import (
     OS_COPY,
     WAIT_STATES,
 )
-from cryptodse.interfaces.workload import BUILD, BYTES, OWN_BUILD, SEEDS
+from cryptodse.interfaces.workload import BUILD, OWN_BUILD, SEEDS
 from cryptodse.user.primitive import user_core_name
 from cryptodse.user.program import Program
 
@@ -94,7 +94,7 @@ class Layout:
         """Every other key that applies."""
         if isinstance(self.workload, Algorithm):
             has_core = any(slot.coupling.has_core and slot.uses for slot in self.slots)
-            first = (BYTES, *self.workload.parameters)
+            first = (self.workload.size_parameter, *self.workload.parameters)
             last = OPERATING_SYSTEM if has_core else ()
         else:
             first, last = (SEEDS,), (OPTIMISATION,)

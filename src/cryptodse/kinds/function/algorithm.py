@@ -3,13 +3,13 @@
 import random
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from cryptodse.interfaces.algorithm import Algorithm, InputError, MailboxService
 from cryptodse.interfaces.c_source import c_name
 from cryptodse.interfaces.calls import Buffer, Call, CallSequence, Exercise
-from cryptodse.interfaces.params import Params
+from cryptodse.interfaces.params import Parameter, Params
 from cryptodse.interfaces.request import Request
 from cryptodse.interfaces.workload import BYTES
 from cryptodse.kinds.function.kind import FUNCTION
@@ -54,6 +54,10 @@ class Function(Algorithm[Request], VectorReader):
     @property
     def output_bytes(self) -> int:
         return self.result_bytes or self.input_bytes
+
+    @property
+    def size_parameter(self) -> Parameter[int]:
+        return replace(BYTES, default=self.input_bytes, settled=False)
 
     @property
     def sample_sizes(self) -> tuple[int, ...]:
