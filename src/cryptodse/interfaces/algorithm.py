@@ -4,7 +4,7 @@ import random
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, Literal, TypeVar
 
 from cryptodse.errors import UsageError
 from cryptodse.interfaces.calls import Call, CallSequence, Exercise
@@ -50,6 +50,11 @@ class Algorithm(ABC, Generic[RequestType]):
     kind: ClassVar[Kind]
 
     name: str
+
+    @property
+    def work(self) -> Literal["bits", "operations"]:
+        """What its rates count, and so which of them is shown and ranked."""
+        return "bits"
 
     @property
     def size_parameter(self) -> Parameter[int]:

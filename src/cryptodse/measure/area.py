@@ -24,7 +24,7 @@ from cryptodse.measure.backend import Backend, Figures, Measured
 from cryptodse.measure.core_limit import core_alone
 from cryptodse.measure.limits import Limits
 from cryptodse.measure.netlist_check import netlist_check_of
-from cryptodse.measure.throughput import THROUGHPUT_MBPS
+from cryptodse.measure.throughput import OPERATIONS_PER_SECOND, THROUGHPUT_MBPS
 from cryptodse.points.point import Point
 from cryptodse.soc.verilog import GenerateSubsystem
 from cryptodse.stages.stage import Facts, Stage
@@ -131,12 +131,21 @@ def _total(cost: Metric, netlists: Sequence[Facts]) -> float:
 class ThroughputPerArea(Backend):
     """Divides the throughput by the added area, and by the whole system's."""
 
-    metrics = (FPGA_AREA.per_added, ASIC_AREA.per_added, FPGA_AREA.per_system, ASIC_AREA.per_system)
+    metrics = (
+        *(FPGA_AREA.per_added, ASIC_AREA.per_added, FPGA_AREA.per_system, ASIC_AREA.per_system),
+        *FPGA_AREA.rates_per_area(OPERATIONS_PER_SECOND),
+        *ASIC_AREA.rates_per_area(OPERATIONS_PER_SECOND),
+    )
 
     def figures(self, measured: Measured) -> Figures:
         known, area = measured.figures, area_metrics(measured.point.target)
-        if THROUGHPUT_MBPS not in known:
+        if THROUGHPUT_MBPS in known:
+            throughput = 1000 * known[THROUGHPUT_MBPS]  # in kb/s
+            per_added, per_system = area.rates_per_area(THROUGHPUT_MBPS)
+        elif OPERATIONS_PER_SECOND in known:
+            throughput = known[OPERATIONS_PER_SECOND]
+            per_added, per_system = area.rates_per_area(OPERATIONS_PER_SECOND)
+        else:
             return {}
-        kbps = 1000 * known[THROUGHPUT_MBPS]
-        sizes = {area.per_added: area.added, area.per_system: area.system}
-        return {metric: kbps / known[size] for metric, size in sizes.items() if known.get(size)}
+        sizes = {per_added: known.get(area.added), per_system: known.get(area.system)}
+        return {metric: throughput / size for metric, size in sizes.items() if size}

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from cryptodse.interfaces.metrics import Metric, Source
-from cryptodse.measure.throughput import rate
+from cryptodse.measure.throughput import OPERATIONS_PER_SECOND, rate
 from cryptodse.synth.targets import TARGET, TARGETS
 
 SYNTHESIS = Source("a synthesis.target", lambda params: params[TARGET] in TARGETS)
@@ -44,6 +44,14 @@ class AreaMetrics:
     coupling: Metric
     per_added: Metric
     per_system: Metric
+    operations_per_added: Metric
+    operations_per_system: Metric
+
+    def rates_per_area(self, throughput: Metric) -> tuple[Metric, Metric]:
+        """That throughput over the added area, and over the system's."""
+        if throughput is OPERATIONS_PER_SECOND:
+            return self.operations_per_added, self.operations_per_system
+        return self.per_added, self.per_system
 
 
 FPGA_AREA = AreaMetrics(
@@ -53,6 +61,10 @@ FPGA_AREA = AreaMetrics(
     coupling=_area("coupling_luts", "Coupling alone", "LUTs", FPGA),
     per_added=rate("kbps_per_lut", "kb/s per added LUT", "", FPGA),
     per_system=rate("kbps_per_system_lut", "kb/s per system LUT", "", FPGA),
+    operations_per_added=rate("operations_per_second_per_lut", "op/s per added LUT", "", FPGA),
+    operations_per_system=rate(
+        "operations_per_second_per_system_lut", "op/s per system LUT", "", FPGA
+    ),
 )
 ASIC_AREA = AreaMetrics(
     added=replace(
@@ -66,6 +78,10 @@ ASIC_AREA = AreaMetrics(
     coupling=_area("coupling_gate_equivalents", "Coupling alone", "GE", ASIC),
     per_added=rate("kbps_per_ge", "kb/s per added GE", "", ASIC),
     per_system=rate("kbps_per_system_ge", "kb/s per system GE", "", ASIC),
+    operations_per_added=rate("operations_per_second_per_ge", "op/s per added GE", "", ASIC),
+    operations_per_system=rate(
+        "operations_per_second_per_system_ge", "op/s per system GE", "", ASIC
+    ),
 )
 CELL_AREA = replace(_area("cell_area", "Added cell area", "library units", ASIC), decimals=3)
 SYSTEM_CELL_AREA = replace(CELL_AREA, name="system_cell_area", title="System cell area")

@@ -6,7 +6,7 @@ from cryptodse.interfaces.metrics import Metric, Source
 from cryptodse.interfaces.params import Parameter, Params
 from cryptodse.measure.backend import Backend, Figures, Measured
 from cryptodse.measure.limits import Limits
-from cryptodse.measure.throughput import megabits_per_second, rate
+from cryptodse.measure.throughput import OPERATIONS_PER_SECOND, THROUGHPUT_MBPS, rate, throughput_at
 from cryptodse.points.point import Point
 from cryptodse.stages.stage import Stage
 from cryptodse.synth.route import Route, SynthesiseRegistered
@@ -74,12 +74,20 @@ ROUTED_THROUGHPUT_MBPS = replace(
     rate("routed_throughput_mbps", "Throughput at fmax", "Mb/s", ROUTING),
     short_heading="Mb/s\nat fmax",
 )
+ROUTED_OPERATIONS_PER_SECOND = replace(
+    rate("routed_operations_per_second", "Throughput at fmax", "op/s", ROUTING),
+    short_heading="op/s\nat fmax",
+)
+_AT_FMAX = {
+    THROUGHPUT_MBPS: ROUTED_THROUGHPUT_MBPS,
+    OPERATIONS_PER_SECOND: ROUTED_OPERATIONS_PER_SECOND,
+}
 
 
 class PlaceAndRoute(Backend):
     """Routes a design with nextpnr, and works out the throughput at its frequency."""
 
-    metrics = (FMAX_MHZ, ROUTED_THROUGHPUT_MBPS)
+    metrics = (FMAX_MHZ, *_AT_FMAX.values())
     parameters = (PLACE_AND_ROUTE, ROUTE_CPU, DEVICE, SEED)
 
     def stages(self, point: Point, limits: Limits) -> dict[str, Stage]:
@@ -92,10 +100,8 @@ class PlaceAndRoute(Backend):
         fmax_mhz = measured.facts.get(ROUTE, {}).get(FMAX_MHZ.name)
         if fmax_mhz is None:  # it was not routed, or does not fit
             return {}
-        figures = {FMAX_MHZ: fmax_mhz}
-        if (throughput := megabits_per_second(measured, fmax_mhz)) is not None:
-            figures[ROUTED_THROUGHPUT_MBPS] = throughput
-        return figures
+        rates = throughput_at(measured, fmax_mhz)
+        return {FMAX_MHZ: fmax_mhz} | {_AT_FMAX[metric]: value for metric, value in rates.items()}
 
 
 def routes_cpu(point: Point) -> bool:

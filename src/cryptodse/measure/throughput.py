@@ -25,6 +25,9 @@ def rate(name: str, title: str, unit: str, source: Source = SIMULATION) -> Metri
 
 
 THROUGHPUT_MBPS = replace(rate("throughput_mbps", "Throughput", "Mb/s"), short_heading="Mb/s")
+OPERATIONS_PER_SECOND = replace(
+    rate("operations_per_second", "Throughput", "op/s"), short_heading="op/s"
+)
 MESSAGES_PER_SECOND = replace(
     rate("messages_per_second", "Messages/s", ""),
     shown_if=lambda params, value: params.get(MESSAGES.key, 1) != 1,
@@ -39,30 +42,32 @@ CYCLES_PER_BYTE = Metric(
 )
 
 
-def megabits_per_second(measured: Measured, clock_mhz: float) -> float | None:
-    """`None` for a program, which has no payload, and for a run that failed."""
+def throughput_at(measured: Measured, clock_mhz: float) -> Figures:
+    """In Mb/s or in operations a second, as the algorithm counts its work.
+
+    There is none for a program, which has no payload, nor for a run that failed.
+    """
     point, cycles = measured.point, measured.figures.get(CYCLES)
     if point.program or not cycles:
-        return None
-    return point.algorithm.payload_bits(point.workload) * clock_mhz / cycles
+        return {}
+    if point.algorithm.work == "operations":
+        return {OPERATIONS_PER_SECOND: point.params[MESSAGES] * 1e6 * clock_mhz / cycles}
+    return {THROUGHPUT_MBPS: point.algorithm.payload_bits(point.workload) * clock_mhz / cycles}
 
 
 class Throughput(Backend):
     """Turns cycles into rates."""
 
-    metrics = (THROUGHPUT_MBPS, MESSAGES_PER_SECOND, CYCLES_PER_BYTE)
+    metrics = (THROUGHPUT_MBPS, OPERATIONS_PER_SECOND, MESSAGES_PER_SECOND, CYCLES_PER_BYTE)
 
     def figures(self, measured: Measured) -> Figures:
         point = measured.point
         clock_mhz = point.params[CLOCK_MHZ]
-        throughput = megabits_per_second(measured, clock_mhz)
-        if throughput is None:
-            return {}
+        figures = throughput_at(measured, clock_mhz)
+        if THROUGHPUT_MBPS not in figures:
+            return figures
         cycles = measured.figures[CYCLES]
-        figures = {
-            THROUGHPUT_MBPS: throughput,
-            MESSAGES_PER_SECOND: point.params[MESSAGES] * 1e6 * clock_mhz / cycles,
-        }
+        figures[MESSAGES_PER_SECOND] = point.params[MESSAGES] * 1e6 * clock_mhz / cycles
         if bits := point.algorithm.payload_bits(point.workload):
             figures[CYCLES_PER_BYTE] = 8 * cycles / bits
         return figures

@@ -7,6 +7,7 @@ from functools import cache
 from cryptodse.cpus.choice import DEFAULT_CPU
 from cryptodse.interfaces.metrics import Constraint, Metric
 from cryptodse.measure.cycle_metrics import CYCLES
+from cryptodse.measure.throughput import OPERATIONS_PER_SECOND, THROUGHPUT_MBPS
 from cryptodse.registry import METRICS
 from cryptodse.report.labels import EXTRAPOLATED_SIGN
 from cryptodse.results.groups import Group
@@ -185,8 +186,9 @@ def conditions_note(points: Sequence[PointResult]) -> str:
         if call or chunk:
             notes.append(f"OS: an assumed {call} cycles a call and {chunk} a chunk.")
     clock = shared("system.clock_mhz")
-    if any(point.metrics.throughput_mbps is not None for point in points):
-        notes.append(f"Mb/s at an assumed {f'{clock} MHz' if clock else 'clock'}.")
+    for rate in (THROUGHPUT_MBPS, OPERATIONS_PER_SECOND):
+        if any(point.figure(rate.name) is not None for point in points):
+            notes.append(f"{rate.unit} at an assumed {f'{clock} MHz' if clock else 'clock'}.")
     if (held := shared("core.algorithms")) is not None:
         notes.append(f"Cores hold {held.replace('+', ', ')}.")
     routings = sorted({(r.device, r.with_cpu, r.seed) for p in points if (r := p.routing)})

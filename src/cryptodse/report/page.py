@@ -1,11 +1,12 @@
 """Results as a page. Its scripts choose what to show; every text is written here."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, fields
+from dataclasses import asdict
 from typing import Any
 
 from cryptodse.interfaces.metrics import SYNTHESIS_NOISE
 from cryptodse.measure.area_metrics import FPGA
+from cryptodse.measure.throughput import THROUGHPUT_MBPS
 from cryptodse.registry import METRICS
 from cryptodse.report.choice import choice_heading, reasons_for
 from cryptodse.report.extra_tables import extra_tables
@@ -81,6 +82,7 @@ def metric_descriptions(names: list[str]) -> dict[str, Any]:
     return {
         name: {
             "heading": METRICS[name].heading,
+            "unit": METRICS[name].unit,
             "higherIsBetter": METRICS[name].higher_is_better,
             "countsLuts": METRICS[name].source is FPGA,
         }
@@ -104,7 +106,12 @@ def _group(group: Group, results: Results, labels: Mapping[str, str]) -> dict[st
         "bytes": params.get("workload.bytes"),
         "size": size_text(params.get("workload.bytes")),
         "unit": group.unit,
-        "area": {part.name: getattr(area, part.name).name for part in fields(area)},
+        "area": {"added": area.added.name, "core": area.core.name, "coupling": area.coupling.name},
+        "throughput": {
+            "metric": group.throughput.name,
+            "perArea": [each.name for each in area.rates_per_area(group.throughput)],
+            "perAreaUnit": "kb/s" if group.throughput is THROUGHPUT_MBPS else group.throughput.unit,
+        },
         "resources": group.resources,
         "note": conditions_note(group.points),
         "choice": choice

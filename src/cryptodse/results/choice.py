@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from cryptodse.interfaces.metrics import SYNTHESIS_NOISE, Constraint
 from cryptodse.interfaces.system import CLOCK_MHZ
 from cryptodse.measure.cycle_metrics import CYCLES
-from cryptodse.measure.throughput import THROUGHPUT_MBPS
 from cryptodse.registry import METRICS
 from cryptodse.results.groups import Group
 from cryptodse.results.model import Results
@@ -44,7 +43,7 @@ def choose(group: Group, results: Results) -> Choice | None:
         return group.unit is not None or not METRICS[metric].source.depends_on_target
 
     constraints = [each for each in results.constraints if is_comparable(each.metric)]
-    ranked = [*results.objectives, THROUGHPUT_MBPS.name, CYCLES.name, group.area.added.name]
+    ranked = [*results.objectives, group.throughput.name, CYCLES.name, group.area.added.name]
     ranked += group.resources
     objectives = [metric for metric in dict.fromkeys(ranked) if is_comparable(metric)]
     distances = {point.id: _distance(point, constraints) for point in points}

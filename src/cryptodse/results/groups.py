@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from cryptodse.interfaces.algorithm import CORE_ALGORITHMS
+from cryptodse.interfaces.metrics import Metric
 from cryptodse.measure.area_metrics import AreaMetrics, area_metrics
 from cryptodse.measure.cycle_metrics import CYCLES
+from cryptodse.measure.throughput import OPERATIONS_PER_SECOND, THROUGHPUT_MBPS
 from cryptodse.registry import RESOURCES
 from cryptodse.results.pareto import pareto_front
 from cryptodse.results.point import PointResult
@@ -37,6 +39,13 @@ class Group:
     @property
     def area(self) -> AreaMetrics:
         return area_metrics(_target_name(self.points[0]))
+
+    @property
+    def throughput(self) -> Metric:
+        """The rate in which its algorithm counts its work."""
+        if any(point.figure(OPERATIONS_PER_SECOND.name) for point in self.points):
+            return OPERATIONS_PER_SECOND
+        return THROUGHPUT_MBPS
 
     @property
     def finished(self) -> list[PointResult]:

@@ -4,7 +4,7 @@ import random
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Literal
 
 from cryptodse.interfaces.algorithm import Algorithm, InputError, MailboxService
 from cryptodse.interfaces.c_source import c_name
@@ -46,6 +46,10 @@ class Function(Algorithm[Request], VectorReader):
     @abstractmethod
     def compute(self, *operands: bytes) -> bytes:
         """The reference."""
+
+    @property
+    def work(self) -> Literal["bits", "operations"]:
+        return "operations"
 
     @property
     def input_bytes(self) -> int:

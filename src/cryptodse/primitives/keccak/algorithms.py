@@ -2,6 +2,7 @@
 
 import importlib
 from dataclasses import dataclass
+from typing import Literal
 
 from Crypto.Hash import SHAKE128, SHAKE256
 
@@ -37,6 +38,11 @@ class Shake(Hash):
 @dataclass(frozen=True)
 class Permutation(Function):
     """Keccak-f[1600] alone, in place."""
+
+    @property
+    def work(self) -> Literal["bits"]:
+        """Papers give a permutation's throughput in bits of its state."""
+        return "bits"
 
     def compute(self, *operands: bytes) -> bytes:
         return permute(*operands)

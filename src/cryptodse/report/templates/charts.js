@@ -106,7 +106,7 @@ function tradeOff(group, points, view) {
 }
 
 function throughputBySize(group, points, view) {
-  const metric = "throughput_mbps";
+  const { metric } = group.throughput;
   const sizeOf = (point) => data.groups[point.group].bytes;
   const family = view.anySize.filter((p) => data.groups[p.group].anySize === group.anySize && p.metrics[metric] > 0 && sizeOf(p) > 0);
   const sizes = new Map(family.map((p) => [sizeOf(p), data.groups[p.group].size]));
@@ -123,7 +123,7 @@ function throughputBySize(group, points, view) {
     return {
       name: wrapped(design.label, 34), mode: "lines+markers", x: own.map(sizeOf), y: own.map((p) => p.metrics[metric]),
       customdata: own.map((p) => p.id), hoverinfo: "text",
-      hovertext: own.map((p) => `${wrapped(p.label, 60)}<br>${plain(data.groups[p.group].size)}: ${p.texts[metric]} Mb/s`),
+      hovertext: own.map((p) => `${wrapped(p.label, 60)}<br>${plain(data.groups[p.group].size)}: ${p.texts[metric]} ${data.metrics[metric].unit}`),
       line: { color, width: 1.6, dash: DASHES[variant % DASHES.length] }, marker: { color, symbol: own.map((p) => symbol + (isGuess(p) ? "-open" : "")), size: 7 },
     };
   });
@@ -174,10 +174,10 @@ function bars({ name, title, subtitle, unit, points, series, label = (p) => p.la
 const ranked = (points, metric) => points.filter((p) => has(p, metric)).sort((a, b) => b.metrics[metric] - a.metrics[metric]);
 
 function throughputPerArea(group, points) {
-  const { per_added: added, per_system: system } = group.area;
+  const { perArea: [added, system], perAreaUnit } = group.throughput;
   const flagged = (point) => hasMark(point, "area caveat");
   return group.unit && bars({
-    name: "per-area", title: "Throughput per area", unit: `Throughput per area (kb/s per ${group.unit})`,
+    name: "per-area", title: "Throughput per area", unit: `Throughput per area (${perAreaUnit} per ${group.unit})`,
     subtitle: group.title + (points.some(flagged) ? "; ^ uses BRAM or DSP, or holds other algorithms" : ""),
     points: ranked(points, system), label: (p) => p.label + (flagged(p) ? " ^" : ""),
     series: [[added, "by added area", "#56B4E9"], [system, "by system area, with the CPU", "#0b3d66"]],
@@ -231,9 +231,10 @@ function engineUse(group, points) {
 }
 
 function throughputAlone(group, points) {
-  return !group.unit && bars({
-    name: "throughput", title: "Throughput", subtitle: group.title, unit: "Throughput (Mb/s)",
-    points: ranked(points, "throughput_mbps"), series: [["throughput_mbps", "at the assumed clock", "#0072B2"]],
+  const { metric } = group.throughput;
+  return !group.unit && metric in data.metrics && bars({
+    name: "throughput", title: "Throughput", subtitle: group.title, unit: heading(metric, group),
+    points: ranked(points, metric), series: [[metric, "at the assumed clock", "#0072B2"]],
   });
 }
 

@@ -63,7 +63,7 @@ function drawChoice(group) {
   byId("choice").classList.toggle("missed", !choice?.meets);
   if (!choice) return byId("choice").replaceChildren(element("h2", {}, `Every design for ${group.title} failed.`));
   const point = pointsById.get(choice.id);
-  const figures = [...new Set(["cycles", "speedup", "throughput_mbps", ...(group.unit ? [group.area.added, "logic_depth"] : []), "fmax_mhz", "code_bytes"])];
+  const figures = [...new Set(["cycles", "speedup", group.throughput.metric, ...(group.unit ? [group.area.added, "logic_depth"] : []), "fmax_mhz", "code_bytes"])];
   const reasons = [...choice.reasons, ...(state.filters.size ? ["The filters do not affect this choice."] : [])];
   return byId("choice").replaceChildren(
     element("div", {},
