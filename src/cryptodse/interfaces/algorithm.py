@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Generic, Literal, TypeVar
 
 from cryptodse.errors import UsageError
-from cryptodse.interfaces.calls import Call, CallSequence, Exercise
+from cryptodse.interfaces.calls import Call, CallSequence, Exercise, OutputCheck
 from cryptodse.interfaces.kind import Kind
 from cryptodse.interfaces.params import Parameter, Params
 from cryptodse.interfaces.request import Request
@@ -119,9 +119,21 @@ class Algorithm(ABC, Generic[RequestType]):
     def reference(self, request: RequestType) -> bytes:
         """The right output, from code that shares nothing with the hardware or the firmware."""
 
+    def output_check(self, request: RequestType) -> OutputCheck | None:
+        """For a request with many right outputs, such as a randomised signature's.
+
+        With `None`, the output must equal the reference's.
+        """
+        return None
+
     @abstractmethod
     def call_sequence(self, request: RequestType) -> CallSequence:
         """The C calls that are timed."""
+
+    def exercise(self, name: str, request: RequestType) -> Exercise:
+        """Those calls, with what they must give."""
+        sequence, expected = self.call_sequence(request), self.reference(request)
+        return Exercise(name, sequence, expected, check=self.output_check(request))
 
     @abstractmethod
     def exercises(self, rng: random.Random, params: Params) -> list[Exercise]:

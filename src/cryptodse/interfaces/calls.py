@@ -1,5 +1,6 @@
 """C calls for the simulated CPU to make, as plain data."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from cryptodse.interfaces.described import Described
@@ -85,11 +86,15 @@ class CallSequence:
         return frozenset(arg.name for arg in named) | {call.function for call in self.calls}
 
 
+OutputCheck = Callable[[bytes], str | None]  # what is wrong with an output, if anything
+
+
 @dataclass(frozen=True)
 class Exercise:
     """A sequence that tests the C API, with its right output.
 
     One that `interleaves` has several messages under way at once, which a driver may refuse.
+    With a `check`, `expected` is only one of the right outputs.
     """
 
     name: str
@@ -97,3 +102,4 @@ class Exercise:
     expected: bytes
     compared_bytes: int | None = None
     interleaves: bool = False
+    check: OutputCheck | None = None

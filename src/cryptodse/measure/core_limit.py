@@ -17,7 +17,7 @@ from cryptodse.soc.verilog import GenerateCore
 from cryptodse.stages.stage import Artifact, Facts, Stage
 from cryptodse.toolchain.tools import Toolchain
 from cryptodse.verify.direct import FixedSequence, run_on_core
-from cryptodse.verify.mismatch import mismatch
+from cryptodse.verify.mismatch import wrong_output
 
 _SIZES = (BYTES, OUTPUT_BYTES)
 _PERIODS = 4
@@ -48,7 +48,7 @@ class CoreLimit(Stage):
         answers = run_on_core(unit, sequences, folder, unit.facts["latency"])
         for request, answer in zip(requests, answers, strict=True):
             output = model.answer(request, answer.output)
-            if problem := mismatch(output, self.algorithm.reference(request), request.data):
+            if problem := wrong_output(self.algorithm, request, output):
                 raise StageError(f"on the core alone, {problem}")
         _, short, *long = (answer.cycles for answer in answers)
         grown = zip(sizes.items(), long, strict=True)

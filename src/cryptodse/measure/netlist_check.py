@@ -23,7 +23,7 @@ from cryptodse.synth.netlist import ExpandNetlist
 from cryptodse.synth.yosys import SynthesiseSubsystem, Technology
 from cryptodse.toolchain.tools import Toolchain
 from cryptodse.user.primitive import user_core_name
-from cryptodse.verify.mismatch import mismatch
+from cryptodse.verify.mismatch import wrong_result
 from cryptodse.verify.workloads import possible_workloads
 
 _MOST_BYTES = 256
@@ -69,15 +69,13 @@ class CheckNetlist(Stage):
         for algorithm, workload in self._workloads():
             request = algorithm.request(workload, rng)
             name = f"{algorithm.name} of {workload[BYTES]} bytes"
-            exercises.append(
-                Exercise(name, algorithm.call_sequence(request), algorithm.reference(request))
-            )
+            exercises.append(algorithm.exercise(name, request))
 
         on_rtl = run_jobs(rtl, firmware, [Job(each.sequence) for each in exercises], folder)
         right = [
             (exercise, done.cycles)
             for exercise, done in zip(exercises, on_rtl, strict=True)
-            if isinstance(done, Completed) and done.output == exercise.expected
+            if isinstance(done, Completed) and not wrong_result(exercise, done.output)
         ]
         if not right:
             raise StageError(
@@ -126,6 +124,6 @@ def _small_workloads(engine: Engine, algorithm: Algorithm, size: int) -> list[Pa
 def _problem(exercise: Exercise, done: Completed | StageError, cycles: int = 0) -> str | None:
     if isinstance(done, StageError):
         return str(done)
-    if done.output == exercise.expected and done.cycles != cycles:
-        return f"it takes {done.cycles:,} cycles, not {cycles:,}"
-    return mismatch(done.output, exercise.expected)
+    if problem := wrong_result(exercise, done.output):
+        return problem
+    return None if done.cycles == cycles else f"it takes {done.cycles:,} cycles, not {cycles:,}"

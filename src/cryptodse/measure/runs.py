@@ -27,7 +27,7 @@ from cryptodse.measure.cycle_metrics import (
 from cryptodse.measure.operating_system import COPY, OperatingSystem
 from cryptodse.sim.system import Completed, Job, run_jobs
 from cryptodse.stages.stage import Artifact, Facts
-from cryptodse.verify.mismatch import mismatch
+from cryptodse.verify.mismatch import wrong_output
 
 # A program's own code counts with the driver and the software.
 _PART_OF = {
@@ -100,9 +100,7 @@ def time_runs(
     for run, job, fixed, done in zip(runs, jobs, assumed, outcomes, strict=True):
         if isinstance(done, StageError):
             found.append(done)
-        elif problem := mismatch(
-            done.output, run.algorithm.reference(run.request), run.request.data
-        ):
+        elif problem := wrong_output(run.algorithm, run.request, done.output):
             found.append(StageError(problem))
         else:
             found.append(TimedRun(done.output, _figures(job, done, fixed, firmware.facts)))

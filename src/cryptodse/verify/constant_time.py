@@ -83,8 +83,7 @@ def _system_cycles(
     for case, workload in _workloads(subject).items():
         for label, content in _contents(subject.rng(CHECK)).items():
             request = algorithm.request(workload, content)
-            sequence, expected = algorithm.call_sequence(request), algorithm.reference(request)
-            exercises[case, label] = Exercise(f"{case}, {label}", sequence, expected)
+            exercises[case, label] = algorithm.exercise(f"{case}, {label}", request)
     outcomes = run_exercises(
         cache,
         subject.system(),

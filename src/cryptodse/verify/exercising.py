@@ -11,7 +11,7 @@ from cryptodse.interfaces.calls import CallSequence, Exercise
 from cryptodse.sim.system import BENCH, BuildSystem, Completed, Job, run_jobs
 from cryptodse.stages.cache import Cache
 from cryptodse.stages.scheduler import obtain
-from cryptodse.verify.mismatch import mismatch
+from cryptodse.verify.mismatch import wrong_result
 
 # The settings of a job, for `run_exercises` to fill with each sequence.
 CALM = Job(CallSequence(()))
@@ -45,7 +45,7 @@ def run_exercises(
             outcomes[index] = refusal(outcome.cause, f"{exercise.name}: {outcome}")
         elif isinstance(outcome, StageError):
             outcomes[index] = StageError(f"{exercise.name}: {outcome}")
-        elif problem := mismatch(outcome.output[: exercise.compared_bytes], exercise.expected):
+        elif problem := wrong_result(exercise, outcome.output):
             outcomes[index] = StageError(f"{exercise.name}: {problem}")
     return outcomes
 

@@ -2,7 +2,10 @@
 
 from collections.abc import Iterator
 
+from cryptodse.interfaces.algorithm import Algorithm
+from cryptodse.interfaces.calls import Exercise
 from cryptodse.interfaces.design import Design
+from cryptodse.interfaces.request import Request
 from cryptodse.sim.memory_image import POISON
 from cryptodse.user.block_cipher import OwnBlockCipher
 from cryptodse.user.driven import OwnRegisterCore
@@ -11,6 +14,19 @@ _DIFFERS, _CAUSE = "the output differs from the reference", "Likely cause"
 _WORD, _BLOCK = 4, 16
 _ORDER = "check a block cipher's `byte_order`, or how the driver packs bytes into words"
 _LATENCY = "check a register core's `read_latency`, and the addresses that its driver reads"
+
+
+def wrong_output(algorithm: Algorithm, request: Request, output: bytes) -> str | None:
+    """`None` if it is a right answer to the request."""
+    if check := algorithm.output_check(request):
+        return check(output)
+    return mismatch(output, algorithm.reference(request), request.data)
+
+
+def wrong_result(exercise: Exercise, output: bytes) -> str | None:
+    if exercise.check:
+        return exercise.check(output)
+    return mismatch(output[: exercise.compared_bytes], exercise.expected)
 
 
 def mismatch(actual: bytes, expected: bytes, given: bytes = b"") -> str | None:

@@ -10,7 +10,6 @@ from pathlib import Path
 
 from cryptodse.errors import StageError
 from cryptodse.gateware.gearbox import latency_of
-from cryptodse.interfaces.calls import Exercise
 from cryptodse.interfaces.workload import BYTES
 from cryptodse.sim.cocotb_run import ALL_ONES, ALL_ZEROS
 from cryptodse.stages.cache import Cache
@@ -52,9 +51,7 @@ def _on_system(cache: Cache, subject: Subject, folder: Path, state: int) -> str 
     algorithm, size = subject.algorithm, subject.algorithm.sample_sizes[-1]
     workload = subject.workload.updated({BYTES: size})
     request = algorithm.request(workload, subject.rng(CHECK))
-    exercise = Exercise(
-        f"{size} bytes", algorithm.call_sequence(request), algorithm.reference(request)
-    )
+    exercise = algorithm.exercise(f"{size} bytes", request)
     (outcome,) = run_exercises(
         cache,
         subject.system(),
