@@ -13,6 +13,7 @@ from cryptodse.firmware.clang import DEBUG_FLAGS, FLAGS, TARGET_FLAGS, WARNING_F
 from cryptodse.firmware.image import read_image
 from cryptodse.firmware.sources import guest_sources, host_sources, isa_of
 from cryptodse.firmware.user_c import compile_driver, compile_program
+from cryptodse.gateware.gearbox import latency_of
 from cryptodse.interfaces import memory_map
 from cryptodse.interfaces.design import GUEST_ISA, Design, Sources
 from cryptodse.interfaces.memory_map import Regions
@@ -93,7 +94,7 @@ class Compile(Stage):
             elf = _link(tools, folder / "guest.elf", served, regions, flags)
             theirs = read_image(elf, regions, (), owners, {})
             facts |= {size: facts[size] + theirs[size] for size in ("code_bytes", "static_bytes")}
-        return facts
+        return facts | {"core_latency": max(map(latency_of, design.engines), default=0)}
 
     def _explained(self, folder: Path) -> str | None:
         """The linker gives the places of a symbol on lines of their own."""

@@ -57,6 +57,14 @@ class Algorithm(ABC, Generic[RequestType]):
         return "bits"
 
     @property
+    def call_cycles(self) -> int:
+        """About the cycles of one call in plain software, where its buffers' sizes do not tell.
+
+        It sets how long a run may take before it counts as hung, and the time that a sweep expects.
+        """
+        return 0
+
+    @property
     def size_parameter(self) -> Parameter[int]:
         """`workload.bytes`, with a default if the algorithm has only one size."""
         return BYTES

@@ -21,6 +21,7 @@ from cryptodse.toolchain.tools import Toolchain
 from cryptodse.user.primitive import user_core_name
 
 _TYPICAL_CYCLES_PER_SECOND = 200_000
+_TYPICAL_SPEEDUP = 20
 _LONGEST_ANSWER = 64  # times the shortest run that extrapolation makes
 
 
@@ -46,6 +47,7 @@ class MeasureAlgorithm(Stage):
     def expected_seconds(self) -> float:
         per_byte = (2 if self.design.has_core else 120) * (1 + self.conditions.wait_states / 3)
         cycles = (self.algorithm.payload_bits(self.workload) // 8 + 100) * per_byte
+        cycles += self.algorithm.call_cycles / (_TYPICAL_SPEEDUP if self.design.has_core else 1)
         if self._growth:
             cycles = (
                 min(cycles, self.limits.extrapolate_above or cycles) + _TYPICAL_CYCLES_PER_SECOND

@@ -7,7 +7,7 @@ half a core, and report a plausible area for what is left.
 
 import random
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from cryptodse.errors import StageError
@@ -71,7 +71,9 @@ class CheckNetlist(Stage):
             name = f"{algorithm.name} of {workload[BYTES]} bytes"
             exercises.append(algorithm.exercise(name, request))
 
-        on_rtl = run_jobs(rtl, firmware, [Job(each.sequence) for each in exercises], folder)
+        slowest = max(algorithm.call_cycles for algorithm, _ in self._workloads())
+        jobs = [Job(each.sequence, call_cycles=slowest) for each in exercises]
+        on_rtl = run_jobs(rtl, firmware, jobs, folder)
         right = [
             (exercise, done.cycles)
             for exercise, done in zip(exercises, on_rtl, strict=True)
@@ -84,7 +86,7 @@ class CheckNetlist(Stage):
             )
 
         budget = 2 * max(cycles for _, cycles in right) + _START_UP_CYCLES
-        jobs = [replace(Job(each.sequence), cycle_budget=budget) for each, _ in right]
+        jobs = [Job(each.sequence, cycle_budget=budget) for each, _ in right]
         for (exercise, cycles), done in zip(
             right, run_jobs(netlist, firmware, jobs, folder), strict=True
         ):

@@ -92,6 +92,7 @@ def time_runs(
                 conditions.wait_states,
                 cycle_budget=conditions.cycle_budget,
                 bus_load=conditions.bus_load,
+                call_cycles=run.algorithm.call_cycles,
             )
         )
         assumed.append(conditions.os.assumed_cycles(run.request, asked))

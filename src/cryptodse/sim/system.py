@@ -3,7 +3,7 @@
 import json
 import shutil
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from cryptodse.cpus.choice import DEFAULT_CPU, host_of
@@ -116,12 +116,16 @@ class Job:
     bus_load: float = 0  # the percentage of the data port that another master takes
     traced: tuple[str, ...] = ()  # up to four of the API's functions, whose calls become events
     power_up: int = ALL_ZEROS  # the chip's state, if this is its simulator's first job
+    call_cycles: int = 0  # see `Algorithm.call_cycles`
+    core_latency: int = 0  # the longest of the design's cores, which `run_jobs` fills in
 
     @property
     def cycles_allowed(self) -> int:
-        """By default, several times what the slowest software needs."""
+        """By default, several times what the slowest software needs, or a core at its slowest."""
         touched = sum(buffer.size for buffer in self.sequence.buffers)
-        generous = 100_000 + 100_000 * len(self.sequence.calls) + 2_000 * touched
+        per_call = 100_000 + 4 * self.call_cycles + 8 * self.core_latency
+        per_byte = max(2_000, self.core_latency // 4)
+        generous = 100_000 + per_call * len(self.sequence.calls) + per_byte * touched
         return self.cycle_budget or round(
             generous * (1 + self.wait_states) / (1 - self.bus_load / 100)
         )
@@ -205,6 +209,7 @@ def run_jobs(
     bench: str = BENCH,
 ) -> list[Completed | StageError]:
     """Run all the jobs in one simulator process."""
+    jobs = [replace(job, core_latency=firmware.facts["core_latency"]) for job in jobs]
     folders = JobFolders(firmware, jobs, folder)
     seconds = seconds or 120 + sum(j.cycles_allowed for j in jobs) // _SLOWEST_CYCLES_PER_SECOND
     run_cocotb(model, bench, folder, seconds=seconds, waves=waves, power_up=jobs[0].power_up)

@@ -16,7 +16,7 @@ from cryptodse.stages.cache import Cache
 from cryptodse.stages.stage import Stage
 from cryptodse.toolchain.process import LOG_NAME
 from cryptodse.verify import code_coverage, constant_time, power_up
-from cryptodse.verify.exercising import CALM, run_exercises
+from cryptodse.verify.exercising import run_exercises
 from cryptodse.verify.left_out import LeftOut
 from cryptodse.verify.mismatch import with_advice
 from cryptodse.verify.subject import Finding, Subject
@@ -122,9 +122,7 @@ def _system(cache: Cache, subject: Subject, folder: Path, watched: bool = False)
     params = subject.engine.params
     exercises = subject.algorithm.exercises(rng, params)
     conditions = replace(
-        CALM,
-        power_up=subject.power_up(name),
-        wait_states=subject.wait_states,
+        subject.conditions(name),
         stall_seed=1 + rng.getrandbits(31),
         interrupt_seed=1 + rng.getrandbits(31),
     )

@@ -11,7 +11,7 @@ from cryptodse.interfaces.calls import Exercise
 from cryptodse.interfaces.params import Params
 from cryptodse.stages.cache import Cache
 from cryptodse.verify.direct import FixedSequence, run_on_core
-from cryptodse.verify.exercising import CALM, run_exercises
+from cryptodse.verify.exercising import run_exercises
 from cryptodse.verify.left_out import LeftOut
 from cryptodse.verify.subject import Finding, Subject
 from cryptodse.verify.workloads import possible_workloads
@@ -89,7 +89,7 @@ def _system_cycles(
         subject.system(),
         [*exercises.values()],
         folder,
-        conditions=replace(CALM, wait_states=subject.wait_states, power_up=subject.power_up(CHECK)),
+        conditions=subject.conditions(CHECK),
         waves=subject.waves,
     )
     cycles: dict[str, dict[str, int]] = {}

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Generator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
@@ -19,7 +19,7 @@ from cryptodse.vectors.cases import Case, MonteCarlo, Skipped, Vector
 from cryptodse.vectors.files import read_cases
 from cryptodse.verify.checks import Check
 from cryptodse.verify.direct import CommandSequence, run_on_core
-from cryptodse.verify.exercising import CALM, run_exercises
+from cryptodse.verify.exercising import run_exercises
 from cryptodse.verify.left_out import LeftOut
 from cryptodse.verify.mismatch import mismatch
 from cryptodse.verify.subject import Finding, Subject
@@ -138,9 +138,7 @@ def _on_core(
 def _on_system(
     vectors: list[Vector], cache: Cache, subject: Subject, folder: Path, left_out: LeftOut
 ) -> list[str]:
-    conditions = replace(
-        CALM, wait_states=subject.wait_states, power_up=subject.power_up("vectors")
-    )
+    conditions = subject.conditions(CHECK)
     problems = []
     for start in range(0, len(vectors), _JOBS_PER_PROCESS):
         batch = vectors[start : start + _JOBS_PER_PROCESS]

@@ -13,7 +13,7 @@ from cryptodse.gateware.gearbox import latency_of
 from cryptodse.interfaces.workload import BYTES
 from cryptodse.sim.cocotb_run import ALL_ONES, ALL_ZEROS
 from cryptodse.stages.cache import Cache
-from cryptodse.verify.exercising import CALM, run_exercises
+from cryptodse.verify.exercising import run_exercises
 from cryptodse.verify.subject import Finding, Subject
 from cryptodse.verify.unit_plan import UnitPlan, run_unit
 
@@ -57,7 +57,7 @@ def _on_system(cache: Cache, subject: Subject, folder: Path, state: int) -> str 
         subject.system(),
         [exercise],
         folder,
-        conditions=replace(CALM, wait_states=subject.wait_states, power_up=state),
+        conditions=replace(subject.conditions(CHECK), power_up=state),
         waves=subject.waves,
     )
     return str(outcome) if isinstance(outcome, StageError) else None

@@ -7,9 +7,10 @@ from pathlib import Path
 from cryptodse.files import UserFile
 from cryptodse.gateware.gearbox import latency_of
 from cryptodse.interfaces.algorithm import Algorithm
+from cryptodse.interfaces.calls import CallSequence
 from cryptodse.interfaces.design import Design, Engine
 from cryptodse.interfaces.params import Params
-from cryptodse.sim.system import BuildSystem
+from cryptodse.sim.system import BuildSystem, Job
 from cryptodse.sim.unit import BuildUnit
 from cryptodse.soc.verilog import GenerateCore, GenerateEngines
 from cryptodse.synth.netlist import ExpandNetlist
@@ -55,6 +56,15 @@ class Subject:
     def power_up(self, purpose: str) -> int:
         """The seed of a random state for that check to start from."""
         return self.rng(f"power-up for {purpose}").randrange(1, 1 << 31)
+
+    def conditions(self, purpose: str) -> Job:
+        """Those of that check's jobs on the whole chip, which each bring their own sequence."""
+        return Job(
+            CallSequence(()),
+            self.wait_states,
+            power_up=self.power_up(purpose),
+            call_cycles=self.algorithm.call_cycles,
+        )
 
     def unit(self, *, coverage: bool = False) -> BuildUnit:
         design = Design((self.engine,)).hardware
