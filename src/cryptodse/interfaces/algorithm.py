@@ -105,6 +105,16 @@ class Algorithm(ABC, Generic[RequestType]):
     def request(self, workload: Params, rng: random.Random) -> RequestType:
         """Random inputs of the workload's sizes."""
 
+    def request_with_secrets(
+        self, workload: Params, public: random.Random, secret: random.Random
+    ) -> RequestType:
+        """The same, for the constant-time check. By default every input is a secret.
+
+        Draw secrets with `secret.randbytes`, which may give all zeros or all ones, and make them
+        legal. Draw all else from `public`, which gives the same for each of the requests compared.
+        """
+        return self.request(workload, secret)
+
     @abstractmethod
     def request_from(
         self, data: bytes, options: Mapping[str, Any], settings: Params

@@ -2,7 +2,8 @@
 
 import random
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 from cryptodse.interfaces.algorithm import Algorithm
@@ -13,20 +14,21 @@ Shape = tuple[str, str]  # an operation's name and a class of lengths
 
 @dataclass(frozen=True)
 class PublicInput:
-    """The `bits` of an operation's input that are no secret. `None` stands for all.
+    """The `bits` of some operations' input that are no secret. `None` stands for all.
 
-    So are all bits if the core's register `position` is not 0 as the operation begins. The core
+    So are all bits if the core's register `position` is not 0 as an operation begins. The core
     would then take other beats for those, and no driver does that.
     """
 
-    operation: Operation
+    operations: tuple[Operation, ...]
     bits: range | None
     position: str | None = None
 
     def __str__(self) -> str:
         part = f"bits {self.bits[0]} to {self.bits[-1]} of " if self.bits else ""
         misplaced = ", or all of it if that comes in mid-block" if self.position else ""
-        return f"{part}the input of {self.operation.name}{misplaced}"
+        names = " and ".join(each.name for each in self.operations)
+        return f"{part}the input of {names}{misplaced}"
 
 
 class CoreModel(ABC):
@@ -80,6 +82,10 @@ class CoreModel(ABC):
     def jobs_after_reset(self, rng: random.Random) -> list[list[Command]]:
         """Jobs that show, when they are the first after a reset, that it has erased any secret."""
         return []
+
+    def with_secrets(self, job: Sequence[Command], secret: random.Random) -> list[Command]:
+        """The job with other secrets, drawn as `Algorithm.request_with_secrets` draws them."""
+        return [replace(command, data=secret.randbytes(len(command.data))) for command in job]
 
     def input_sizes(self) -> dict[Operation, tuple[int, ...]]:
         """The operations whose input may have only certain lengths, such as a key's."""

@@ -2,7 +2,6 @@
 
 import random
 from collections.abc import Mapping
-from dataclasses import replace
 from pathlib import Path
 
 from cryptodse.errors import StageError
@@ -51,13 +50,11 @@ def check_constant_time(cache: Cache, subject: Subject, folder: Path) -> list[Fi
 
 
 def _core_cycles(cache: Cache, subject: Subject, folder: Path) -> Mapping[str, dict[str, int]]:
-    """One job of every shape, with each content in place of all its data."""
+    """One job of every shape, with each content in place of its secrets."""
     rng, engine = subject.rng(CHECK), subject.engine
     model = engine.primitive.model(engine.params)
     sequences = {
-        (", ".join(shape), label): FixedSequence(
-            [replace(command, data=content.randbytes(len(command.data))) for command in job]
-        )
+        (", ".join(shape), label): FixedSequence(model.with_secrets(job, content))
         for shape in model.shapes
         for job in [model.job(shape, rng)]
         for label, content in _contents(rng).items()
@@ -82,7 +79,7 @@ def _system_cycles(
     exercises: dict[tuple[str, str], Exercise] = {}
     for case, workload in _workloads(subject).items():
         for label, content in _contents(subject.rng(CHECK)).items():
-            request = algorithm.request(workload, content)
+            request = algorithm.request_with_secrets(workload, subject.rng(case), content)
             exercises[case, label] = algorithm.exercise(f"{case}, {label}", request)
     outcomes = run_exercises(
         cache,

@@ -24,10 +24,11 @@ MOST_OPERANDS = len(_DESCRIPTOR_FIELDS)
 
 @dataclass(frozen=True)
 class Operand:
-    """One input of a function."""
+    """One input of a function. Its value must not show in the time, unless it `is_public`."""
 
     name: str
     size: int
+    is_public: bool = False
 
 
 @dataclass(frozen=True)
@@ -77,10 +78,19 @@ class Function(Algorithm[Request], VectorReader):
             raise InputError(BYTES, rule)
 
     def request(self, workload: Params, rng: random.Random) -> Request:
-        return Request(b"".join(self.draw_operands(rng)))
+        return self.request_with_secrets(workload, rng, rng)
 
-    def draw_operands(self, rng: random.Random) -> list[bytes]:
-        return [rng.randbytes(each.size) for each in self.operands]
+    def request_with_secrets(
+        self, workload: Params, public: random.Random, secret: random.Random
+    ) -> Request:
+        drawn = [
+            (public if each.is_public else secret).randbytes(each.size) for each in self.operands
+        ]
+        return Request(b"".join(self.make_legal(*drawn)))
+
+    def make_legal(self, *operands: bytes) -> Sequence[bytes]:
+        """Operands within the function's domain, made of any bytes."""
+        return operands
 
     def request_from(self, data: bytes, options: Mapping[str, Any], settings: Params) -> Request:
         return Request(data)

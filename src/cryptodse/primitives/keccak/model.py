@@ -54,7 +54,7 @@ class KeccakModel(HashModel):
         if not self._ops.starts:
             return None
         position_bits = (STATE_BYTES // self._ops.word_bytes - 1).bit_length()
-        return PublicInput(ops.RESTORE, range(_SPONGE_BITS + position_bits + 1))
+        return PublicInput((ops.RESTORE,), range(_SPONGE_BITS + position_bits + 1))
 
     def unfinishable(self) -> Command:
         return Command(ops.ABSORB, b"odd")

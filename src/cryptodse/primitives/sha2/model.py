@@ -53,7 +53,7 @@ class Sha2Model(HashModel):
     def public_input(self) -> PublicInput:
         """A saved state's variant, which lies above the count in its last word's first byte."""
         first = 8 * (self._contents.saved_bytes - 4) + ops.COUNT_BITS % 8
-        return PublicInput(ops.RESTORE, range(first, first + ops.VARIANT_BITS), "index")
+        return PublicInput((ops.RESTORE,), range(first, first + ops.VARIANT_BITS), "index")
 
     def job(self, shape: Shape, rng: random.Random) -> list[Command]:
         name, length = shape

@@ -59,13 +59,14 @@ class CoreRules(Specification):
             return Const(0, width)
         bits = self.public.bits
         last_beat = bits[-1] // width if bits else 0
+        is_public = operation.matches(*(each.code for each in self.public.operations))
         running, beat = Signal(), Signal(range(last_beat + 2))
         with m.If(cmd.valid & cmd.ready):
-            m.d.sync += [running.eq(operation == self.public.operation.code), beat.eq(0)]
+            m.d.sync += [running.eq(is_public), beat.eq(0)]
         with m.Elif(i.valid & i.ready & (beat <= last_beat)):
             m.d.sync += beat.eq(beat + 1)
         if bits is None:
-            starts = cmd.valid & cmd.ready & (operation == self.public.operation.code)
+            starts = cmd.valid & cmd.ready & is_public
             return (running | starts).replicate(width)
         misplaced = Signal()
         if name := self.public.position:
@@ -85,5 +86,5 @@ def core_rules(engine: Engine) -> CoreRules:
     if not isinstance(primitive, OwnPrimitive):
         return CoreRules(public=public)
     if public:  # the format of its saved state is its own
-        public = PublicInput(public.operation, None)
+        public = PublicInput(public.operations, None)
     return CoreRules(primitive.operations(engine.params), public)
