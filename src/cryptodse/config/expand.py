@@ -175,6 +175,8 @@ class Expander:
             users["an algorithm on a coupling that has a core"] = None
         if key in (SEEDS.key, OPTIMISATION.key):
             users["workload.program"] = None
+        if key == SEEDS.key:
+            users["an algorithm whose time varies"] = None
         if key == BUILD.key:
             users["a config with baseline.program"] = None
         for primitive, algorithm in self._registry.algorithms.values():

@@ -65,6 +65,11 @@ class Algorithm(ABC, Generic[RequestType]):
         return 0
 
     @property
+    def time_varies(self) -> bool:
+        """Whether its cycles depend on its inputs' values. Several seeds then give a median."""
+        return False
+
+    @property
     def size_parameter(self) -> Parameter[int]:
         """`workload.bytes`, with a default if the algorithm has only one size."""
         return BYTES

@@ -1,5 +1,7 @@
 """The keys that describe a workload. Each algorithm says which of them it has."""
 
+from dataclasses import replace
+
 from cryptodse.interfaces.params import Parameter
 
 MAX_PAYLOAD = 16 << 20
@@ -39,16 +41,16 @@ MESSAGES = Parameter(
     minimum=1,
     maximum=MAX_MESSAGES,
 )
-
-# Those of a whole program.
 SEEDS = Parameter(
     key="workload.seeds",
-    help="how many runs of a program, each with another seed",
+    help="how many runs, each with another seed, of a program or an algorithm whose time varies",
     kind="integer",
     default=1,
     minimum=1,
     maximum=1000,
 )
+ALGORITHM_SEEDS = replace(SEEDS, default=5)
+
 OWN_BUILD = "own"
 BUILD = Parameter(
     key="build",

@@ -11,7 +11,9 @@ from cryptodse.firmware.compile import Compile
 from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.interfaces.design import Design
 from cryptodse.interfaces.params import Params
+from cryptodse.interfaces.workload import SEEDS
 from cryptodse.measure.backend import Figures, as_facts
+from cryptodse.measure.cycle_metrics import CYCLES, MAX_CYCLES, MIN_CYCLES, RAM_BYTES
 from cryptodse.measure.extrapolation import Growth, extrapolate, growth_of
 from cryptodse.measure.limits import Limits
 from cryptodse.measure.runs import Run, RunConditions, all_timed, time_runs
@@ -39,7 +41,7 @@ class MeasureAlgorithm(Stage):
 
     @cached_property
     def _growth(self) -> Growth | None:
-        if self.limits.extrapolate_above is None:
+        if self.limits.extrapolate_above is None or self.algorithm.time_varies:
             return None
         return growth_of(self.algorithm, self.workload, self.conditions.os.chunk_bytes)
 
@@ -52,11 +54,12 @@ class MeasureAlgorithm(Stage):
             cycles = (
                 min(cycles, self.limits.extrapolate_above or cycles) + _TYPICAL_CYCLES_PER_SECOND
             )
-        return 0.02 + cycles / _TYPICAL_CYCLES_PER_SECOND
+        return 0.02 + self.workload[SEEDS] * cycles / _TYPICAL_CYCLES_PER_SECOND
 
     @property
     def shares_a_process(self) -> bool:
-        return self.expected_seconds < 1 and not self.limits.seconds
+        is_one_short_run = self.expected_seconds < 1 and not self.algorithm.time_varies
+        return is_one_short_run and not self.limits.seconds
 
     def needs(self) -> Sequence[Stage]:
         symbols = self.conditions.os.symbols(self.algorithm, self.workload)
@@ -75,11 +78,16 @@ class MeasureAlgorithm(Stage):
             return None
 
     def run(self, tools: Toolchain, inputs: Sequence[Artifact], folder: Path) -> Facts:
-        def simulate(workloads: Sequence[Params]) -> list[Figures]:
-            runs = [*map(self._run_of, workloads)]
+        def timed(runs: Sequence[Run]) -> list[Figures]:
             found = time_runs(inputs, runs, folder, seconds=self.limits.seconds)
             return [each.figures for each in all_timed(found)]
 
+        def simulate(workloads: Sequence[Params]) -> list[Figures]:
+            return timed([*map(self._run_of, workloads)])
+
+        if self.algorithm.time_varies:
+            seeds = range(self.workload[SEEDS])
+            return as_facts(_median_of(timed([self._run_of(self.workload, n) for n in seeds])))
         budget = self.limits.extrapolate_above or 0
         shortcut = self._growth and extrapolate(self._growth, budget, simulate)
         return shortcut or as_facts(simulate([self.workload])[0])
@@ -95,9 +103,19 @@ class MeasureAlgorithm(Stage):
         found = time_runs(inputs, [s._run_of(s.workload) for s in stages], folder, seconds=None)
         return [None if isinstance(each, StageError) else as_facts(each.figures) for each in found]
 
-    def _run_of(self, workload: Params) -> Run:
-        request = self.algorithm.request(workload, random.Random(0))
+    def _run_of(self, workload: Params, seed: int = 0) -> Run:
+        request = self.algorithm.request(workload, random.Random(seed))
         return Run(self.algorithm, request, self.conditions)
 
     def __str__(self) -> str:
         return f"simulate {self.design}"
+
+
+def _median_of(runs: Sequence[Figures]) -> Figures:
+    """The figures of the median run, with the range of the cycles and the peak of the RAM."""
+    ordered = sorted(runs, key=lambda each: each[CYCLES])
+    return ordered[(len(ordered) - 1) // 2] | {
+        MIN_CYCLES: ordered[0][CYCLES],
+        MAX_CYCLES: ordered[-1][CYCLES],
+        RAM_BYTES: max(each[RAM_BYTES] for each in runs),
+    }

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from cryptodse.interfaces.metrics import Metric, Source
+from cryptodse.interfaces.workload import ALGORITHM
 
 SIMULATION = Source("", lambda params: True, depends_on_target=False)
 
@@ -42,9 +43,21 @@ SHARES = {each.name.replace("_cycles", "_percent"): each.name for each in (*PART
 CODE_BYTES = _bytes("code_bytes", "Code")
 RAM_BYTES = _bytes("ram_bytes", "RAM")
 
+
+def _end_of_range(name: str, title: str) -> Metric:
+    """Over the seeds. A program's report gives the ranges in its profile."""
+    return replace(
+        _cycles(name, title),
+        shown="always",
+        shown_if=lambda params, value: ALGORITHM.key in params,
+        short_heading=title.replace(" ", "\n"),
+    )
+
+
+MIN_CYCLES = _end_of_range("min_cycles", "Fewest cycles")
+MAX_CYCLES = _end_of_range("max_cycles", "Most cycles")
+
 # Those of a whole program.
-MIN_CYCLES = _cycles("min_cycles", "Fewest cycles")
-MAX_CYCLES = _cycles("max_cycles", "Most cycles")
 PRIMITIVE_CYCLES = _cycles("primitive_cycles", "Cycles in the primitives")
 CONTEXT_SWITCHES = Metric(
     name="context_switches",

@@ -18,7 +18,7 @@ from cryptodse.interfaces.system import (
     OS_COPY,
     WAIT_STATES,
 )
-from cryptodse.interfaces.workload import BUILD, OWN_BUILD, SEEDS
+from cryptodse.interfaces.workload import ALGORITHM_SEEDS, BUILD, OWN_BUILD, SEEDS
 from cryptodse.user.primitive import user_core_name
 from cryptodse.user.program import Program
 
@@ -95,6 +95,8 @@ class Layout:
         if isinstance(self.workload, Algorithm):
             has_core = any(slot.coupling.has_core and slot.uses for slot in self.slots)
             first = (self.workload.size_parameter, *self.workload.parameters)
+            if self.workload.time_varies:
+                first += (ALGORITHM_SEEDS,)
             last = OPERATING_SYSTEM if has_core else ()
         else:
             first, last = (SEEDS,), (OPTIMISATION,)

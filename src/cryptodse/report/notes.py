@@ -185,6 +185,8 @@ def conditions_note(points: Sequence[PointResult]) -> str:
     ):
         if call or chunk:
             notes.append(f"OS: an assumed {call} cycles a call and {chunk} a chunk.")
+    if (seeds := shared("workload.seeds")) not in (None, "1"):
+        notes.append(f"Cycles are the median of {seeds} seeds.")
     clock = shared("system.clock_mhz")
     for rate in (THROUGHPUT_MBPS, OPERATIONS_PER_SECOND):
         if any(point.figure(rate.name) is not None for point in points):
