@@ -31,7 +31,7 @@ _NAME = r"[a-z][a-z0-9]*([-_][a-z0-9]+)*"
 _PORT = rf"!?{IDENTIFIER}"
 _USUAL_PORTS = {"clock": "clk", "reset": "rst"}
 _ORDINARY_NUMBER = r"(?i)0x[0-9a-f]{1,16}|[-+]?\d[\d_,]{0,30}(\.\d+)?(e[-+]?\d+)?"
-_LATENCIES = range(1, 1 << 20)
+_LATENCIES = range(1, 10**9 + 1)
 
 
 def read_cores(section: Section, known: Registry) -> tuple[list[OwnPrimitive], Section]:

@@ -31,4 +31,11 @@ ENGINE_INLINE void port_reset(void) { __asm__ volatile(INSN_RESET "x0, x0, x0");
 
 ENGINE_INLINE void port_turn(void) {} /* instructions reach the core in order */
 
-#include "push_pop.h"
+#ifdef POLL_LIMIT
+ENGINE_INLINE uint32_t port_poll(void)
+{
+    uint32_t flags;
+    __asm__ volatile(INSN_POLL "%0, x0, x0" : "=r"(flags));
+    return flags;
+}
+#endif

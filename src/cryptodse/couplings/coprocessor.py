@@ -2,14 +2,19 @@
 
 from amaranth import Module, Mux, Signal, Value
 
-from cryptodse.couplings.host_port import HostPort
-from cryptodse.couplings.streaming import FOLDER, StreamingCoupling
+from cryptodse.couplings.posted_port import (
+    POLL_MEANING,
+    PostedPort,
+    is_polled,
+    port_for,
+    push_pop_transport,
+)
+from cryptodse.couplings.streaming import StreamingCoupling
 from cryptodse.interfaces.attachment import CUSTOM_0, Attachment, Instruction
-from cryptodse.interfaces.c_source import defines, header
+from cryptodse.interfaces.c_source import defines
 from cryptodse.interfaces.core import Core
 from cryptodse.interfaces.described import Described
 from cryptodse.interfaces.design import Engine, Sources
-from cryptodse.resources import read_files
 
 
 class Action(Described):
@@ -21,6 +26,7 @@ class Action(Described):
     RESET = 3, "reset the core, and clear the error"
     POP = 4, "pop into rd"
     STATUS = 5, "the error bit into rd"
+    POLL = 6, f"into rd, {POLL_MEANING}"
 
 
 def encode(action: Action, slot: int) -> Instruction:
@@ -30,17 +36,22 @@ def encode(action: Action, slot: int) -> Instruction:
         funct3=action,
         funct7=slot,
         sources={Action.COMMAND: 2, Action.PUSH: 1, Action.PUSH_PAIR: 2}.get(action, 0),
-        writes=action in (Action.POP, Action.STATUS),
+        writes=action in (Action.POP, Action.STATUS, Action.POLL),
         effect=action.meaning,
     )
+
+
+def instructions_with(slot: int, *, polled: bool) -> list[Instruction]:
+    return [encode(action, slot) for action in Action if polled or action != Action.POLL]
 
 
 class CoprocessorAttachment(Attachment):
     """Moves one word a cycle. An instruction that the core is not ready for waits."""
 
     def __init__(self, core: Core, slot: int) -> None:
-        super().__init__(instructions=[encode(action, slot) for action in Action], core=core)
-        self._port = HostPort(core)
+        self._port = port_for(core)
+        polled = isinstance(self._port, PostedPort)
+        super().__init__(instructions=instructions_with(slot, polled=polled), core=core)
         self.stalls.append(self._port.stall)
 
     def elaborate(self, platform: object) -> Module:
@@ -51,6 +62,10 @@ class CoprocessorAttachment(Attachment):
         def does(action: Action) -> Value:
             return execute.valid & (execute.instr[12:15] == int(action))
 
+        status = does(Action.STATUS) & port.error
+        if isinstance(port, PostedPort):
+            m.d.comb += port.reads_error.eq(does(Action.STATUS))
+            status = Mux(does(Action.POLL), port.poll, status)
         second_word = Signal()
         with m.If(does(Action.PUSH_PAIR) & ~port.stall):
             m.d.sync += second_word.eq(~second_word)
@@ -62,7 +77,7 @@ class CoprocessorAttachment(Attachment):
             port.word.eq(Mux(second_word, execute.rs2, execute.rs1)),
             port.out_bytes.eq(execute.rs2),
             execute.ready.eq(~port.stall & (second_word | ~does(Action.PUSH_PAIR))),
-            execute.result.eq(Mux(port.has_popped, port.popped, does(Action.STATUS) & port.error)),
+            execute.result.eq(Mux(port.has_popped, port.popped, status)),
         ]
         return m
 
@@ -76,10 +91,8 @@ class Coprocessor(StreamingCoupling):
         return CoprocessorAttachment(core, slot)
 
     def instructions(self, engine: Engine, slot: int) -> list[Instruction]:
-        return [encode(action, slot) for action in Action]
+        return instructions_with(slot, polled=is_polled(engine))
 
     def transport(self, engine: Engine, slot: int) -> Sources:
-        encodings = {action.name: encode(action, slot).assembly for action in Action}
-        strings = {name: f'"{text}, "' for name, text in encodings.items()}
-        transport = header(defines(strings, "INSN_"), '#include "coprocessor.h"\n')
-        return {"transport.h": transport, **read_files(FOLDER, "coprocessor.h", "push_pop.h")}
+        strings = {each.name: f'"{each.assembly}, "' for each in self.instructions(engine, slot)}
+        return push_pop_transport(engine, defines(strings, "INSN_"), "coprocessor.h")

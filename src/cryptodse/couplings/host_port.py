@@ -7,14 +7,22 @@ from amaranth.lib.wiring import In, Out
 from cryptodse.couplings.watchdog import Watchdog
 from cryptodse.interfaces.core import LENGTH_BITS, Core
 
+MEMBERS = {
+    "command": In(1),
+    "push": In(1),
+    "pop": In(1),
+    "reset": In(1),
+    "word": In(32),
+    "out_bytes": In(LENGTH_BITS),
+    "stall": Out(1),
+    "has_popped": Out(1),
+    "popped": Out(32),
+    "error": Out(1),
+}
 
-class HostPort(wiring.Component):
-    """Holds one of `command`, `push` or `pop` while `stall` is high.
 
-    One that can never complete is given up and sets `error`, which stays until `reset` resets
-    the core, though not its RAMs. `popped` may be shown to the CPU only with `has_popped`: at
-    other times it can hold a core's secrets.
-    """
+class PortSignals:
+    """The `MEMBERS`, for type checkers."""
 
     command: Signal
     push: Signal
@@ -27,22 +35,19 @@ class HostPort(wiring.Component):
     popped: Signal
     error: Signal
 
+
+class HostPort(wiring.Component, PortSignals):
+    """A core's three streams as accesses that wait for it.
+
+    The CPU holds one of `command`, `push` or `pop` while `stall` is high. One that can never
+    complete is given up and sets `error`, which stays until `reset` resets the core, though not its
+    RAMs. `popped` may be shown to the CPU only with `has_popped`: at other times it can hold a
+    core's secrets.
+    """
+
     def __init__(self, core: Core) -> None:
         self._core = core
-        super().__init__(
-            {
-                "command": In(1),
-                "push": In(1),
-                "pop": In(1),
-                "reset": In(1),
-                "word": In(32),
-                "out_bytes": In(LENGTH_BITS),
-                "stall": Out(1),
-                "has_popped": Out(1),
-                "popped": Out(32),
-                "error": Out(1),
-            }
-        )
+        super().__init__(MEMBERS)
 
     def elaborate(self, platform: object) -> Module:
         m = Module()

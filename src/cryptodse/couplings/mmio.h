@@ -22,4 +22,6 @@ ENGINE_INLINE void port_reset(void) { REG_STATUS = 0; }
 /* A bus keeps writes in order, and reads, but may let one kind pass the other. */
 ENGINE_INLINE void port_turn(void) { CDSE_FENCE(); }
 
-#include "push_pop.h"
+#ifdef POLL_LIMIT
+ENGINE_INLINE uint32_t port_poll(void) { return REG_POLL; }
+#endif

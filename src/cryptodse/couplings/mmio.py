@@ -2,12 +2,18 @@
 
 from amaranth import Module, Mux
 
-from cryptodse.couplings.host_port import HostPort
+from cryptodse.couplings.posted_port import (
+    POLL_MEANING,
+    Poll,
+    PostedPort,
+    is_polled,
+    port_for,
+    push_pop_transport,
+)
 from cryptodse.couplings.registers import RegisterDecoder, register_defines
-from cryptodse.couplings.streaming import FOLDER, StreamingCoupling
+from cryptodse.couplings.streaming import StreamingCoupling
 from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.interfaces.attachment import Attachment
-from cryptodse.interfaces.c_source import header
 from cryptodse.interfaces.core import Core
 from cryptodse.interfaces.design import BUS, Engine, Primitive, Sources
 from cryptodse.interfaces.params import Parameter
@@ -18,10 +24,10 @@ from cryptodse.interfaces.registers import (
     Field,
     Registers,
 )
-from cryptodse.resources import read_files
 
 _DATA_FIELDS = (Field("value", 32, Access.QUEUE),)
 _STATUS_FIELDS = (Field("error", 1, Access.CLEARED_BY_WRITE),)
+_POLL_FIELDS = tuple(Field(name.lower(), 1, Access.READ_ONLY) for name in Poll.__members__)
 
 
 class Register(Registers):
@@ -29,21 +35,26 @@ class Register(Registers):
     OUT_BYTES = 0x4, OUT_BYTES_FIELDS, "the next command's bytes out"
     COMMAND = 0x8, COMMAND_FIELDS, "writing the command word issues it"
     STATUS = 0xC, _STATUS_FIELDS, "bit 0 is the error; a write clears it and resets the core"
+    POLL = 0x10, _POLL_FIELDS, POLL_MEANING
+
+
+def registers_with(*, polled: bool) -> list[Register]:
+    return [each for each in Register if polled or each != Register.POLL]
 
 
 class MmioAttachment(Attachment):
-    """An access that the core is not ready for waits for its grant, so nobody polls."""
+    """An access that the core is not ready for waits for its grant. Only a slow core is polled."""
 
     def __init__(self, core: Core) -> None:
         super().__init__(registers=True, core=core)
-        self._port = HostPort(core)
+        self._port = port_for(core)
         self.stalls.append(self._port.stall)
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
         m.submodules.port = port = self._port
         bus = self.registers
-        access = RegisterDecoder(m, bus, Register)
+        access = RegisterDecoder(m, bus, registers_with(polled=isinstance(port, PostedPort)))
         m.d.comb += [
             port.command.eq(access.writes(Register.COMMAND)),
             port.push.eq(access.writes(Register.DATA)),
@@ -55,6 +66,9 @@ class MmioAttachment(Attachment):
         with m.If(access.writes(Register.OUT_BYTES)):
             m.d.sync += port.out_bytes.eq(bus.wdata)
         status = access.reads(Register.STATUS) & port.error
+        if isinstance(port, PostedPort):
+            m.d.comb += port.reads_error.eq(access.reads(Register.STATUS))
+            status = Mux(access.reads(Register.POLL), port.poll, status)
         m.d.sync += bus.rdata.eq(Mux(port.has_popped, port.popped, status))
         return m
 
@@ -62,7 +76,7 @@ class MmioAttachment(Attachment):
 class Mmio(StreamingCoupling):
     name = "mmio"
     summary = "core behind bus registers; the CPU loads and stores the data"
-    registers = Register
+    has_registers = True
 
     def parameters(self, primitive: Primitive, algorithm: Algorithm) -> tuple[Parameter, ...]:
         return (*super().parameters(primitive, algorithm), BUS)
@@ -70,6 +84,8 @@ class Mmio(StreamingCoupling):
     def attach(self, core: Core, slot: int) -> Attachment:
         return MmioAttachment(core)
 
+    def registers(self, engine: Engine) -> list[Register]:
+        return registers_with(polled=is_polled(engine))
+
     def transport(self, engine: Engine, slot: int) -> Sources:
-        transport = header(register_defines(Register, slot), '#include "mmio.h"\n')
-        return {"transport.h": transport, **read_files(FOLDER, "mmio.h", "push_pop.h")}
+        return push_pop_transport(engine, register_defines(self.registers(engine), slot), "mmio.h")

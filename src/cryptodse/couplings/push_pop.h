@@ -1,6 +1,6 @@
-/* engine_run for couplings in which the CPU moves every word. The includer defines
- * port_command, port_push, port_push_pair, port_pop, port_error and port_reset, and port_turn,
- * which comes between writes to the port and reads from it. */
+/* engine_run for couplings in which the CPU moves every word. The port's header comes first. It
+ * defines port_command, port_push, port_push_pair, port_pop, port_error and port_reset, and
+ * port_turn, which comes between writes to the port and reads from it. */
 #pragma once
 #include "words.h"
 

@@ -1,5 +1,6 @@
 """Decode a block of word registers from the declaration that also gives C its offsets."""
 
+from collections.abc import Iterable
 from enum import IntEnum
 
 from amaranth import Module, Signal, Value
@@ -19,7 +20,7 @@ class RegisterDecoder:
     An access that is not to a whole, declared register does nothing and gets a bus error.
     """
 
-    def __init__(self, m: Module, bus: obi.Port, layout: type[IntEnum]) -> None:
+    def __init__(self, m: Module, bus: obi.Port, layout: Iterable[IntEnum]) -> None:
         self._bus = bus
         self._offset = bus.addr[: REGISTERS_BYTES.bit_length() - 1]
         self._legal = Signal(name="legal_access")
@@ -34,7 +35,7 @@ class RegisterDecoder:
         return self._legal & ~self._bus.we & (self._offset == int(register))
 
 
-def register_defines(layout: type[IntEnum], slot: int) -> str:
+def register_defines(layout: Iterable[IntEnum], slot: int) -> str:
     block = (
         f"((volatile uint32_t *)(CDSE_REGISTERS_BASE + {registers_of(slot) - REGISTERS_BASE:#x}u))"
     )

@@ -116,8 +116,8 @@ class Coupling(ABC):
     offloads_instructions: ClassVar[bool] = False
     has_guest: ClassVar[bool] = False  # a CPU of its own
     has_master: ClassVar[bool] = False
-    has_foreign_registers: ClassVar[bool] = False
-    registers: ClassVar[type[Registers] | None] = None
+    has_registers: ClassVar[bool] = False
+    has_foreign_registers: ClassVar[bool] = False  # those of a user's core
     firmware_keys: ClassVar[tuple[str, ...]] = ()  # its parameters that shape no hardware
 
     @abstractmethod
@@ -130,6 +130,9 @@ class Coupling(ABC):
 
     @abstractmethod
     def firmware(self, engine: "Engine", slot: int, isa: str) -> Sources: ...
+
+    def registers(self, engine: "Engine") -> Sequence[Registers]:
+        return ()
 
     def instructions(self, engine: "Engine", slot: int) -> Sequence[Instruction]:
         return ()
@@ -209,7 +212,7 @@ class Design:
         return {
             slot: window_of(slot, foreign=coupling.has_foreign_registers)
             for slot, coupling in couplings
-            if coupling.registers or coupling.has_foreign_registers
+            if coupling.has_registers or coupling.has_foreign_registers
         }
 
     @property

@@ -27,11 +27,14 @@ class Dma(StreamingCoupling):
     name = "dma"
     summary = "core with a bus-master engine that moves the data"
     has_master = True
-    registers = Register
+    has_registers = True
     firmware_keys = (COMPLETION.key,)
 
     def parameters(self, primitive: Primitive, algorithm: Algorithm) -> tuple[Parameter, ...]:
         return (*super().parameters(primitive, algorithm), BUS, BUS_BITS, COMPLETION)
+
+    def registers(self, engine: Engine) -> list[Register]:
+        return [*Register]
 
     def attach(self, core: Core, slot: int) -> Attachment:
         return DmaAttachment(core)

@@ -17,7 +17,7 @@ class Mailbox(Coupling):
     has_core = True
     has_guest = True
     has_master = True
-    registers = Register
+    has_registers = True
 
     def parameters(self, primitive: Primitive, algorithm: Algorithm) -> tuple[Parameter, ...]:
         return (*primitive.core_parameters(algorithm), BUS, BUS_BITS)
@@ -28,6 +28,9 @@ class Mailbox(Coupling):
 
     def hardware(self, engine: Engine, slot: int) -> Attachment:
         return MailboxAttachment(core_of(engine))
+
+    def registers(self, engine: Engine) -> list[Register]:
+        return [*Register]
 
     def firmware(self, engine: Engine, slot: int, isa: str) -> Sources:
         return host_sources(engine, slot)

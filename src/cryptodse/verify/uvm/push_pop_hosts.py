@@ -1,11 +1,12 @@
 """The hosts of the couplings in which the CPU moves every word."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from typing import Any, ClassVar
 
-from cryptodse.couplings.coprocessor import Action, encode
-from cryptodse.couplings.mmio import Register
+from cryptodse.couplings.coprocessor import Action, encode, instructions_with
+from cryptodse.couplings.mmio import Register, registers_with
+from cryptodse.couplings.posted_port import LONGEST_STALL, Poll
 from cryptodse.couplings.watchdog import timeout_cycles
 from cryptodse.interfaces.attachment import Instruction
 from cryptodse.interfaces.core import LENGTH_BITS, Command
@@ -16,6 +17,8 @@ from cryptodse.verify.uvm.context import SMOOTH, Context
 from cryptodse.verify.uvm.host import Host, joined
 from cryptodse.verify.uvm.obi_agent import Access
 from cryptodse.verify.uvm.xif_agent import Offer, XifAgent
+
+_PROMPT_CYCLES = 12  # for an access, and the writes queued before it
 
 
 class PushPopHost(Host):
@@ -36,12 +39,21 @@ class PushPopHost(Host):
     @abstractmethod
     async def status(self) -> int: ...
 
+    @abstractmethod
+    async def poll(self) -> int: ...
+
+    @property
+    def is_polled(self) -> bool:
+        return self.context.latency > LONGEST_STALL
+
     def out_bytes_word(self, command: Command) -> int:
         return (
             command.encode() >> 32 | self.context.rng.getrandbits(32 - LENGTH_BITS) << LENGTH_BITS
         )
 
     async def execute(self, command: Command) -> bytes:
+        if self.is_polled and self.context.rng.random() < 0.7:
+            return await self._execute_by_polling(command)
         self.issue(command)
         pushes: list[int] = []
         pops = []
@@ -55,6 +67,32 @@ class PushPopHost(Host):
         self.push(pushes)
         self.context.expect("the status", await self.status(), 0)
         return joined([await pop.result() for pop in pops], command)
+
+    async def _execute_by_polling(self, command: Command) -> bytes:
+        """As the driver of a slow core does. No access may then be kept waiting."""
+        words = []
+        self.issue(command)
+        await self._poll_until(Poll.POSTED, 0)
+        for word in self.transfers(command):
+            if word is None:
+                await self._poll_until(Poll.OUTPUT, Poll.OUTPUT)
+                words.append(await self._promptly(self.pop().result()))
+            else:
+                self.push([word])
+                await self._poll_until(Poll.POSTED, 0)
+        return joined(words, command)
+
+    async def _poll_until(self, flag: Poll, wanted: int) -> None:
+        while (flags := await self._promptly(self.poll())) & (flag | Poll.ERROR) != wanted:
+            self.context.expect("the error in a poll", flags & Poll.ERROR, 0)
+
+    async def _promptly(self, access: Awaitable[int]) -> int:
+        began = self.context.cycle
+        answer = await access
+        waited = self.context.cycle - began
+        if self.context.pattern == SMOOTH and waited > _PROMPT_CYCLES:
+            self.context.fail(f"a driver that polls was kept waiting for {waited} cycles")
+        return answer
 
     def faults(self, model: CoreModel) -> list[Callable[[Command], Any]]:
         return [self._pop_of_nothing, self._push_of_too_much, self._command_while_busy]
@@ -91,6 +129,8 @@ class MmioHost(BusHost, PushPopHost):
     round_trip = 2
 
     def waits_for_core(self, addr: int) -> bool:
+        if self.is_polled:
+            return addr - BASE in (Register.DATA, Register.COMMAND, Register.STATUS)
         return addr - BASE in (Register.DATA, Register.COMMAND)
 
     def issue(self, command: Command) -> None:
@@ -109,13 +149,20 @@ class MmioHost(BusHost, PushPopHost):
         self.register(Register.STATUS, self.context.rng.getrandbits(32))
 
     async def status(self) -> int:
-        access = self.register(Register.STATUS)
+        return await self._read(Register.STATUS)
+
+    async def poll(self) -> int:
+        return await self._read(Register.POLL)
+
+    async def _read(self, register: Register) -> int:
+        access = self.register(register)
         await self.settle()
         return access.rdata
 
     def faults(self, model: CoreModel) -> list[Callable[[Command], Any]]:
-        readable = [Register.DATA, Register.STATUS]
-        return [*super().faults(model), lambda _: self.illegal_accesses([*Register], [*readable])]
+        declared = [*map(int, registers_with(polled=self.is_polled))]
+        readable = [*map(int, (Register.DATA, Register.STATUS, Register.POLL))]
+        return [*super().faults(model), lambda _: self.illegal_accesses(declared, readable)]
 
 
 class CoprocessorHost(PushPopHost):
@@ -123,7 +170,7 @@ class CoprocessorHost(PushPopHost):
 
     def __init__(self, name: str, parent: Any, context: Context) -> None:
         super().__init__(name, parent, context)
-        self._cpu = XifAgent("xif", self, context, [encode(action, 0) for action in Action])
+        self._cpu = XifAgent("xif", self, context, instructions_with(0, polled=self.is_polled))
         self.agents = [self._cpu]
 
     def _do(self, action: Action, *operands: int) -> Offer:
@@ -148,6 +195,9 @@ class CoprocessorHost(PushPopHost):
 
     async def status(self) -> int:
         return await self._do(Action.STATUS).result()
+
+    async def poll(self) -> int:
+        return await self._do(Action.POLL).result()
 
 
 class InstructionHost(Host):
