@@ -10,7 +10,7 @@ from cocotb.clock import Clock
 from pyuvm import ConfigDB, uvm_root, uvm_test
 
 from cryptodse.verify.unit_plan import PLAN, REPORTS, UnitPlan, UnitReport
-from cryptodse.verify.uvm.context import PERIOD_NS
+from cryptodse.verify.uvm.bench_clock import PERIOD_NS
 from cryptodse.verify.uvm.env import Environment
 from cryptodse.verify.uvm.sequences import SEQUENCES
 

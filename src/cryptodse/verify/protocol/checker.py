@@ -22,6 +22,7 @@ class Checker(ABC):
     """Reports each broken rule. `patience` is the longest that a party may take to offer."""
 
     rules: ClassVar[dict[str, str]]
+    handshakes: ClassVar[tuple[str, ...]]  # the signals that decide whether anything moves
 
     def __init__(self, report: Callable[[Violation], None], patience: int) -> None:
         self._report = report
@@ -32,6 +33,16 @@ class Checker(ABC):
     def reset(self) -> None:
         self._starved = 0
         self._was_ready = False
+
+    @staticmethod
+    @abstractmethod
+    def is_moving(now: Sample) -> bool:
+        """Whether the next edge transfers anything."""
+
+    def skip(self, cycles: int) -> None:
+        """So many cycles have passed in which no handshake signal changed."""
+        if self._starved and not self._was_ready:
+            self._starved += cycles
 
     @abstractmethod
     def step(self, now: Sample, *, owed: bool = False) -> None:

@@ -14,6 +14,11 @@ class ObiChecker(Checker):
         "OBI R-9": "the low address bits do not exceed the lowest enabled lane",
         "OBI R-26": "req does not wait for gnt",
     }
+    handshakes = ("req", "gnt", "rvalid")
+
+    @staticmethod
+    def is_moving(now: Sample) -> bool:
+        return bool((now.req and now.gnt) or now.rvalid)
 
     def reset(self) -> None:
         super().reset()

@@ -13,6 +13,11 @@ class StreamChecker(Checker):
         "stream.independent": "valid does not wait for ready",
         "stream.drained": "no beat is left on offer at the end",
     }
+    handshakes = ("valid", "ready")
+
+    @staticmethod
+    def is_moving(now: Sample) -> bool:
+        return bool(now.valid and now.ready)
 
     def reset(self) -> None:
         super().reset()

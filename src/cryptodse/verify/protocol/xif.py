@@ -43,6 +43,15 @@ class XifChecker(Checker):
         "XIF S3": "a result's we equals the writeback given at issue",
         "XIF P2": "a result is at least a cycle behind its operands",
     }
+    handshakes = ("issue_valid", "issue_ready", "commit_valid", "result_valid", "result_ready")
+
+    @staticmethod
+    def is_moving(now: Sample) -> bool:
+        return bool(
+            (now.issue_valid and now.issue_ready)
+            or now.commit_valid
+            or (now.result_valid and now.result_ready)
+        )
 
     def reset(self) -> None:
         super().reset()

@@ -3,10 +3,9 @@
 import random
 from typing import Any
 
-from cocotb.simtime import get_sim_time
-from cocotb.triggers import Event, RisingEdge
+from cocotb.triggers import Event
 
-PERIOD_NS = 10
+from cryptodse.verify.uvm.bench_clock import BenchClock, current_cycle
 
 SMOOTH, GAPS, BACK_PRESSURE, BOTH, RELUCTANT = STALL_PATTERNS = (
     "smooth",
@@ -20,10 +19,13 @@ SMOOTH, GAPS, BACK_PRESSURE, BOTH, RELUCTANT = STALL_PATTERNS = (
 class Context:
     """`patience` is how long a healthy design can stay silent, a coupling's time-out included."""
 
-    def __init__(self, dut: Any, latency: int, beat_bytes: int = 4) -> None:
+    def __init__(
+        self, dut: Any, latency: int, beat_bytes: int = 4, clock: BenchClock | None = None
+    ) -> None:
         self.beat_bytes = beat_bytes
         self.dut = dut
-        self.edge = RisingEdge(dut.clk)
+        self.clock = clock or BenchClock(dut)
+        self.edge = self.clock.edge
         self.latency = latency
         self.patience = 2 * latency + 16
         self.pattern = SMOOTH
@@ -34,7 +36,7 @@ class Context:
 
     @property
     def cycle(self) -> int:
-        return int(get_sim_time("ns")) // PERIOD_NS
+        return current_cycle()
 
     def fail(self, problem: object) -> None:
         """Keep the first problem only: later ones mostly follow from it."""

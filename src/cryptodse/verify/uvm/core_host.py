@@ -6,7 +6,8 @@ from typing import Any
 from cocotb.triggers import Timer, select
 
 from cryptodse.interfaces.core import Command
-from cryptodse.verify.uvm.context import PERIOD_NS, Context
+from cryptodse.verify.uvm.bench_clock import PERIOD_NS
+from cryptodse.verify.uvm.context import Context
 from cryptodse.verify.uvm.host import Host, joined
 from cryptodse.verify.uvm.stream_agent import StreamAgent
 

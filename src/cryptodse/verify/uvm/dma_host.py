@@ -4,8 +4,6 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from cocotb.triggers import ClockCycles
-
 from cryptodse.couplings.dma.engine import Register
 from cryptodse.couplings.dma.mover import Status
 from cryptodse.interfaces.core import Command
@@ -42,10 +40,11 @@ class DmaHost(MoverHost):
         if context.rng.random() < 0.5:
             while not self._irq:
                 await context.edge
-            await ClockCycles(context.dut.clk, context.rng.randrange(1, 4))
+            await context.clock.cycles(context.rng.randrange(1, 4))
             context.expect("irq", self._irq, _IRQ)
+        began = context.cycle
         while (status := await self._status()) & Status.BUSY:
-            pass
+            await context.clock.back_off(began)
         self._check_ending(status, expected)
         await self.settle()
         context.expect("irq after the status was read", self._irq, 0)

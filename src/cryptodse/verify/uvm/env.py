@@ -4,13 +4,14 @@ import random
 from collections.abc import Awaitable, Callable, Sequence
 from typing import Any
 
-from cocotb.triggers import ClockCycles, Timer, select
+from cocotb.triggers import Timer, select
 from pyuvm import uvm_driver, uvm_env, uvm_sequence_item, uvm_sequencer
 
 from cryptodse.errors import UsageError
 from cryptodse.interfaces.core import Command
 from cryptodse.verify.unit_plan import UnitPlan
-from cryptodse.verify.uvm.context import PERIOD_NS, Context
+from cryptodse.verify.uvm.bench_clock import PERIOD_NS, BenchClock, SkippingClock
+from cryptodse.verify.uvm.context import Context
 from cryptodse.verify.uvm.core_host import CoreHost
 from cryptodse.verify.uvm.dma_host import DmaHost
 from cryptodse.verify.uvm.host import Host
@@ -20,6 +21,7 @@ from cryptodse.verify.uvm.push_pop_hosts import CoprocessorHost, MmioHost, Tight
 from cryptodse.verify.uvm.rocc_host import RoccHost
 from cryptodse.verify.uvm.scoreboard import Coverage, Predictor, Scoreboard
 
+_SLOW_LATENCY = 500
 _HOSTS: dict[str, type[Host]] = {
     "mmio": MmioHost,
     "coprocessor": CoprocessorHost,
@@ -96,7 +98,9 @@ class Environment(uvm_env):
     def __init__(self, name: str, parent: Any, dut: Any, plan: UnitPlan, label: str) -> None:
         super().__init__(name, parent)
         self.plan = plan
-        self.context = Context(dut, plan.latency, plan.engine.bus_bits // 8)
+        is_slow = plan.latency > _SLOW_LATENCY
+        clock = SkippingClock(dut, longest=plan.latency // 2) if is_slow else BenchClock(dut)
+        self.context = Context(dut, plan.latency, plan.engine.bus_bits // 8, clock)
         self._label = label
 
     def build_phase(self) -> None:
@@ -136,12 +140,12 @@ class Environment(uvm_env):
         self.host.reset()
         self.predictor.reset()
         self.scoreboard.comparator.pending.clear()
-        await ClockCycles(context.dut.clk, cycles)
+        await context.clock.cycles(cycles)
         context.dut.rst.value = 0
         await context.edge
 
     async def drain(self) -> None:
         """Let the design idle, to see that it does, then close the protocol checkers."""
-        await ClockCycles(self.context.dut.clk, self.context.patience)
+        await self.context.clock.cycles(self.context.patience)
         for agent in self.host.agents:
             agent.monitor.checker.finish()

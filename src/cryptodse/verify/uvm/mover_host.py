@@ -6,8 +6,6 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
-from cocotb.triggers import ClockCycles
-
 from cryptodse.couplings.dma.channels import IN_FLIGHT
 from cryptodse.couplings.dma.mover import Status
 from cryptodse.interfaces.core import LENGTH_BITS, Command
@@ -150,7 +148,7 @@ class MoverHost(BusHost):
             self._freeze_memories(True)
             while transfer.made[transfer.failing].answered_at is None:
                 await self.context.edge
-            await ClockCycles(self.context.dut.clk, 2)
+            await self.context.clock.cycles(2)
             self._freeze_memories(False)
         await self._finish(Status.BUS_ERROR)
         # Each channel may finish the request that it had begun, since OBI forbids taking it back.
@@ -177,7 +175,7 @@ class MoverHost(BusHost):
             if context.cycle > began + _FILLING_CYCLES:
                 return context.expect("the transfers in flight", in_flight, due)
             await context.edge
-        await ClockCycles(context.dut.clk, context.patience)
+        await context.clock.cycles(context.patience)
         transfer.withheld = False
         for access in transfer.made:
             access.withheld = False

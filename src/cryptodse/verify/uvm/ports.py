@@ -45,6 +45,9 @@ class PortMonitor(BusMonitor):
         dut = context.dut
         scope = dut if scope is None else scope
         super().__init__(scope, name, dut.clk, reset=dut.rst, callback=lambda _: None, **_NAMING)
+        self._clock = context.clock
+        handshakes = (getattr(self.bus, each) for each in checker.handshakes)
+        self._clock.watch(handshakes, lambda: checker.is_moving(Sample(self.bus)))
 
     async def _monitor_recv(self) -> None:  # pyright: ignore[reportIncompatibleMethodOverride]
         was_in_reset = False
@@ -53,6 +56,7 @@ class PortMonitor(BusMonitor):
             now = Sample(self.bus)
             in_reset = self.in_reset
             if not in_reset:
+                self.checker.skip(self._clock.skipped)
                 self.checker.step(now, owed=self.is_owed())
                 self._recv(now)
             elif was_in_reset:

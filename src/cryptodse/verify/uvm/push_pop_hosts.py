@@ -83,8 +83,10 @@ class PushPopHost(Host):
         return joined(words, command)
 
     async def _poll_until(self, flag: Poll, wanted: int) -> None:
+        began = self.context.cycle
         while (flags := await self._promptly(self.poll())) & (flag | Poll.ERROR) != wanted:
             self.context.expect("the error in a poll", flags & Poll.ERROR, 0)
+            await self.context.clock.back_off(began)
 
     async def _promptly(self, access: Awaitable[int]) -> int:
         began = self.context.cycle

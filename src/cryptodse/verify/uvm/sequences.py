@@ -129,13 +129,21 @@ class Faults(JobSequence):
         yield self.any_job(rng)
         for pattern in STALL_PATTERNS:
             for fault in self.env.host.faults(self.model):
-                while len((commands := self.any_commands(rng))[0].data) < 8:
-                    pass
-                yield (whole := Job(commands[:1], pattern, rng.getrandbits(32), fault=fault))
+                yield (
+                    whole := Job(
+                        [self._command_with_input()], pattern, rng.getrandbits(32), fault=fault
+                    )
+                )
                 if rng.random() < 0.3:
                     moment = 1 + rng.randrange(1 + whole.cycles)
                     yield Job(whole.commands, pattern, whole.seed, reset_after=moment, fault=fault)
                 yield self.any_job(rng)
+
+    def _command_with_input(self) -> Command:
+        """The first of a job: with two words or more, if the core has such."""
+        firsts = (self.any_commands(self.rng)[0] for _ in range(200))
+        usual = next((each for each in firsts if len(each.data) >= 8), None)
+        return usual or self.any_commands(self.rng)[0]
 
 
 class Shrinking(JobSequence):

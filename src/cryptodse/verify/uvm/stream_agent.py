@@ -36,6 +36,7 @@ class _Source(_StreamDriver):
         self.drive(valid=1, payload=transaction)
         waited = 0
         while await self.survives_edge():
+            waited += self.context.clock.skipped
             if self.pins.ready.value:
                 self.queued, self.waited = self.queued - 1, waited
                 self.drive(valid=0)
@@ -56,6 +57,8 @@ class _Sink(_StreamDriver):
             self.drive(ready=ready)
             if not await self.survives_edge():
                 return
+            if not valid:
+                waited += self.context.clock.skipped
             valid = bool(self.pins.valid.value)
             if valid and ready:
                 self.queued, self.waited = self.queued - 1, waited
