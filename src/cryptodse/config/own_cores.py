@@ -11,7 +11,6 @@ from cryptodse.errors import UsageError, suggest
 from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.interfaces.attachment import CUSTOM_2, Instruction
 from cryptodse.interfaces.c_source import c_name
-from cryptodse.interfaces.design import Primitive
 from cryptodse.interfaces.params import Parameter
 from cryptodse.kinds.hashing.algorithm import Hash
 from cryptodse.primitives.aes.algorithms import modes_of
@@ -20,6 +19,8 @@ from cryptodse.registry import BUILT_IN, Registry
 from cryptodse.user import driven
 from cryptodse.user.algorithms import OwnHash
 from cryptodse.user.block_cipher import OwnBlockCipher, cipher_roles
+from cryptodse.user.commands.command_set import CommandSet
+from cryptodse.user.commands.hashes import HashCommands
 from cryptodse.user.primitive import OwnPrimitive
 from cryptodse.user.python_code import BytesFunction, PythonCode
 from cryptodse.user.rtl import READ_SECONDS, Port, Role, Rtl, Tie
@@ -158,16 +159,23 @@ def _parameter(name: str, given: ConfigEntry) -> Parameter:
 def _stream(own: _Definition) -> OwnStream:
     family, held = own.algorithms()
     width = own.fields.choice("width", 32, 64, 128)
-    like: Primitive | None = None
+    commands, like = None, None
     if own.fields.choice("commands", "one-shot", BUILT_IN) == BUILT_IN:
         if (like := own.known.families.get(family)) is None:
             raise UsageError(f"{own.fields.place}: {own.name}: no built-in core has its algorithm")
-    elif not all(isinstance(each, Hash) for each in held):
-        raise UsageError(
-            f"{own.fields.place}: {own.name} is no hash, so it needs `commands: {BUILT_IN}`"
-        )
+    else:
+        commands = _commands_for(held, own)
     latency = own.latency("the most cycles for which it works without moving a beat")
-    return OwnStream(*own.common(stream_roles(width), family, held), latency, width, like)
+    return OwnStream(*own.common(stream_roles(width), family, held), latency, width, commands, like)
+
+
+def _commands_for(held: Sequence[Algorithm], own: _Definition) -> CommandSet:
+    hashes = tuple(each for each in held if isinstance(each, Hash))
+    if len(hashes) == len(held):
+        return HashCommands(hashes)
+    raise UsageError(
+        f"{own.fields.place}: {own.name} is no hash, so it needs `commands: {BUILT_IN}`"
+    )
 
 
 def _block_cipher(own: _Definition) -> OwnBlockCipher:

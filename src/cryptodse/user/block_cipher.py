@@ -19,7 +19,6 @@ from cryptodse.primitives.aes.cipher_socket import SOCKET, SocketPort
 from cryptodse.primitives.aes.core import AesCore
 from cryptodse.primitives.aes.model import AesModel
 from cryptodse.primitives.aes.primitive import DIGIT_BITS, contents_of, core_driver
-from cryptodse.user.algorithms import declarations
 from cryptodse.user.primitive import OwnPrimitive
 from cryptodse.user.rtl import Role
 
@@ -80,8 +79,7 @@ class OwnBlockCipher(OwnPrimitive):
         return AesModel(contents_of(params), self._modes[0].own)
 
     def driver(self, params: Params) -> Sources:
-        named = {f"cdse_{self.family}.h": declarations(self.held)}
-        return named | core_driver(self._modes, params)
+        return self.public_header() | core_driver(self._modes, params)
 
 
 class _Adapter(wiring.Component):

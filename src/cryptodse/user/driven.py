@@ -73,7 +73,8 @@ class Driven(OwnPrimitive):
         )
         names += f"#define cdse_claim_core cdse_{self.family}_claim_core\n"
         return {
-            **self.api("".join(descriptors)),
+            **self.public_header(),
+            "algorithms.h": header("".join(descriptors)),
             **read_files(C_FOLDER, *_C_FILES),
             "held.h": self._held_header(),
             "hardware.h": header("#include <stdint.h>\n", names, hardware),

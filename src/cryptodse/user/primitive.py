@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from cryptodse.interfaces.algorithm import Algorithm, InputError, built_in_algorithms
-from cryptodse.interfaces.c_source import header
 from cryptodse.interfaces.design import Engine, Primitive, Sources
 from cryptodse.interfaces.params import Parameter, Params
 from cryptodse.kinds.hashing.algorithm import Hash
@@ -56,11 +55,8 @@ class OwnPrimitive(Primitive):
                 if params.get(key) not in (None, 0, "batch"):
                     raise InputError(key, f"{self.label} needs a whole message at once")
 
-    def api(self, descriptors: str) -> Sources:
-        return {
-            f"cdse_{self.family}.h": declarations(self.held),
-            "algorithms.h": header(descriptors),
-        }
+    def public_header(self) -> Sources:
+        return {f"cdse_{self.family}.h": declarations(self.held)}
 
 
 def user_core_name(primitive: Primitive) -> str | None:

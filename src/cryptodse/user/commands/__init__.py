@@ -1,0 +1,1 @@
+"""The commands that a user's stream core gets, for each kind of algorithm."""
