@@ -6,21 +6,25 @@ from dataclasses import replace
 
 from cryptodse.config.document import ConfigEntry, Section, Text
 from cryptodse.config.fields import IDENTIFIER, Fields, integer, word
+from cryptodse.config.own_algorithms import NAME, new_name, read_algorithms
 from cryptodse.config.values import axis
 from cryptodse.errors import UsageError, suggest
 from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.interfaces.attachment import CUSTOM_2, Instruction
 from cryptodse.interfaces.c_source import c_name
 from cryptodse.interfaces.params import Parameter
+from cryptodse.kinds.function.algorithm import Function
 from cryptodse.kinds.hashing.algorithm import Hash
 from cryptodse.primitives.aes.algorithms import modes_of
 from cryptodse.primitives.aes.any_cipher import AnyCipher
 from cryptodse.registry import BUILT_IN, Registry
 from cryptodse.user import driven
-from cryptodse.user.algorithms import OwnHash
+from cryptodse.user.algorithms import OwnAead, OwnMac
 from cryptodse.user.block_cipher import OwnBlockCipher, cipher_roles
 from cryptodse.user.commands.command_set import CommandSet
+from cryptodse.user.commands.function import FunctionCommands
 from cryptodse.user.commands.hashes import HashCommands
+from cryptodse.user.commands.keyed import AeadCommands, MacCommands
 from cryptodse.user.primitive import OwnPrimitive
 from cryptodse.user.python_code import BytesFunction, PythonCode
 from cryptodse.user.rtl import READ_SECONDS, Port, Role, Rtl, Tie
@@ -28,7 +32,6 @@ from cryptodse.user.source_tree import VERILOG, C, SourceTree
 from cryptodse.user.stream import OwnStream, stream_roles
 from cryptodse.user.verilog_values import whole_number
 
-_NAME = r"[a-z][a-z0-9]*([-_][a-z0-9]+)*"
 _PORT = rf"!?{IDENTIFIER}"
 _USUAL_PORTS = {"clock": "clk", "reset": "rst"}
 _ORDINARY_NUMBER = r"(?i)0x[0-9a-f]{1,16}|[-+]?\d[\d_,]{0,30}(\.\d+)?(e[-+]?\d+)?"
@@ -41,7 +44,7 @@ def read_cores(section: Section, known: Registry) -> tuple[list[OwnPrimitive], S
     for name, given in {
         key.split(".")[1]: given for key, given in reversed(section.items())
     }.items():
-        if name == BUILT_IN or not re.fullmatch(_NAME, name):
+        if name == BUILT_IN or not re.fullmatch(NAME, name):
             raise given.error("a core's name is lower-case letters and digits, joined by - or _")
         fields = Fields(section, f"cores.{name}.")
         kind = fields.choice("kind", *_KINDS, required=f"one of {', '.join(_KINDS)}")
@@ -64,29 +67,7 @@ class _Definition:
         return family, tuple(held), self._rtl(roles), tuple(parameters), ""
 
     def algorithms(self) -> tuple[str, list[Algorithm]]:
-        """Its family, and built-in algorithms of that family or else a hash of its own."""
-        fields = self.fields
-        given = fields.need("algorithm", "what the core computes")
-        if not (reference := fields.get("reference")):
-            names = axis(Parameter(key="", help="", choices=(*self.known.algorithms,)), given)
-            found = [self.known.algorithms[str(name)] for name in names]
-            if len({family.name for family, _ in found}) > 1:
-                raise given.error("a core's algorithms must be of one family")
-            return found[0][0].name, [algorithm for _, algorithm in found]
-        name = self.new_name(given)
-        size = fields.integer("digest_bytes", range(1, 1 << 16), what="the length of the output")
-        block = fields.integer("block_bytes", range(8, 1 << 16), default=64)
-        return c_name(name), [
-            OwnHash(name, block, size, BytesFunction(fields.code(reference), size))
-        ]
-
-    def new_name(self, given: ConfigEntry) -> str:
-        name = word(given, _NAME, "lower-case letters and digits, joined by - or _")
-        if name in self.known.algorithms or c_name(name) in self.known.families:
-            raise given.error(
-                f"'{name}' is built in, and has its own reference; choose another name"
-            )
-        return name
+        return read_algorithms(self.fields, self.known)
 
     def latency(self, what: str) -> int:
         return self.fields.integer("latency", _LATENCIES, what=what)
@@ -173,16 +154,32 @@ def _commands_for(held: Sequence[Algorithm], own: _Definition) -> CommandSet:
     hashes = tuple(each for each in held if isinstance(each, Hash))
     if len(hashes) == len(held):
         return HashCommands(hashes)
+    match held:
+        case [OwnAead() as aead]:
+            return AeadCommands(aead, _window(own.fields, aead))
+        case [OwnMac() as mac]:
+            return MacCommands(mac)
+        case [Function() as function]:
+            return FunctionCommands(function)
     raise UsageError(
         f"{own.fields.place}: {own.name} is no hash, so it needs `commands: {BUILT_IN}`"
     )
+
+
+def _window(fields: Fields, aead: OwnAead) -> int:
+    """A block, in whole words, unless the config says otherwise."""
+    if not (given := fields.get("window")):
+        return aead.block_bytes + -aead.block_bytes % 4
+    if (window := integer(given, range(4, 1 << 16))) % 4:
+        raise given.error("must be a multiple of 4")
+    return window
 
 
 def _block_cipher(own: _Definition) -> OwnBlockCipher:
     fields, cipher, name = own.fields, None, "aes"
     bits = fields.choice("key_bits", 128, 192, 256)
     if encrypts := fields.get("reference"):
-        name = own.new_name(fields.need("algorithm", "the cipher's name"))
+        name = new_name(fields.need("algorithm", "the cipher's name"), own.known)
         decrypts = fields.get("ports.decrypt") and fields.need("decrypt_reference", "its inverse")
         inverse = BytesFunction(fields.code(decrypts), 16) if decrypts else None
         cipher = AnyCipher(BytesFunction(fields.code(encrypts), 16), inverse)

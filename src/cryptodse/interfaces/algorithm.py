@@ -70,6 +70,11 @@ class Algorithm(ABC, Generic[RequestType]):
         return False
 
     @property
+    def has_secrets(self) -> bool:
+        """Without any, there is no constant time to check."""
+        return True
+
+    @property
     def size_parameter(self) -> Parameter[int]:
         """`workload.bytes`, with a default if the algorithm has only one size."""
         return BYTES

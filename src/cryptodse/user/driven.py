@@ -15,6 +15,7 @@ from cryptodse.interfaces.c_source import c_name, defines, header
 from cryptodse.interfaces.design import BUS, Coupling, Engine, InstructionModels, Primitive, Sources
 from cryptodse.interfaces.memory_map import FOREIGN_BYTES, REGISTERS_BASE, window_of
 from cryptodse.interfaces.params import Parameter, Params
+from cryptodse.kinds.function.algorithm import Function
 from cryptodse.kinds.hashing.algorithm import Hash
 from cryptodse.kinds.keyed.algorithm import Keyed
 from cryptodse.resources import read_files
@@ -47,6 +48,7 @@ _FUNCTIONS = (
     *("hash", "init", "update", "final"),
     *("load", "wipe", "encrypt", "decrypt", "seal", "open", "mac"),
     *("seal_detached", "open_detached", "aead_init", "aead_aad", "aead_update", "aead_tag"),
+    "call",
 )
 _C_FILES = ("cdse_driver.h", "descriptors.c", "optional.h", "own_hash.h", "own_keyed.h")
 
@@ -67,6 +69,8 @@ class Driven(OwnPrimitive):
                 roles = ("load", "wipe", *_METHODS[each.rules.kind])
                 methods = {role: f"cdse_driver_{role}" for role in roles}
                 descriptors.append(each.descriptor({**methods, "variant": place}))
+            elif isinstance(each, Function):
+                descriptors.append(_call_of_driver(each))
         # Each engine's functions get names of their own, so that several can be linked.
         names = "".join(
             f"#define cdse_driver_{n} cdse_{self.family}_driver_{n}\n" for n in _FUNCTIONS
@@ -85,9 +89,19 @@ class Driven(OwnPrimitive):
         settings: dict[str, int | str] = {
             "holds_hashes": any(isinstance(each, Hash) for each in self.held)
         }
+        if any(isinstance(each, Function) for each in self.held):
+            settings["holds_a_function"] = 1
         if keyed := [f"&{each.symbol.name}" for each in self.held if isinstance(each, Keyed)]:
             settings["keyed_algorithms"] = ", ".join(keyed)
         return header(f'#include "cdse_{self.family}.h"\n', defines(settings))
+
+
+def _call_of_driver(function: Function) -> str:
+    operands = ", ".join(function.input_names or ["out"])
+    return (
+        f"{function.prototype}\n{{\n"
+        f"    return cdse_driver_call(out, (const void *const[]){{{operands}}});\n}}\n"
+    )
 
 
 @dataclass(frozen=True)

@@ -121,9 +121,11 @@ class BytesFunction:
     size: int | None = None
 
     def __call__(self, *arguments: Any) -> bytes:
-        answer = self.code(*arguments)
-        if not isinstance(answer, bytes | bytearray) or len(answer) != (self.size or len(answer)):
-            wanted = f"{self.size} bytes" if self.size else "bytes"
+        return self.checked(self.code(*arguments))
+
+    def checked(self, answer: object) -> bytes:
+        if not isinstance(answer, bytes | bytearray) or self.size not in (None, len(answer)):
+            wanted = "bytes" if self.size is None else f"{self.size} bytes"
             raise StageError(f"{self.code} must return {wanted}, not {repr(answer)[:60]}")
         return bytes(answer)
 

@@ -34,6 +34,8 @@ def _contents(rng: random.Random) -> dict[str, random.Random]:
 
 
 def check_constant_time(cache: Cache, subject: Subject, folder: Path) -> list[Finding]:
+    if not subject.algorithm.has_secrets:
+        return [Finding(subject.name, CHECK, "not checked, as every input is declared public")]
     left_out = LeftOut()
     if subject.bare:
         cycles = _core_cycles(cache, subject, folder)

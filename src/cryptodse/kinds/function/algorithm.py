@@ -53,8 +53,16 @@ class Function(Algorithm[Request], VectorReader):
         return "operations"
 
     @property
+    def has_secrets(self) -> bool:
+        return not all(each.is_public for each in self.operands)
+
+    @property
+    def operand_sizes(self) -> list[int]:
+        return [each.size for each in self.operands]
+
+    @property
     def input_bytes(self) -> int:
-        return sum(each.size for each in self.operands)
+        return sum(self.operand_sizes)
 
     @property
     def output_bytes(self) -> int:

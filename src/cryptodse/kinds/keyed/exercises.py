@@ -47,7 +47,7 @@ class Exercises:
             BYTES: size,
             KEY_BYTES: rules.mac_bytes,
             AAD_BYTES: rng.choice(_AAD_SIZES),
-            IV_BYTES: rng.choice([12, *rng.choices(rules.iv_sizes[:40], k=2)]),
+            IV_BYTES: rng.choice([rules.usual_iv_bytes, *rng.choices(rules.iv_sizes[:40], k=2)]),
         }
         if rules.kind == "aead":
             workload[TAG_BYTES] = rng.choice(rules.tag_sizes)
@@ -114,7 +114,7 @@ class Exercises:
         key = script.load(request)
         wrong_keys = [replace(request, tag_bytes=3)]
         if rules.key_bytes:
-            wrong_keys.append(replace(request, key=bytes(17)))
+            wrong_keys.append(replace(request, key=bytes(rules.key_bytes + 1)))
         for wrong in wrong_keys:
             script.load(wrong, handle=key, returns=Status.ERROR_LENGTH)
         wrong_uses = []

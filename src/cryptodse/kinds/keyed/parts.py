@@ -180,7 +180,7 @@ class PartsExercises:
         cut = ((7, 20) if self._is_aead else (), (21, 16, 27))
         first, second = (self._request(*map(sum, cut)) for _ in range(2))
         third = replace(self._request(*map(sum, cut)), key=first.key, tag_bytes=first.tag_bytes)
-        if self._is_aead:  # GCM treats this length of IV apart
+        if self._is_aead and {12, 13} <= {*self._rules.iv_sizes[:14]}:  # GCM treats 12 apart
             first, second = (replace(each, iv=rng.randbytes(12)) for each in (first, second))
             third = replace(third, iv=rng.randbytes(13))
         one, other = script.load(first), script.load(second)

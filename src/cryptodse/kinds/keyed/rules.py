@@ -36,12 +36,17 @@ class Rules:
     iv_limits_length: bool = False
 
     @property
+    def usual_iv_bytes(self) -> int:
+        return 12 if 12 in self.iv_sizes else self.iv_sizes[0]
+
+    @property
     def parameters(self) -> tuple[Parameter, ...]:
         parameters: list[Parameter] = []
         if self.kind != "mac":
             parameters.append(DIRECTION)
         if self.kind == "aead":
-            parameters += [IV_BYTES, AAD_BYTES, TAG_BYTES]
+            tag = replace(TAG_BYTES, default=max(self.tag_sizes))
+            parameters += [replace(IV_BYTES, default=self.usual_iv_bytes), AAD_BYTES, tag]
         if self.key_bytes is None:
             parameters.append(replace(KEY_BYTES, default=self.mac_bytes))
         return (*parameters, MESSAGES)

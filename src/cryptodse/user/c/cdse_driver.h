@@ -43,3 +43,6 @@ int cdse_driver_aead_aad(cdse_cipher_context *context, const uint8_t *in, size_t
 int cdse_driver_aead_update(cdse_cipher_context *context, const uint8_t *in, size_t bytes,
                             uint8_t *out);
 int cdse_driver_aead_tag(cdse_cipher_context *context, uint8_t *tag);
+
+/* A function. The operands come in the config's order, and `result` may be one of them. */
+int cdse_driver_call(void *result, const void *const operands[]);

@@ -7,5 +7,8 @@
 #ifdef KEYED_ALGORITHMS
 #include "own_keyed.h"
 #endif
+#ifdef HOLDS_A_FUNCTION
+#include "cdse_driver.h"
+#endif
 
 #include "algorithms.h"
