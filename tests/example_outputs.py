@@ -60,3 +60,23 @@ def tls13(seed, records=12):
     master = mac(expand(handshake, b"derived", messages=b""), bytes(32))
     traffic = [expand(master, s + b" ap traffic", messages=hellos + flight) for s in (b"c", b"s")]
     return output + b"".join(record(traffic[n % 2], n // 2, take(1400)) for n in range(records))
+
+
+def matrix_times_vector(seed):
+    """As `own-function` works it out, but by one multiplication of integers for each product."""
+    take, slot = random_stream(seed), 48
+
+    def polynomial():
+        data = take(512)
+        words = (int.from_bytes(data[n : n + 2], "little") for n in range(0, 512, 2))
+        return sum(word << slot * n for n, word in enumerate(words))
+
+    matrix = [[polynomial() for _ in range(3)] for _ in range(3)]
+    secret = [polynomial() for _ in range(3)]
+    key = b""
+    for row in matrix:
+        total = sum(a * s for a, s in zip(row, secret, strict=True))
+        terms = [total >> slot * n & 0xFFFF for n in range(512)]
+        rounded = ((terms[n] - terms[256 + n] + 4) >> 3 & 0x3FF for n in range(256))
+        key += b"".join(each.to_bytes(2, "little") for each in rounded)
+    return key
