@@ -75,6 +75,8 @@ def test_an_example_runs_beside_our_software(cli, example, name, cycles):
     ("name", "algorithm"),
     [
         ("own-stream-core", "crc-32"),
+        ("own-aead", "ascon-aead128"),
+        ("own-function", "poly-multiply"),
         ("own-block-cipher", "aes-128-gcm"),
         ("own-register-core", "sha-256"),
         ("own-instruction", "sha-256"),
