@@ -6,7 +6,6 @@ from pathlib import Path
 
 import pytest
 
-from cryptodse.firmware.clang import TARGET_FLAGS
 from cryptodse.firmware.library import archive
 from tests.processes import points_in
 
@@ -48,7 +47,8 @@ def prebuild(cache):
     """As another toolchain would: with its own flags, and other debug information or none."""
 
     def prebuild(name, text, *flags):
-        command = [cache.tools.clang.path, *TARGET_FLAGS[:2], "-march=rv32imc", "-O1", *flags]
+        target = ["--no-default-config", "--target=riscv32-unknown-elf", "-march=rv32imc"]
+        command = [cache.tools.clang.path, *target, "-O1", *flags]
         subprocess.run([*command, "-xc", "-c", "-", "-o", name], input=text.encode(), check=True)
         return Path(name).read_bytes()
 

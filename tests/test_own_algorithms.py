@@ -47,9 +47,7 @@ def test_an_aead_seals_opens_and_refuses_a_forgery(cli, ascon):
 
 def test_an_aead_passes_the_kit(cli, ascon):
     assert "All checks passed" in passes(cli("verify", *ascon))
-    assert "0 call sequences" not in passes(
-        cli("verify", *ascon, "--coupling=mmio", "--only=system")
-    )
+    assert "25 call sequences" in passes(cli("verify", *ascon, "--coupling=mmio", "--only=system"))
 
 
 def test_an_aead_reads_the_lightweight_competitions_files(cli, ascon):

@@ -4,8 +4,9 @@ import os
 import subprocess
 from pathlib import Path
 
+from cryptodse.cpus.choice import host_of
 from cryptodse.firmware.build_commands import build_commands
-from cryptodse.firmware.clang import FLAGS, TARGET_FLAGS
+from cryptodse.firmware.clang import driver_flags, target_flags
 from cryptodse.firmware.compile import layout_flags
 from cryptodse.firmware.image import read_image
 from cryptodse.firmware.sources import api_sources, guest_sources, host_sources, isa_of
@@ -49,10 +50,10 @@ def link(tools, design, compiler, symbols, folder, harness_flags="-mstrict-align
     harness = {name: text for name, text in host_sources(design).items() if name not in api}
     write_files(folder, harness)
     if compiler == "clang":
-        command = ["clang", *TARGET_FLAGS, "-fuse-ld=lld", "-Wl,-z,norelro"]
+        command = ["clang", *target_flags(host_of(design)), "-fuse-ld=lld", "-Wl,-z,norelro"]
     else:
         command = ["riscv64-unknown-elf-gcc", "-mabi=ilp32", "-Wl,--no-warn-rwx-segments"]
-    command += [flag for flag in FLAGS if not flag.startswith("-D")]
+    command += [flag for flag in driver_flags(host_of(design)) if not flag.startswith("-D")]
     command += [harness_flags, f"-march={isa_of(design)}", "-Isw", "-nostdlib", "-Tlink.ld"]
     command += ["-Wl,--gc-sections", *layout_flags(FOR_CALLS)]
     command += [f"-Wl,--undefined={name}" for name in sorted(symbols)]

@@ -6,8 +6,9 @@ from pathlib import Path
 from elftools.elf.elffile import ELFFile
 from elftools.elf.sections import SymbolTableSection
 
+from cryptodse.cpus.choice import host_of
 from cryptodse.errors import UsageError
-from cryptodse.firmware.clang import FLAGS, TARGET_FLAGS
+from cryptodse.firmware.clang import driver_flags, target_flags
 from cryptodse.firmware.library import HEADER_FOLDERS
 from cryptodse.firmware.sources import api_sources, isa_of
 from cryptodse.firmware.user_c import compile_driver
@@ -27,7 +28,8 @@ def driver_symbols(design: Design, tools: Toolchain) -> set[str]:
 def _compile_ours(design: Design, tools: Toolchain, folder: Path) -> None:
     sources = api_sources(design)
     write_files(folder, sources)
-    flags = [*TARGET_FLAGS, *FLAGS, f"-march={isa_of(design)}", "-I."]
+    cpu = host_of(design)
+    flags = [*target_flags(cpu), *driver_flags(cpu), f"-march={isa_of(design)}", "-I."]
     flags += [f"-isystem{path}" for path in HEADER_FOLDERS]
     for name in sources:
         if name.endswith((".c", ".S")):

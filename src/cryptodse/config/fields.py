@@ -120,7 +120,7 @@ def _for_clang(given: ConfigEntry, paths: list[Path]) -> list[Path]:
         if path.suffix not in (*C.suffixes, ".i", *LINKED_SUFFIXES):
             raise given.error(
                 f"{path} is not C, assembly, an object or an archive. "
-                "Compile any other language for rv32imc yourself, and list the object."
+                "Compile any other language for the CPU's ISA yourself, and list the object."
             )
     return sources
 

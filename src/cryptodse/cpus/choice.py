@@ -2,11 +2,11 @@
 
 from cryptodse.cpus.cpu import ConfiguredCpu, Cpu
 from cryptodse.cpus.cv32e40x.cpu import Cv32e40x
-from cryptodse.interfaces.design import GUEST_ISA, Design
+from cryptodse.interfaces.design import Design
 from cryptodse.interfaces.params import Parameter
 
 DEFAULT_CPU: Cpu = Cv32e40x()
-GUEST_CPU = ConfiguredCpu(DEFAULT_CPU, GUEST_ISA, offloads=False)  # a mailbox's
+GUEST_CPU = ConfiguredCpu(DEFAULT_CPU, DEFAULT_CPU.isas[0], offloads=False)  # a mailbox's
 
 ISA = Parameter(
     key="system.isa",

@@ -28,7 +28,9 @@ class Cpu(ABC):
     version: ClassVar[str]
     commit: ClassVar[str]
     licence: ClassVar[str]  # its name
-    isas: ClassVar[tuple[str, ...]]  # the first is the default
+    isas: ClassVar[tuple[str, ...]]  # the first is the default; each begins with its XLEN
+    takes_misaligned: ClassVar[bool]  # or else C moves such words a byte at a time
+    needs_fences: ClassVar[bool]  # for its accesses to reach an engine in order
     state_bits: ClassVar[int]  # a netlist that stores fewer has lost logic
     fixes: ClassVar[str]  # what we change in its RTL, for the results to record
     traps: ClassVar[Mapping[int, str]]  # its own values of `mcause`
@@ -71,6 +73,10 @@ class ConfiguredCpu:
     cpu: Cpu
     isa: str
     offloads: bool
+
+    @property
+    def xlen(self) -> int:
+        return int(self.isa.removeprefix("rv")[:2])
 
     @property
     def parameters(self) -> dict[str, int]:

@@ -5,11 +5,11 @@ from dataclasses import asdict
 from functools import cached_property
 
 from cryptodse.config.load import Config
-from cryptodse.cpus.choice import DEFAULT_CPU
+from cryptodse.cpus.choice import host_of
 from cryptodse.explore.point_result import failure_of, result_of
 from cryptodse.explore.yardstick import find_openssl, yardsticks
 from cryptodse.files import printable
-from cryptodse.firmware.clang import FLAGS
+from cryptodse.firmware.clang import driver_flags
 from cryptodse.measure.area import LIBERTY
 from cryptodse.measure.area_metrics import FPGA_AREA, LOGIC_DEPTH
 from cryptodse.measure.backend import Measured
@@ -50,13 +50,17 @@ class Sweep:
         if config.has_yardstick:
             find_openssl()
         self._tools = runner.cache.tools.versions()
-        self._flags = {"clang": " ".join(FLAGS), "verilator": " ".join(VERILATOR_FLAGS)}
+        host = host_of(config.listed[0].design)
+        self._flags = {
+            "clang": " ".join(driver_flags(host)),
+            "verilator": " ".join(VERILATOR_FLAGS),
+        }
         targets = (point.target for point in config.listed if point.target)
         self._flags |= {f"yosys {name}": TARGETS[name].flags for name in dict.fromkeys(targets)}
         if any(map(routing_of, config.listed)):
             self._tools["nextpnr"] = nextpnr_version()
             self._flags["nextpnr"] = " ".join(NEXTPNR_FLAGS)
-        self._flags["cpu fix"] = DEFAULT_CPU.fixes
+        self._flags["cpu fix"] = host.cpu.fixes
 
     def run(self) -> None:
         designs = (point.design for point in self._config.listed)

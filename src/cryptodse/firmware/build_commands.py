@@ -5,16 +5,26 @@ import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from cryptodse.firmware.clang import FLAGS, MISALIGNED, NO_FENCE, TARGET_FLAGS, WARNING_FLAGS
+from cryptodse.cpus.choice import GUEST_CPU, host_of
+from cryptodse.cpus.cpu import ConfiguredCpu
+from cryptodse.firmware.clang import (
+    ALIGNED,
+    DIALECT,
+    MISALIGNED,
+    NO_FENCE,
+    SECTION_FLAGS,
+    WARNING_FLAGS,
+    abi_of,
+    driver_flags,
+    target_flags,
+)
 from cryptodse.firmware.compile import layout_flags
 from cryptodse.firmware.sources import api_sources, guest_sources, isa_of
-from cryptodse.interfaces.design import GUEST_ISA, Design
+from cryptodse.interfaces.design import Design
 from cryptodse.interfaces.memory_map import FOR_GUEST
 
 # These are right only on a chip like the simulated one.
 MEASURED_FLAGS = (MISALIGNED, NO_FENCE)
-_SAFE_FLAGS = (*(flag for flag in FLAGS if flag not in MEASURED_FLAGS), "-mstrict-align")
-_GCC_TARGET_FLAGS = ("-mabi=ilp32", "-std=gnu11", "-ffunction-sections", "-fdata-sections")
 
 
 @dataclass(frozen=True)
@@ -27,18 +37,23 @@ class BuildCommands:
 
 
 def build_commands(design: Design) -> BuildCommands:
-    compilers = {
-        "clang": ("clang", *TARGET_FLAGS),
-        "GCC": ("riscv64-unknown-elf-gcc", *_GCC_TARGET_FLAGS),
-    }
-    driver, guest = dict[str, str](), dict[str, str]()
-    for name, compiler in compilers.items():
-        command = (*compiler, *WARNING_FLAGS, *_SAFE_FLAGS)
-        driver[name] = _compile_driver(design, command)
-        if design.guest:
-            linker = ["-fuse-ld=lld"] if name == "clang" else ["-Wl,--no-warn-rwx-segments"]
-            guest[name] = _build_guest(design, [*command, *linker])
-    return BuildCommands(driver, guest, " ".join(MEASURED_FLAGS))
+    host = host_of(design)
+    driver = {name: _compile_driver(design, each) for name, each in _compilers(host).items()}
+    guest = dict[str, str]()
+    if design.guest:
+        for name, command in _compilers(GUEST_CPU).items():
+            linker = "-fuse-ld=lld" if name == "clang" else "-Wl,--no-warn-rwx-segments"
+            guest[name] = _build_guest(design, [*command, linker])
+    measured = (flag for flag in driver_flags(host) if flag in MEASURED_FLAGS)
+    return BuildCommands(driver, guest, " ".join(measured))
+
+
+def _compilers(cpu: ConfiguredCpu) -> dict[str, tuple[str, ...]]:
+    """With flags that are safe on any chip."""
+    kept = (flag for flag in driver_flags(cpu) if flag not in (*MEASURED_FLAGS, ALIGNED))
+    flags = (*WARNING_FLAGS, *kept, ALIGNED)
+    gcc = ("riscv64-unknown-elf-gcc", f"-mabi={abi_of(cpu)}", DIALECT, *SECTION_FLAGS)
+    return {"clang": ("clang", *target_flags(cpu), *flags), "GCC": (*gcc, *flags)}
 
 
 def _compile_driver(design: Design, command: Sequence[str]) -> str:
@@ -50,7 +65,7 @@ def _compile_driver(design: Design, command: Sequence[str]) -> str:
 
 
 def _build_guest(design: Design, command: Sequence[str]) -> str:
-    options = [*command, f"-march={GUEST_ISA}_zicsr", "-Iguest", "-nostdlib", "-Tguest/link.ld"]
+    options = [*command, f"-march={GUEST_CPU.isa}_zicsr", "-Iguest", "-nostdlib", "-Tguest/link.ld"]
     options += ["-Wl,--gc-sections", *layout_flags(FOR_GUEST)]
     sources = shlex.join(_compiled("guest", guest_sources(design)))
     return _wrapped(f"{shlex.join(options)} $GUEST_CFLAGS {sources} -o guest.elf")

@@ -1,16 +1,11 @@
 """The flags that all C is compiled with."""
 
-MISALIGNED = "-mno-strict-align"  # the CPU splits misaligned accesses itself
-# Functions start on a word so that their cycles do not depend on what was linked before them.
-LAYOUT_FLAGS = (MISALIGNED, "-falign-functions=4")
-# The simulated chip makes every access in order, so it needs no fence.
+from cryptodse.cpus.cpu import ConfiguredCpu
+
+MISALIGNED, ALIGNED = "-mno-strict-align", "-mstrict-align"
 NO_FENCE = "-DCDSE_FENCE()="
-# Those of the API and the drivers.
-FLAGS = ("-O2", "-ffreestanding", *LAYOUT_FLAGS, NO_FENCE)
-TARGET_FLAGS = (
-    *("--no-default-config", "--target=riscv32-unknown-elf", "-std=gnu11", "-nostdlibinc"),
-    *("-ffunction-sections", "-fdata-sections"),
-)
+DIALECT = "-std=gnu11"
+SECTION_FLAGS = ("-ffunction-sections", "-fdata-sections")
 WARNING_FLAGS = (
     *("-Wall", "-Wextra", "-Wno-unused-parameter"),
     "-Wno-unused",  # a file defines every mode, and the descriptors pick
@@ -18,3 +13,23 @@ WARNING_FLAGS = (
 # Debug information changes no code. We read only our compiler's, which this folder marks.
 COMPILED_IN = "cryptodse"
 DEBUG_FLAGS = ("-gdwarf-4", "-gline-tables-only", f"-fdebug-compilation-dir={COMPILED_IN}")
+
+
+def target_flags(cpu: ConfiguredCpu) -> tuple[str, ...]:
+    target = f"--target=riscv{cpu.xlen}-unknown-elf"
+    return "--no-default-config", target, DIALECT, "-nostdlibinc", *SECTION_FLAGS
+
+
+def abi_of(cpu: ConfiguredCpu) -> str:
+    return "ilp32" if cpu.xlen == 32 else "lp64"
+
+
+def alignment_flags(cpu: ConfiguredCpu) -> tuple[str, ...]:
+    """Functions start on a word, so that their cycles do not depend on what is linked first."""
+    return MISALIGNED if cpu.cpu.takes_misaligned else ALIGNED, "-falign-functions=4"
+
+
+def driver_flags(cpu: ConfiguredCpu) -> tuple[str, ...]:
+    """Those of the API and the drivers."""
+    flags = ("-O2", "-ffreestanding", *alignment_flags(cpu))
+    return flags if cpu.cpu.needs_fences else (*flags, NO_FENCE)

@@ -6,16 +6,18 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from cryptodse.cpus.choice import GUEST_CPU, host_of
+from cryptodse.cpus.cpu import ConfiguredCpu
 from cryptodse.errors import StageError
 from cryptodse.firmware import library
 from cryptodse.firmware.activity import Activity, Origin
-from cryptodse.firmware.clang import DEBUG_FLAGS, FLAGS, TARGET_FLAGS, WARNING_FLAGS
+from cryptodse.firmware.clang import DEBUG_FLAGS, WARNING_FLAGS, driver_flags, target_flags
 from cryptodse.firmware.image import read_image
 from cryptodse.firmware.sources import guest_sources, host_sources, isa_of
 from cryptodse.firmware.user_c import compile_driver, compile_program
 from cryptodse.gateware.gearbox import latency_of
 from cryptodse.interfaces import memory_map
-from cryptodse.interfaces.design import GUEST_ISA, Design, Sources
+from cryptodse.interfaces.design import Design, Sources
 from cryptodse.interfaces.memory_map import Regions
 from cryptodse.stages.stage import Artifact, Facts, Stage, write_files
 from cryptodse.toolchain.process import LOG_NAME, run_tool
@@ -54,7 +56,7 @@ class Compile(Stage):
         if linked:
             for part in library.PARTS:
                 activity = Activity.UNTIMED if part == library.UNTIMED else Activity.AS_CALLER
-                linked.append((library.BuildLibrary(part, design.isa), Origin(activity)))
+                linked.append((library.part_for(host_of(design), part), Origin(activity)))
         return linked
 
     def run(self, tools: Toolchain, inputs: Sequence[Artifact], folder: Path) -> Facts:
@@ -85,13 +87,15 @@ class Compile(Stage):
             flags += ["-DCDSE_USER_C", *sorted(origins, key=lambda name: name.endswith(".a"))]
         if origins and not self.program:
             flags.append("-DCDSE_RUNS_CONSTRUCTORS")
-        elf = _link(tools, folder / "firmware.elf", host_sources(design), regions, flags)
+        elf = _link(
+            tools, host_of(design), folder / "firmware.elf", host_sources(design), regions, flags
+        )
         facts = read_image(elf, regions, self.symbols, owners, origins)
         if design.guest:
-            flags = [f"-march={GUEST_ISA}_zicsr"]
+            flags = [f"-march={GUEST_CPU.isa}_zicsr"]
             regions = memory_map.FOR_GUEST
             served = guest_sources(design, [name for _, _, name in facts["functions"]])
-            elf = _link(tools, folder / "guest.elf", served, regions, flags)
+            elf = _link(tools, GUEST_CPU, folder / "guest.elf", served, regions, flags)
             theirs = read_image(elf, regions, (), owners, {})
             facts |= {size: facts[size] + theirs[size] for size in ("code_bytes", "static_bytes")}
         return facts | {"core_latency": max(map(latency_of, design.engines), default=0)}
@@ -126,12 +130,18 @@ def layout_flags(regions: Regions) -> list[str]:
 
 
 def _link(
-    tools: Toolchain, elf: Path, files: Sources, regions: Regions, flags: Sequence[str]
+    tools: Toolchain,
+    cpu: ConfiguredCpu,
+    elf: Path,
+    files: Sources,
+    regions: Regions,
+    flags: Sequence[str],
 ) -> Path:
     """Our files come first, within the reach of the interrupt vectors' jumps."""
     write_files(elf.parent, files)
     command = [
-        *(tools.clang.path, *TARGET_FLAGS, *DEBUG_FLAGS, *WARNING_FLAGS, *FLAGS, "-I."),
+        *(tools.clang.path, *target_flags(cpu), *DEBUG_FLAGS, *WARNING_FLAGS),
+        *(*driver_flags(cpu), "-I."),
         *("-nostdlib", "-Tlink.ld", "-fuse-ld=lld", f"--ld-path={tools.lld.path}"),
         # A table that a program finds by its section's bounds is kept, as GNU ld keeps it.
         *("-Wl,--gc-sections,-z,nostart-stop-gc,-z,norelro", f"-Wl,-Map={elf.stem}.map"),

@@ -8,7 +8,8 @@ from pathlib import Path
 import pythondata_software_compiler_rt
 import pythondata_software_picolibc
 
-from cryptodse.firmware.clang import LAYOUT_FLAGS, TARGET_FLAGS
+from cryptodse.cpus.cpu import ConfiguredCpu
+from cryptodse.firmware.clang import alignment_flags, target_flags
 from cryptodse.firmware.markers import MARKERS_HEADER, markers_header
 from cryptodse.stages.stage import Artifact, Facts, Stage
 from cryptodse.toolchain.process import run_tool
@@ -52,7 +53,7 @@ class BuildLibrary(Stage):
     runs_only_its_imports = True
 
     part: str
-    isa: str
+    cpu_flags: tuple[str, ...]
 
     @property
     def expected_seconds(self) -> float:
@@ -65,7 +66,7 @@ class BuildLibrary(Stage):
     def run(self, tools: Toolchain, inputs: Sequence[Artifact], folder: Path) -> Facts:
         searched = (*HEADER_FOLDERS, _PICOLIBC / "libm" / "common")
         command = [
-            *(tools.clang.path, *TARGET_FLAGS, *LAYOUT_FLAGS, f"-march={self.isa}", "-O2"),
+            *(tools.clang.path, *self.cpu_flags, "-O2"),
             *("-fno-builtin", "-w", "-D_LIBC", "-iquote."),
             f"-ffile-prefix-map={_PICOLIBC}=picolibc",
             f"-ffile-prefix-map={_BUILTINS}=compiler-rt",
@@ -83,6 +84,10 @@ class BuildLibrary(Stage):
 
     def __str__(self) -> str:
         return f"build the C library ({self.part})"
+
+
+def part_for(cpu: ConfiguredCpu, part: str) -> BuildLibrary:
+    return BuildLibrary(part, (*target_flags(cpu), *alignment_flags(cpu), f"-march={cpu.isa}"))
 
 
 def archive(members: Mapping[str, bytes]) -> bytes:

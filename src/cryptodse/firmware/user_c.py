@@ -8,8 +8,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from cryptodse.cpus.choice import host_of
 from cryptodse.errors import StageError
-from cryptodse.firmware.clang import DEBUG_FLAGS, FLAGS, LAYOUT_FLAGS, TARGET_FLAGS
+from cryptodse.firmware.clang import DEBUG_FLAGS, alignment_flags, driver_flags, target_flags
 from cryptodse.firmware.library import HEADER_FOLDERS
 from cryptodse.firmware.sources import api_sources, isa_of
 from cryptodse.interfaces.c_source import c_name
@@ -80,7 +81,7 @@ class CompileUserC(Stage):
         ours = folder / _OURS
         write_files(ours, dict(self.headers))
         glued = [each.folder for each in (*self.glue, *self.stand_ins)]
-        command: list[str | Path] = [tools.clang.path, *TARGET_FLAGS, *DEBUG_FLAGS, *self.flags]
+        command: list[str | Path] = [tools.clang.path, *DEBUG_FLAGS, *self.flags]
         command += [f"-I{self._as_given(path)}" for path in self.tree.folders]
         command += [f"-I{path}" for path in (*(ours / name for name in self.searched), *glued)]
         command += [f"-isystem{path}" for path in HEADER_FOLDERS]
@@ -131,7 +132,13 @@ def compile_program(program: Program, design: Design, optimisation: str) -> Comp
     defines = [(f"CDSE_USES_{c_name(name).upper()}", "1") for name in program.uses]
     defines += [each for glue in program.glue for each in glue.defines]
     defines += [(macro, "") for glue in program.glue for macro in glue.hooks_for(program.uses)]
-    flags = [f"-{optimisation}", *LAYOUT_FLAGS, f"-march={design.isa}_zicsr"]
+    cpu = host_of(design)
+    flags = [
+        *target_flags(cpu),
+        f"-{optimisation}",
+        *alignment_flags(cpu),
+        f"-march={cpu.isa}_zicsr",
+    ]
     flags += [f"-D{name}={value}" for name, value in (*defines, *program.defines)]
     # Every family's header is there, so that the linker can name an algorithm that is missing.
     headers = {path.name: path.read_text() for path in PACKAGE.glob("primitives/*/c/cdse_*.h")}
@@ -155,5 +162,6 @@ def compile_driver(engine: Engine, design: Design) -> CompileUserC | None:
         return None
     tree = engine.primitive.c_sources
     headers = tuple(item for item in api_sources(design).items() if item[0].endswith(".h"))
-    flags = (*FLAGS, f"-march={isa_of(design)}")
+    cpu = host_of(design)
+    flags = (*target_flags(cpu), *driver_flags(cpu), f"-march={isa_of(design)}")
     return CompileUserC(tree, flags, headers, searched=(engine.primitive.name, ""))

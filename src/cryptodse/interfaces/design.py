@@ -17,7 +17,6 @@ from cryptodse.interfaces.registers import Registers
 
 Sources = dict[str, str]
 Bus = Literal["obi", "axi", "apb", "ahb"]
-GUEST_ISA = "rv32imc"
 # Its choices are each primitive's.
 FIRMWARE = Parameter(key="firmware", help="which implementation runs on the CPU", default="tuned")
 BUS_BITS = Parameter(

@@ -26,6 +26,8 @@ class Cv32e40x(Cpu):
     commit = sources.CPU_COMMIT
     licence = "Solderpad"
     isas = (*_B_EXT,)
+    takes_misaligned = True
+    needs_fences = False
     state_bits = 31 * 32
     fixes = FIX
     traps = MappingProxyType(
