@@ -46,6 +46,7 @@ def read_image(
         lines = _program_lines(units, table) if origins else ()
         lines = sorted(lines, key=lambda row: (row[0], bool(row[1])))
 
+        xlen = elf.elfclass
         symbols = elf.get_section_by_name(".symtab")
         assert isinstance(symbols, SymbolTableSection)
         defined = [each for each in symbols.iter_symbols() if each["st_shndx"] != "SHN_UNDEF"]
@@ -57,6 +58,7 @@ def read_image(
     counted = [each for each in loaded if each.name != ".harness"]
     return {
         "symbols": {n: at for n, at in addresses.items() if n in wanted or n.startswith("cdse_")},
+        "xlen": xlen,
         "stack_top": regions.stack_top,
         "lines": lines,
         "functions": [

@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from cryptodse.firmware.api_header import API_HEADER, api_header
+from cryptodse.firmware.call_table import TABLE_HEADER, table_header
 from cryptodse.firmware.families import family_headers
 from cryptodse.firmware.markers import MARKERS_HEADER, markers_header
 from cryptodse.interfaces.design import Design, Engine, Sources
@@ -31,7 +32,7 @@ def api_sources(design: Design) -> Sources:
 
 
 def host_sources(design: Design) -> Sources:
-    return read_files(FOLDER, *_HARNESS) | api_sources(design)
+    return read_files(FOLDER, *_HARNESS) | {TABLE_HEADER: table_header()} | api_sources(design)
 
 
 def guest_sources(design: Design, linked: Collection[str] | None = None) -> Sources:

@@ -1,26 +1,15 @@
 """Lay a sequence out in memory for `firmware/c/start.S`, and read it back afterwards."""
 
-import struct
 from array import array
-from collections.abc import Mapping
-from enum import IntEnum
 
 from cryptodse.errors import StageError
+from cryptodse.firmware.call_table import MOST_ARGUMENTS, Ending, formats
 from cryptodse.interfaces.calls import Argument, Buffer, CallSequence, Slice, Symbol
 from cryptodse.interfaces.memory_map import RAM_END
+from cryptodse.stages.stage import Facts
 
-_HEADER = struct.Struct("<3I")  # the outcome, and a trap's cause and address
-_CALL = struct.Struct("<9Ii")  # the function, its arguments, and what it returned
 _GUARD_BYTES = 32
 POISON = 0xA5
-
-
-class Ending(IntEnum):
-    """How the firmware says that a job ended."""
-
-    OUT_OF_CYCLES = 0
-    FINISHED = 1
-    TRAPPED = 2
 
 
 def swap_words(data: bytes) -> bytes:
@@ -33,12 +22,14 @@ def swap_words(data: bytes) -> bytes:
 class MemoryImage:
     """A sequence of calls, laid out in RAM.
 
-    `before` is memory from `base` on: the table of calls, then the guarded buffers.
+    `before` is memory from the stack's top on: the table of calls, then the guarded buffers.
     """
 
-    def __init__(self, sequence: CallSequence, symbols: Mapping[str, int], base: int) -> None:
-        self._symbols, self._base = symbols, base
-        self._table_bytes = _HEADER.size + _CALL.size * (len(sequence.calls) + 1)
+    def __init__(self, sequence: CallSequence, firmware: Facts) -> None:
+        self._symbols = symbols = firmware["symbols"]
+        self._base = base = firmware["stack_top"]
+        self._header, self._call = formats(firmware["xlen"])
+        self._table_bytes = self._header.size + self._call.size * (len(sequence.calls) + 1)
         self._offsets: dict[Buffer, int] = {}
         end = self._table_bytes
         for buffer in sequence.buffers:
@@ -51,9 +42,9 @@ class MemoryImage:
         memory = bytearray(self._table_bytes).ljust(end, bytes([POISON]))
         for index, call in enumerate(sequence.calls):
             arguments = [self._value(argument) for argument in call.arguments]
-            arguments += [0] * (8 - len(arguments))
-            offset = _HEADER.size + _CALL.size * index
-            _CALL.pack_into(memory, offset, symbols[call.function], *arguments, 0)
+            arguments += [0] * (MOST_ARGUMENTS - len(arguments))
+            offset = self._header.size + self._call.size * index
+            self._call.pack_into(memory, offset, symbols[call.function], *arguments, 0)
         for buffer, offset in self._offsets.items():
             memory[offset : offset + len(buffer.data)] = buffer.data
         self.before = bytes(memory)
@@ -67,14 +58,14 @@ class MemoryImage:
 
     def ending(self, after: bytes) -> tuple[Ending, int, int]:
         """How the sequence ended, with a trap's cause and address."""
-        outcome, cause, address = _HEADER.unpack_from(after)
+        outcome, cause, address = self._header.unpack_from(after)
         if outcome not in list(Ending):
             raise StageError("the firmware overwrote the table of calls")
         return Ending(outcome), cause, address
 
     def returned(self, after: bytes) -> list[int]:
-        table = after[_HEADER.size : self._table_bytes - _CALL.size]
-        return [record[-1] for record in _CALL.iter_unpack(table)]
+        table = after[self._header.size : self._table_bytes - self._call.size]
+        return [record[-1] for record in self._call.iter_unpack(table)]
 
     def contents(self, after: bytes, buffer: Buffer) -> bytes:
         return after[(start := self._offsets[buffer]) : start + buffer.size]

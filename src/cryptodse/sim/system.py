@@ -9,13 +9,14 @@ from pathlib import Path
 from cryptodse.cpus.choice import DEFAULT_CPU, host_of
 from cryptodse.errors import OutOfCyclesError, StageError
 from cryptodse.firmware.activity import OWNER_SHIFT, Activity
+from cryptodse.firmware.call_table import Ending
 from cryptodse.firmware.image import describe_address
 from cryptodse.firmware.refusals import refusal_at
 from cryptodse.interfaces import memory_map
 from cryptodse.interfaces.calls import CallSequence, Status
 from cryptodse.interfaces.design import Design
 from cryptodse.sim.cocotb_run import ALL_ZEROS, run_cocotb
-from cryptodse.sim.memory_image import Ending, MemoryImage, swap_words
+from cryptodse.sim.memory_image import MemoryImage, swap_words
 from cryptodse.sim.model import EXECUTABLE, BuildRuntime, build_model
 from cryptodse.sim.testbench import DEFINES, TOP, testbench_files
 from cryptodse.soc.chip import chip_defines, chip_parameters
@@ -163,7 +164,7 @@ class JobFolders:
         self._firmware = firmware.facts
         symbols, stack_top = firmware.facts["symbols"], firmware.facts["stack_top"]
         self._jobs = [
-            (job, MemoryImage(job.sequence, symbols, stack_top), folder / f"job{index}")
+            (job, MemoryImage(job.sequence, firmware.facts), folder / f"job{index}")
             for index, job in enumerate(jobs)
         ]
         settings = []

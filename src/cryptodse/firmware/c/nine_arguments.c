@@ -6,7 +6,7 @@ typedef int detached_call(cdse_key *, const void *, size_t, const void *, size_t
 
 /* `lengths` are those of the IV, the associated data and the text. */
 int cdse_call_detached(detached_call *call, cdse_key *key, const void *iv, const void *aad,
-                       const void *in, void *out, void *tag, const size_t lengths[3])
+                       const void *in, void *out, void *tag, const uint32_t lengths[3])
 {
     return call(key, iv, lengths[0], aad, lengths[1], in, lengths[2], out, tag);
 }

@@ -1,19 +1,20 @@
 /* Start-up, and the benchmark loop: make each call in the host's table, then halt.
  * `sim/memory_image.py` writes the table; `rtl/cdse_system.sv` watches for the markers. */
+#include "call_table.h"
 #include "cdse_markers.h"
 
 #define MARK(name) slti x0, x0, CDSE_MARKER_##name
 #define STRAY_IRQ 7
 
-/* The table's header, then each call: its function, eight arguments and its return value. */
-#define OUTCOME 0
-#define TRAP_CAUSE 4
-#define TRAP_PC 8
-#define FIRST_CALL 12
-#define RETURNED 36
-#define CALL_BYTES 40
-#define FINISHED 1
-#define TRAPPED 2
+#if __riscv_xlen == 64
+#define WORD 8
+#define LOAD ld
+#define STORE sd
+#else
+#define WORD 4
+#define LOAD lw
+#define STORE sw
+#endif
 
     .section .harness, "ax"
     .globl _start
@@ -45,10 +46,10 @@ _start:
     la s0, CALLS_BASE + FIRST_CALL
 
 next_call:
-    lw t0, (s0)
+    LOAD t0, FUNCTION(s0)
     beqz t0, finish
     .irp n, 0, 1, 2, 3, 4, 5, 6, 7
-    lw a\n, 4 + 4 * \n(s0)
+    LOAD a\n, (ARGUMENT_0 + WORD * \n)(s0)
     .endr
     /* Lets the last load finish, so that its wait states are not counted. */
     mv a7, a7
@@ -59,7 +60,7 @@ next_call:
     jalr t0
     MARK(CALL_ENDS)
     .option pop
-    sw a0, RETURNED(s0)
+    STORE a0, RETURNED(s0)
     addi s0, s0, CALL_BYTES
     j next_call
 
@@ -67,16 +68,16 @@ finish:
     li t1, FINISHED
 halt:
     la t0, CALLS_BASE
-    sw t1, OUTCOME(t0)
+    STORE t1, OUTCOME(t0)
 1:  MARK(HALT)
     j 1b
 
 trap:
     la t0, CALLS_BASE
     csrr t1, mcause
-    sw t1, TRAP_CAUSE(t0)
+    STORE t1, TRAP_CAUSE(t0)
     csrr t1, mepc
-    sw t1, TRAP_PC(t0)
+    STORE t1, TRAP_PC(t0)
     li t1, TRAPPED
     j halt
 

@@ -104,9 +104,9 @@ class PartsScript(Script):
             given += len(due)
             target = self.output(due, part if in_place else b"")
             source = target if in_place else self._input("input", part)
-            count = Buffer("out_bytes", 4)
+            count = Buffer("out_bytes", 8, b"\xff" * 4 + bytes(4))  # a size_t of either width
             self.outputs.append(count)
-            self._expected += struct.pack("<I", len(due))
+            self._expected += struct.pack("<Q", len(due))
             self.call("cipher_update", context, source, size, target, count)
             yield
         if request.decrypt and tag:
