@@ -16,9 +16,8 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, precondition, rule
 
 from cryptodse.interfaces.calls import Buffer, Call, CallSequence, Status, Symbol
-from cryptodse.kinds.hashing.exercises import CONTEXT_BYTES
-from cryptodse.kinds.keyed.parts import CIPHER_CONTEXT_BYTES
-from cryptodse.kinds.keyed.script import KEY_HANDLE_BYTES
+from cryptodse.kinds.hashing.kind import CONTEXT
+from cryptodse.kinds.keyed.kind import CIPHER_CONTEXT, KEY_HANDLE
 
 HASHES = {"sha_256": hashlib.sha256, "sha3_256": hashlib.sha3_256, "shake128": hashlib.shake_128}
 XOF, HMAC = "shake128", "hmac_sha_256"
@@ -101,9 +100,9 @@ class ApiModel(RuleBasedStateMachine):
         self._simulate = simulate
         self._rng = random.Random(0)
         self._calls, self._expected = [], {}
-        self._contexts = [Buffer("context", CONTEXT_BYTES) for _ in range(3)]
-        self._handles = [Buffer("key handle", KEY_HANDLE_BYTES) for _ in range(3)]
-        self._ciphers = [Buffer("cipher context", CIPHER_CONTEXT_BYTES) for _ in range(3)]
+        self._contexts = [Buffer.of_type("context", CONTEXT) for _ in range(3)]
+        self._handles = [Buffer.of_type("key handle", KEY_HANDLE) for _ in range(3)]
+        self._ciphers = [Buffer.of_type("cipher context", CIPHER_CONTEXT) for _ in range(3)]
         # By place. What is missing is uninitialised, and what is `None` is closed.
         self.hashing: dict[int, Hashing | None] = {}
         self.keys: dict[int, Key | None] = {}

@@ -13,7 +13,7 @@ from Crypto.Cipher import AES
 from cryptodse.interfaces.calls import Buffer, Call, CallSequence, Exercise, Symbol
 from cryptodse.interfaces.design import Design
 from cryptodse.kinds.hashing.exercises import Script
-from cryptodse.kinds.keyed.script import KEY_HANDLE_BYTES
+from cryptodse.kinds.keyed.kind import KEY_HANDLE
 from cryptodse.primitives.aes.primitive import AesPrimitive
 from cryptodse.registry import built_in
 from tb.designs import ALL_AES, point, three_engines
@@ -77,7 +77,7 @@ def load(handle, algorithm):
 
 def test_the_mailbox_gets_its_key_back(run):
     """It has room for 8."""
-    *handles, last = (Buffer("key handle", KEY_HANDLE_BYTES) for _ in range(10))
+    *handles, last = (Buffer.of_type("key handle", KEY_HANDLE) for _ in range(10))
     calls = [load(each, name) for each in handles for name in ("hmac_sha_256", "aes_128_ecb")]
     tag = Buffer("tag", 32)
     calls += [load(last, "hmac_sha_256"), Call("cdse_mac", (last, tag, 0, tag))]
@@ -99,7 +99,7 @@ class AesWithABackDoor(AesPrimitive):
 def test_the_old_engine_does_not_keep_the_key(run):
     (aes,) = point("aes-128-ecb", "dma", ALL_AES).design.engines
     chosen = beside_software(replace(aes, primitive=AesWithABackDoor()), "hmac-sha-256")
-    handle = Buffer("key handle", KEY_HANDLE_BYTES)
+    handle = Buffer.of_type("key handle", KEY_HANDLE)
     before, after = (Buffer("block", 16, bytes(16)) for _ in range(2))
     calls = (
         *(load(handle, "aes_128_ecb"), Call("use_the_cores_key", (before,))),

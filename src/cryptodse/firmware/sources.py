@@ -7,6 +7,7 @@ from cryptodse.firmware.api_header import API_HEADER, api_header
 from cryptodse.firmware.call_table import TABLE_HEADER, table_header
 from cryptodse.firmware.families import family_headers
 from cryptodse.firmware.markers import MARKERS_HEADER, markers_header
+from cryptodse.firmware.type_sizes import SIZES_SOURCE, sizes_source
 from cryptodse.interfaces.design import Design, Engine, Sources
 from cryptodse.kinds.standard import kinds_of
 from cryptodse.resources import read_files
@@ -32,7 +33,11 @@ def api_sources(design: Design) -> Sources:
 
 
 def host_sources(design: Design) -> Sources:
-    return read_files(FOLDER, *_HARNESS) | {TABLE_HEADER: table_header()} | api_sources(design)
+    generated = {
+        TABLE_HEADER: table_header(),
+        SIZES_SOURCE: sizes_source(kinds_of(design.engines)),
+    }
+    return read_files(FOLDER, *_HARNESS) | generated | api_sources(design)
 
 
 def guest_sources(design: Design, linked: Collection[str] | None = None) -> Sources:

@@ -22,7 +22,8 @@ class Buffer:
     """Memory for a call, `misalign` bytes past a word boundary, with guard bytes around it.
 
     It starts as `data`, then poison. Unless it is `writable`, a change to it fails the run.
-    A `working` buffer is the implementation's own, so it counts as its RAM.
+    A `working` buffer is the implementation's own, so it counts as its RAM. One with a `c_type`
+    has the size that the compiler gives that type.
     """
 
     name: str
@@ -31,6 +32,12 @@ class Buffer:
     writable: bool = True
     misalign: int = 0
     working: bool = False
+    c_type: str | None = None
+
+    @staticmethod
+    def of_type(name: str, c_type: str, *, working: bool = False) -> "Buffer":
+        """The type is among its kind's `c_types`."""
+        return Buffer(name, 0, working=working, c_type=c_type)
 
     @staticmethod
     def holding(name: str, data: bytes, misalign: int = 0) -> "Buffer":
@@ -68,10 +75,14 @@ class Call:
 
 @dataclass(frozen=True)
 class CallSequence:
-    """Calls made in order from reset. The output is the `outputs` buffers, joined."""
+    """Calls made in order from reset. The output is the `outputs` buffers, joined.
+
+    The `erased` buffers must hold only zeros at the end.
+    """
 
     calls: tuple[Call, ...]
     outputs: tuple[Buffer, ...] = ()
+    erased: tuple[Buffer, ...] = ()
 
     @property
     def buffers(self) -> list[Buffer]:

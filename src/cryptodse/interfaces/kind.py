@@ -41,6 +41,7 @@ class Kind:
     name: str
     folder: Path | None = None
     run_options: tuple[RunOption, ...] = ()
+    c_types: tuple[str, ...] = ()  # of its API, for which a caller gives memory
 
     def declarations(self) -> str:
         return self.files().get("api.h", "")

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from cryptodse.errors import StageError
 from cryptodse.firmware.activity import Activity
+from cryptodse.firmware.type_sizes import size_of
 from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.interfaces.params import Params
 from cryptodse.interfaces.request import Request
@@ -128,7 +129,9 @@ def _figures(job: Job, done: Completed, assumed: int, firmware: Facts) -> Figure
     parts[OVERHEAD_CYCLES] += assumed
     timed_calls = zip(job.sequence.calls, done.call_cycles, strict=True)
     copying = sum(cycles for call, cycles in timed_calls if call.function == COPY)
-    working = sum(each.size for each in job.sequence.buffers if each.working)
+    working = sum(
+        size_of(each, firmware["symbols"]) for each in job.sequence.buffers if each.working
+    )
     return parts | {
         CYCLES: done.cycles + assumed,
         OS_CYCLES: copying + assumed,

@@ -4,6 +4,7 @@ from array import array
 
 from cryptodse.errors import StageError
 from cryptodse.firmware.call_table import MOST_ARGUMENTS, Ending, formats
+from cryptodse.firmware.type_sizes import size_of
 from cryptodse.interfaces.calls import Argument, Buffer, CallSequence, Slice, Symbol
 from cryptodse.interfaces.memory_map import RAM_END
 from cryptodse.stages.stage import Facts
@@ -30,11 +31,13 @@ class MemoryImage:
         self._base = base = firmware["stack_top"]
         self._header, self._call = formats(firmware["xlen"])
         self._table_bytes = self._header.size + self._call.size * (len(sequence.calls) + 1)
+        self._sizes = {buffer: size_of(buffer, symbols) for buffer in sequence.buffers}
+        self._erased = sequence.erased
         self._offsets: dict[Buffer, int] = {}
         end = self._table_bytes
         for buffer in sequence.buffers:
             self._offsets[buffer] = (end + _GUARD_BYTES + 15) // 16 * 16 + buffer.misalign
-            end = self._offsets[buffer] + buffer.size
+            end = self._offsets[buffer] + self._sizes[buffer]
         end = (end + _GUARD_BYTES + 3) // 4 * 4
         if base + end > RAM_END:
             raise StageError(f"the buffers need {end} bytes, which is more than the RAM holds")
@@ -68,22 +71,25 @@ class MemoryImage:
         return [record[-1] for record in self._call.iter_unpack(table)]
 
     def contents(self, after: bytes, buffer: Buffer) -> bytes:
-        return after[(start := self._offsets[buffer]) : start + buffer.size]
+        return after[(start := self._offsets[buffer]) : start + self._sizes[buffer]]
 
     def check_untouched(self, after: bytes) -> None:
-        """Raise if anything but a writable buffer has changed."""
+        """Raise if anything but a writable buffer has changed, or a secret was left."""
+        for buffer in self._erased:
+            if any(self.contents(after, buffer)):
+                raise StageError(f"'{buffer.name}' was not erased")
         expected = bytearray(self.before)
         expected[: self._table_bytes] = after[: self._table_bytes]
         for buffer, offset in self._offsets.items():
             if buffer.writable:
-                expected[offset : offset + buffer.size] = self.contents(after, buffer)
+                expected[offset : offset + self._sizes[buffer]] = self.contents(after, buffer)
         if expected != after:
             changed = next(n for n, byte in enumerate(after) if byte != expected[n])
             buffer, offset = min(
                 self._offsets.items(),
-                key=lambda item: max(item[1] - changed, changed - item[1] - item[0].size),
+                key=lambda item: max(item[1] - changed, changed - item[1] - self._sizes[item[0]]),
             )
             raise StageError(
                 f"memory was overwritten at byte {changed - offset} of '{buffer.name}' "
-                f"({buffer.size} bytes{'' if buffer.writable else ', read-only'})"
+                f"({self._sizes[buffer]} bytes{'' if buffer.writable else ', read-only'})"
             )

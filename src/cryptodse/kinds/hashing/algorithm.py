@@ -11,8 +11,8 @@ from cryptodse.interfaces.calls import Buffer, Call, CallSequence, Exercise, Sli
 from cryptodse.interfaces.params import Parameter, Params
 from cryptodse.interfaces.workload import BYTES, OUTPUT_BYTES
 from cryptodse.kinds.hashing.acvp import digest_cases, xof_cases
-from cryptodse.kinds.hashing.exercises import CONTEXT_BYTES, Exercises
-from cryptodse.kinds.hashing.kind import HASH
+from cryptodse.kinds.hashing.exercises import Exercises
+from cryptodse.kinds.hashing.kind import CONTEXT, HASH
 from cryptodse.kinds.hashing.request import HashRequest
 from cryptodse.kinds.hashing.vectors import hash_cases
 from cryptodse.kinds.lengths import length_classes
@@ -77,7 +77,7 @@ class Hash(Algorithm[HashRequest], VectorReader):
         assert isinstance(message, Buffer)
         if message.size <= size:
             return [call]
-        context = Buffer("context", CONTEXT_BYTES, working=True)
+        context = Buffer.of_type("context", CONTEXT, working=True)
         starts = range(0, message.size, size)
         pieces = [Slice(message, start, min(size, message.size - start)) for start in starts]
         return [

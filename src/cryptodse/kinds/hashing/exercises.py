@@ -14,8 +14,7 @@ from cryptodse.interfaces.calls import (
     Status,
     Symbol,
 )
-
-CONTEXT_BYTES = 232  # sizeof(cdse_hash_context); the guard bytes around each context check it
+from cryptodse.kinds.hashing.kind import CONTEXT
 
 
 class HashLike(Protocol):
@@ -39,7 +38,7 @@ class Context:
     algorithm: HashLike
     absorbed: bytes = b""
     squeezed: int | None = None
-    memory: Buffer = field(default_factory=lambda: Buffer("context", CONTEXT_BYTES))
+    memory: Buffer = field(default_factory=lambda: Buffer.of_type("context", CONTEXT))
 
 
 class Script:

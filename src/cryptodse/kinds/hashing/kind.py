@@ -6,10 +6,12 @@ from cryptodse.interfaces.kind import Kind, RunOption
 from cryptodse.interfaces.workload import OUTPUT_BYTES
 
 SHARED_C = Path(__file__).parent
+CONTEXT = "cdse_hash_context"
 
 HASH = Kind(
     name="hash",
     folder=Path(__file__).parent,
+    c_types=(CONTEXT,),
     run_options=(
         RunOption(
             name="output-bytes",

@@ -9,7 +9,7 @@ from cryptodse.interfaces.params import Params
 from cryptodse.interfaces.workload import AAD_BYTES, BYTES, IV_BYTES, KEY_BYTES, TAG_BYTES
 from cryptodse.kinds.keyed.parts import PartsExercises
 from cryptodse.kinds.keyed.request import KeyedRequest
-from cryptodse.kinds.keyed.script import KEY_HANDLE_BYTES, KeyedLike, Script
+from cryptodse.kinds.keyed.script import KeyedLike, Script
 
 _AAD_SIZES = (0, 0, 1, 13, 14, 15, 16, 17, 30, 45)
 _KEY_SIZES = (0, 1, 20, 63, 64, 65, 127, 128, 129, 200)
@@ -135,6 +135,6 @@ class Exercises:
         script.use(key, request)
         script.call("key_wipe", key)
         script.use(key, request, refused=Status.ERROR_STATE)
-        script.outputs.append(key)
-        expected = self._algorithm.reference(request) + bytes(KEY_HANDLE_BYTES)
+        script.erased.append(key)
+        expected = self._algorithm.reference(request)
         return Exercise("wrong lengths, and a wiped key", script.call_sequence(), expected)

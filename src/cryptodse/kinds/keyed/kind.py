@@ -7,6 +7,7 @@ from typing import Any
 from cryptodse.interfaces.kind import Kind, RunOption
 
 SHARED_C = Path(__file__).parent
+KEY_HANDLE, CIPHER_CONTEXT = "cdse_key", "cdse_cipher_context"
 
 
 def _hex(name: str, text: str) -> RunOption:
@@ -47,4 +48,9 @@ class _KeyedKind(Kind):
         return settings
 
 
-KEYED = _KeyedKind(name="keyed", folder=Path(__file__).parent, run_options=_RUN_OPTIONS)
+KEYED = _KeyedKind(
+    name="keyed",
+    folder=Path(__file__).parent,
+    run_options=_RUN_OPTIONS,
+    c_types=(KEY_HANDLE, CIPHER_CONTEXT),
+)

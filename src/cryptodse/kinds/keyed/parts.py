@@ -6,10 +6,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from cryptodse.interfaces.calls import Argument, Buffer, Exercise, Slice, Status, Symbol
+from cryptodse.kinds.keyed.kind import CIPHER_CONTEXT
 from cryptodse.kinds.keyed.request import KeyedRequest
 from cryptodse.kinds.keyed.script import KeyedLike, Script
-
-CIPHER_CONTEXT_BYTES = 304  # sizeof(cdse_cipher_context); the guard bytes around each check it
 
 # Each way to cut a message: the sizes of its parts of associated data, and of text. Between them
 # they end a part at, before and after a block's end, and fill a driver's buffers in every way.
@@ -40,10 +39,6 @@ class PartsScript(Script):
         self._expected += expected + holding[len(expected) :]
         return self.outputs[-1]
 
-    def expect_zeros(self, buffer: Buffer) -> None:
-        self.outputs.append(buffer)
-        self._expected += bytes(buffer.size)
-
     def whole(self, key: Buffer, request: KeyedRequest) -> None:
         self.use(key, request)
         self._expected += self._reference(request)
@@ -69,7 +64,7 @@ class PartsScript(Script):
         self.call("call_detached", *arguments, returns=returns)
 
     def begin(self, key: Buffer, request: KeyedRequest, returns: Status = Status.OK) -> Buffer:
-        context = Buffer("context", CIPHER_CONTEXT_BYTES)
+        context = Buffer.of_type("context", CIPHER_CONTEXT)
         iv = self._input("iv", request.iv)
         text_bytes = len(request.data) - ((request.tag_bytes or 0) if request.decrypt else 0)
         totals: tuple[Argument, ...] = (0, 0)  # which only CCM may read
@@ -262,8 +257,7 @@ class PartsExercises:
         script.call("cipher_final", orphan, spare, returns=state)
         script.call("cipher_release", orphan)
         script.begin(key, request, returns=state)
-        for ended in (context, orphan):
-            script.expect_zeros(ended)
+        script.erased += [context, orphan]
         return script.exercise("wrong lengths and call orders in parts")
 
     def _not_in_parts(self) -> Exercise:

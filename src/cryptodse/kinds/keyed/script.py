@@ -5,10 +5,9 @@ from typing import Protocol
 
 from cryptodse.interfaces.calls import Argument, Buffer, Call, CallSequence, Status, Symbol
 from cryptodse.interfaces.params import Params
+from cryptodse.kinds.keyed.kind import KEY_HANDLE
 from cryptodse.kinds.keyed.request import KeyedRequest
 from cryptodse.kinds.keyed.rules import Rules
-
-KEY_HANDLE_BYTES = 1000  # sizeof(cdse_key); the guard bytes around each handle check it
 
 
 class KeyedLike(Protocol):
@@ -38,9 +37,10 @@ class Script:
         self._rng = rng
         self._calls: list[Call] = []
         self.outputs: list[Buffer] = []
+        self.erased: list[Buffer] = []
 
     def call_sequence(self) -> CallSequence:
-        return CallSequence(tuple(self._calls), tuple(self.outputs))
+        return CallSequence(tuple(self._calls), tuple(self.outputs), tuple(self.erased))
 
     def call(self, name: str, *arguments: Argument, returns: Status = Status.OK) -> None:
         self._calls.append(Call(f"cdse_{name}", arguments, returns))
@@ -48,7 +48,7 @@ class Script:
     def load(
         self, request: KeyedRequest, handle: Buffer | None = None, returns: Status = Status.OK
     ) -> Buffer:
-        handle = handle or Buffer("key handle", KEY_HANDLE_BYTES, working=True)
+        handle = handle or Buffer.of_type("key handle", KEY_HANDLE, working=True)
         secret = self._input("key", request.key)
         arguments = (self._algorithm, secret, secret.size, request.tag_bytes or 0)
         self.call("key_load", handle, *arguments, returns=returns)
