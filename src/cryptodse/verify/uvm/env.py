@@ -21,7 +21,7 @@ from cryptodse.verify.uvm.push_pop_hosts import CoprocessorHost, MmioHost, Tight
 from cryptodse.verify.uvm.rocc_host import RoccHost
 from cryptodse.verify.uvm.scoreboard import Coverage, Predictor, Scoreboard
 
-_SLOW_LATENCY = 500
+_SLOW_LATENCY = 256
 _HOSTS: dict[str, type[Host]] = {
     "mmio": MmioHost,
     "coprocessor": CoprocessorHost,
