@@ -8,6 +8,8 @@ from dataclasses import dataclass, replace
 CALLEE_SAVED = ("ra", *(f"s{n}" for n in range(12)))
 # gp and tp stay untouched: an interrupt handler may rely on them.
 REGISTERS = (*(f"a{n}" for n in range(8)), *(f"t{n}" for n in range(7)), *CALLEE_SAVED)
+# With wider registers this code would assemble, and lose their upper halves.
+_ONLY_RV32 = '#if __riscv_xlen != 32\n#error "this tuned code is for RV32"\n#endif\n'
 
 # A virtual value, assigned once, or the name of a register that the allocator does not manage.
 Operand = int | str
@@ -200,4 +202,6 @@ def function(name: str, body: Sequence[str], frame_bytes: int) -> str:
         "ret",
         f".size {name}, . - {name}",
     ]
-    return "".join(f"{line}\n" if line.endswith(":") else f"    {line}\n" for line in lines)
+    return _ONLY_RV32 + "".join(
+        f"{line}\n" if line.endswith(":") else f"    {line}\n" for line in lines
+    )
