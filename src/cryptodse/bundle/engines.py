@@ -46,7 +46,7 @@ class _RegisteredCommitDispatcher(Dispatcher):
 
 @dataclass(frozen=True)
 class ExportEngines(Generate):
-    """For a CPU that speaks CV-X-IF 1.0."""
+    """The Verilog of a bundle for a CPU that speaks CV-X-IF 1.0."""
 
     top = GenerateEngines.top
 
@@ -60,7 +60,7 @@ class ExportEngines(Generate):
 
 @dataclass(frozen=True)
 class ExportSubsystem(Generate):
-    """For a design that is a bus master."""
+    """The Verilog of a bundle for a design that is a bus master."""
 
     top = GenerateSubsystem.top
 

@@ -28,7 +28,10 @@ class BusDefinition:
 
 @dataclass(frozen=True)
 class BusInterface:
-    """`ports` maps logical names to the top's ports. With `bit`, it has only that bit of them."""
+    """One of a top's buses, as IP-XACT describes it.
+
+    `ports` maps logical names to the top's ports. With `bit`, it has only that bit of them.
+    """
 
     name: str
     definition: BusDefinition

@@ -13,7 +13,10 @@ from cryptodse.toolchain.tools import Toolchain
 
 @dataclass(frozen=True)
 class UserDriver:
-    """By their paths in the bundle: all its files, those to build, and the folders to search."""
+    """A user's driver within a bundle.
+
+    By their paths in the bundle: all its files, those to build, and the folders to search.
+    """
 
     files: dict[str, bytes]
     sources: list[str]

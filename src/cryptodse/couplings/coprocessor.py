@@ -83,6 +83,8 @@ class CoprocessorAttachment(Attachment):
 
 
 class Coprocessor(StreamingCoupling):
+    """A core that the CPU feeds with custom instructions."""
+
     name = "coprocessor"
     summary = "core behind CV-X-IF; custom instructions push and pop CPU registers"
     offloads_instructions = True

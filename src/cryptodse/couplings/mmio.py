@@ -31,6 +31,8 @@ _POLL_FIELDS = tuple(Field(name.lower(), 1, Access.READ_ONLY) for name in Poll._
 
 
 class Register(Registers):
+    """The registers in front of the core."""
+
     DATA = 0x0, _DATA_FIELDS, "a write pushes a word, and a read pops one"
     OUT_BYTES = 0x4, OUT_BYTES_FIELDS, "the next command's bytes out"
     COMMAND = 0x8, COMMAND_FIELDS, "writing the command word issues it"
@@ -74,6 +76,8 @@ class MmioAttachment(Attachment):
 
 
 class Mmio(StreamingCoupling):
+    """A core that the CPU feeds with loads and stores."""
+
     name = "mmio"
     summary = "core behind bus registers; the CPU loads and stores the data"
     has_registers = True

@@ -68,6 +68,8 @@ class RoccAttachment(Attachment):
 
 
 class Rocc(StreamingCoupling):
+    """A core that reads and writes memory itself, set up by custom instructions."""
+
     name = "rocc"
     summary = "core behind CV-X-IF with its own memory port; an instruction passes pointers"
     offloads_instructions = True

@@ -9,6 +9,8 @@ from cryptodse.interfaces.params import Parameter
 
 
 class Software(Coupling):
+    """An algorithm on the plain CPU."""
+
     name = "software"
     summary = "no added hardware; the baseline"
     has_hardware = False
@@ -30,6 +32,8 @@ class Software(Coupling):
 
 
 class Tight(Software):
+    """An algorithm on the CPU, helped by instructions that keep no state."""
+
     name = "tight"
     summary = "stateless instructions in the pipeline; the algorithm stays in software"
     has_hardware = True

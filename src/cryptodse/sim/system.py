@@ -37,7 +37,10 @@ _TRAPS = {
 
 @dataclass(frozen=True)
 class BuildSystem(Stage):
-    """Firmware, payload and wait states are run-time inputs of this model."""
+    """Builds a simulator of the whole chip.
+
+    Firmware, payload and wait states are run-time inputs of this model.
+    """
 
     kind = "model"
     outputs = (EXECUTABLE,)

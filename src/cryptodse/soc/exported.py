@@ -30,10 +30,12 @@ def split_ports(design: Design) -> dict[str, wiring.Member]:
 
 
 class ExportedEngines(Engines):
-    """Only the engines reach `ram`.
+    """A design's engines as a bundle has them.
 
-    `Engines` also passes the CPU's accesses from `data` to `ram`. In a chip that
-    joins both ports to one crossbar, those wires would close a combinational loop.
+    Only the engines reach `ram`.
+
+    `Engines` also passes the CPU's accesses from `data` to `ram`. In a chip that joins both ports
+    to one crossbar, those wires would close a combinational loop.
 
     With `split` there is no arbiter either. `ram` only reads, `ram_writes` writes, and
     `read_notice` announces each command's reads: what a bridge needs to make bursts.

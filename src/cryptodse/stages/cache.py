@@ -27,7 +27,10 @@ _RESERVE_BYTES = 32 << 20
 
 
 class Cache:
-    """While one exists, nobody prunes its folder."""
+    """The folder of stages that have run.
+
+    While one exists, nobody prunes its folder.
+    """
 
     def __init__(self, tools: Toolchain) -> None:
         self.tools = tools

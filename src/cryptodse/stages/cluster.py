@@ -53,7 +53,10 @@ class _Failure:
 
 
 class ClusterRunner(Runner):
-    """Dask runs the work of a lost worker again, on another."""
+    """Runs stages on Dask's workers.
+
+    Dask runs the work of a lost worker again, on another.
+    """
 
     def __init__(self, cache: Cache, client: Any, jobs: int | None) -> None:
         super().__init__(cache, jobs)

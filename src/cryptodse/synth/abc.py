@@ -19,7 +19,10 @@ _PROVED = re.compile(rb"^Property proved\.", re.MULTILINE)
 
 @dataclass(frozen=True)
 class Answer:
-    """`never` if that is proved, or a `stimulus` that ends with the signal true, or neither."""
+    """What ABC finds out about a goal.
+
+    `never` if that is proved, or a `stimulus` that ends with the signal true, or neither.
+    """
 
     never: bool = False
     stimulus: list[Inputs] | None = None

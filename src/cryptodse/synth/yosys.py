@@ -164,6 +164,8 @@ class SynthesiseCoupling(SynthesiseSubsystem):
 
 @dataclass(frozen=True)
 class SynthesiseCpu(Synthesise):
+    """Synthesises a CPU alone, as a design configures it."""
+
     outputs = ()
     typical_seconds = 40
 

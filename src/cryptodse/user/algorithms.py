@@ -67,7 +67,9 @@ class OwnKeyed(_Timed, Keyed):
 
 @dataclass(frozen=True)
 class OwnAead(OwnKeyed):
-    """Both functions take the key, the nonce, the associated data and their input.
+    """A user's AEAD.
+
+    Both functions take the key, the nonce, the associated data and their input.
 
     `seal` gives the ciphertext with its tag. `unseal` gives the plaintext, or `None` for a forgery.
     """
@@ -110,7 +112,10 @@ class OwnMac(OwnKeyed):
 
 @dataclass(frozen=True)
 class OwnFunction(_Timed, Function):
-    """`function` takes the operands, and so does `legaliser`, which gives legal ones for them."""
+    """A user's function of fixed operands.
+
+    `function` takes the operands, and so does `legaliser`, which gives legal ones for them.
+    """
 
     function: BytesFunction
     legaliser: PythonCode | None

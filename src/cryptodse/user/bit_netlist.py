@@ -38,6 +38,8 @@ def is_latch(cell: Cell) -> bool:
 
 
 class BitNetlist:
+    """A flattened module in Yosys's JSON, followed bit by bit."""
+
     def __init__(self, path: Path) -> None:
         # Yosys writes a byte above 127 as an escape that JSON does not have.
         raw = re.sub(rb"\\uFFFFFF(..)", lambda m: bytes([int(m[1], 16)]), path.read_bytes())

@@ -106,7 +106,10 @@ def _call_of_driver(function: Function) -> str:
 
 @dataclass(frozen=True)
 class OwnRegisterCore(Driven):
-    """Without a `read_latency`, its port is OBI."""
+    """A user's core with a register port.
+
+    Without a `read_latency`, its port is OBI.
+    """
 
     read_latency: int | None
     word_addressed: bool

@@ -10,7 +10,9 @@ from cryptodse.resources import PACKAGE
 
 @dataclass(frozen=True)
 class Sign:
-    """That a program uses an algorithm: it includes the `header`, and its text has the `pattern`.
+    """Evidence that a program uses an algorithm.
+
+    It includes the `header`, and its text has the `pattern`.
 
     Either may be left out. A match of a pattern is only a guess, since dead code matches too.
     """

@@ -17,6 +17,8 @@ _RANGE = re.compile(r"(.+?):(\d+)(?:\.\d+(?:-\d+\.\d+)?)?(?:\||$)", re.DOTALL)
 
 @dataclass(frozen=True, order=True)
 class Line:
+    """A line of a user's source."""
+
     file: Path
     number: int
 

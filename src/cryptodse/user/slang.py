@@ -55,7 +55,10 @@ class Diagnostic:
 
 
 class Slang:
-    """`options` go to every later run. `sources` and `folders` are the links' names."""
+    """The SystemVerilog front end, set up for one core's sources.
+
+    `options` go to every later run. `sources` and `folders` are the links' names.
+    """
 
     def __init__(self, rtl: Rtl, tree: SourceTree, tools: Toolchain, folder: Path) -> None:
         self._rtl, self._tools, self._folder = rtl, tools, folder

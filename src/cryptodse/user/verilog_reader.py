@@ -59,6 +59,8 @@ _NUMBER_TYPES = ("int", "integer", "shortint", "longint", "byte", "real")
 
 
 class VerilogReader:
+    """Reads a user's Verilog into Yosys."""
+
     def __init__(
         self, rtl: Rtl, tree: SourceTree, parameters: Params, tools: Toolchain, folder: Path
     ) -> None:

@@ -9,7 +9,10 @@ KINDS = ("line", "branch", "toggle")
 
 @dataclass
 class CodeCoverage:
-    """For each kind, every point with whether it was reached."""
+    """Verilator's coverage of a design.
+
+    For each kind, every point with whether it was reached.
+    """
 
     points: dict[str, dict[str, bool]] = field(default_factory=lambda: {k: {} for k in KINDS})
 

@@ -10,6 +10,8 @@ from cryptodse.verify.mismatch import mismatch
 
 @dataclass(frozen=True)
 class Prediction:
+    """A command, with its shape and the output that the model expects of it."""
+
     command: Command
     shape: Shape
     output: bytes | None

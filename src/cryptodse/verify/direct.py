@@ -34,7 +34,10 @@ class FixedSequence(CommandSequence):
 
 @dataclass(frozen=True)
 class Answer:
-    """`cycles` runs from the first command to the core's readiness for another."""
+    """What a core made of a sequence.
+
+    `cycles` runs from the first command to the core's readiness for another.
+    """
 
     output: bytes
     cycles: int

@@ -15,6 +15,8 @@ _ROUNDS = 6
 
 
 class InstructionModel(CoreModel):
+    """The model of an instruction unit, with each instruction as a command."""
+
     def __init__(self, models: InstructionModels) -> None:
         self._models = {each.name: (each, model) for each, model in models.items()}
 

@@ -46,10 +46,12 @@ int cdse_probe(const void *in, size_t in_bytes, void *out, size_t out_bytes)
 
 
 class ProbeCore(Core):
-    """For each word: rotate the sum, XOR in the input if any is left, and give the sum out.
+    """A toy core whose output depends on all that it is given.
 
-    `remix` pauses for as long as the latency allows, both before it is taken and after, to catch
-    a coupling that is impatient or does not hold its command.
+    For each word: rotate the sum, XOR in the input if any is left, and give the sum out.
+
+    `remix` pauses for as long as the latency allows, both before it is taken and after, to catch a
+    coupling that is impatient or does not hold its command.
     """
 
     def __init__(self, delay: int) -> None:
@@ -126,6 +128,8 @@ def mix(command: Command) -> bytes:
 
 
 class ProbeModel(CoreModel):
+    """The model of the probe's core."""
+
     def __init__(self) -> None:
         self._sizes_due_as_output: set[int] = set()
 
@@ -206,6 +210,8 @@ def _call(source: Buffer, target: Buffer) -> CallSequence:
 
 
 class Probe(Primitive):
+    """The probe as a primitive. It has a core and a driver, and no software."""
+
     name = "probe"
     algorithms = (Mix("mix"),)
 

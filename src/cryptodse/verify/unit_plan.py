@@ -46,6 +46,8 @@ class UnitPlan:
 
 @dataclass
 class UnitReport:
+    """The outcome of one test, or of all the tests on one mutant."""
+
     name: str
     problem: str | None = None
     comparisons: int = 0

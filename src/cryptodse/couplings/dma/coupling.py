@@ -24,6 +24,8 @@ COMPLETION = Parameter(
 
 
 class Dma(StreamingCoupling):
+    """A core that reads and writes memory itself, set up through registers."""
+
     name = "dma"
     summary = "core with a bus-master engine that moves the data"
     has_master = True

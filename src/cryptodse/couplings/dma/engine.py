@@ -23,6 +23,8 @@ _STATUS_FIELDS = tuple(
 
 
 class Register(Registers):
+    """The DMA engine's registers."""
+
     SOURCE = (
         0x00,
         ADDRESS_FIELDS,

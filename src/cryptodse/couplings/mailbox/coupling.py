@@ -12,6 +12,8 @@ from cryptodse.interfaces.params import Parameter, Params
 
 
 class Mailbox(Coupling):
+    """A core that belongs to a second CPU, which serves the host's requests."""
+
     name = "mailbox"
     summary = "a second CPU owns the core and the keys; the host rings a doorbell and sleeps"
     has_core = True

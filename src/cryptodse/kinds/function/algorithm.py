@@ -33,10 +33,12 @@ class Operand:
 
 @dataclass(frozen=True)
 class Function(Algorithm[Request], VectorReader):
-    """C calls it as `int cdse_NAME(void *result, const void *first_operand, ...)`.
+    """An algorithm whose inputs and output have fixed sizes.
 
-    Without `result_bytes` it has one operand, which the result replaces: `cdse_NAME(operand)`.
-    A request's data is its operands, joined.
+    C calls it as `int cdse_NAME(void *result, const void *first_operand, ...)`.
+
+    Without `result_bytes` it has one operand, which the result replaces: `cdse_NAME(operand)`. A
+    request's data is its operands, joined.
     """
 
     kind = FUNCTION

@@ -22,7 +22,7 @@ _CUTS = {
 
 
 class PartsScript(Script):
-    """Also keeps what the reference says of each output."""
+    """A script for messages in parts, which keeps what the reference says of each output."""
 
     def __init__(self, algorithm: KeyedLike, rng: random.Random | None = None) -> None:
         super().__init__(algorithm.symbol, algorithm.rules, rng)

@@ -23,6 +23,8 @@ _GF4 = [z for z in _GF16 if power(z, 4) == z]
 
 @dataclass(frozen=True)
 class Circuit:
+    """A network of gates under construction."""
+
     gates: tuple[tuple[str, int, int], ...]  # "&" or "^", and two earlier signals
     outputs: tuple[int, ...]
 

@@ -13,7 +13,10 @@ def _polynomial(block: Value) -> Value:
 
 
 class Ghash(wiring.Component):
-    """While `ready`, `absorb` takes `block` and is busy for 128 / `digit_bits` cycles."""
+    """GCM's multiplier, with its key and its running total.
+
+    While `ready`, `absorb` takes `block` and is busy for 128 / `digit_bits` cycles.
+    """
 
     set_key: Signal
     key: Signal

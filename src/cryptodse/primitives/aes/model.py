@@ -24,8 +24,11 @@ _ONE_BLOCK = {"one block": range(16, 17)}
 
 
 class AesModel(CoreModel):
-    """After a wipe or a reset, an output may be anything, but must be the same whatever the key
-    was. With `resets_as_wipe`, it must also be the same after the one as after the other."""
+    """The model of the AES core, with any of its modes.
+
+    After a wipe or a reset, an output may be anything, but must be the same whatever the key was.
+    With `resets_as_wipe`, it must also be the same after the one as after the other.
+    """
 
     length_registers = ("modes.aad_bytes", "modes.text_bytes")
 

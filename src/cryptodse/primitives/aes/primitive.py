@@ -53,6 +53,8 @@ _BLOCK_FILES = {
 
 
 class AesPrimitive(Primitive):
+    """AES and its modes: the core, the scalar instructions and the software."""
+
     name = "aes"
     algorithms = ALGORITHMS
     firmwares = (*_BLOCK_FILES,)

@@ -15,6 +15,8 @@ from cryptodse.primitives.keccak.reference import permute
 
 @dataclass(frozen=True)
 class Sha3(Hash):
+    """A SHA-3 hash, with PyCryptodome as its reference."""
+
     @property
     def acvp_name(self) -> str:
         return self.name.upper()
@@ -26,6 +28,8 @@ class Sha3(Hash):
 
 @dataclass(frozen=True)
 class Shake(Hash):
+    """A SHAKE function, with PyCryptodome as its reference."""
+
     @property
     def acvp_name(self) -> str:
         return self.name.replace("shake", "SHAKE-")

@@ -19,6 +19,8 @@ _PERMUTATION_SHAPE = (ops.PERMUTE.name, WHOLE_STATE)
 
 
 class KeccakModel(HashModel):
+    """The model of the Keccak core: its sponges, and the bare permutation."""
+
     def __init__(self, built_in: Collection[str], word_bytes: int) -> None:
         starts: dict[Hash, Operation] = {
             algorithm: ops.START[algorithm.name]

@@ -60,6 +60,8 @@ INPUT_BUFFER = Parameter(
 
 
 class Keccak(Primitive):
+    """SHA-3, SHAKE and the permutation: the core, the rotation and the software."""
+
     name = "keccak"
     algorithms = ALGORITHMS
 

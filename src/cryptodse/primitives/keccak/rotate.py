@@ -14,7 +14,10 @@ ROL_32 = Instruction(
 
 
 class RotateUnit(Attachment):
-    """rd = the high word of {rs1, rs2} << n, where n is the low five bits of funct7."""
+    """An instruction for half of a 64-bit rotation.
+
+    rd = the high word of {rs1, rs2} << n, where n is the low five bits of funct7.
+    """
 
     def __init__(self) -> None:
         super().__init__(instructions=[ROL_32])

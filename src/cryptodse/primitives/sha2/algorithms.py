@@ -28,6 +28,8 @@ _REFERENCES: dict[str, Any] = {
 
 @dataclass(frozen=True)
 class Sha2Hash(Hash):
+    """A SHA-2 hash, with PyCryptodome as its reference."""
+
     chain_window = 3
 
     @property
@@ -62,6 +64,8 @@ class Sha2Hash(Hash):
 
 @dataclass(frozen=True)
 class Hmac(Keyed):
+    """HMAC on a SHA-2 hash, with PyCryptodome as its reference."""
+
     hash: Sha2Hash
 
     @property

@@ -37,6 +37,8 @@ class Area(Enum):
 
 @dataclass(frozen=True)
 class Step:
+    """One word of the microcode."""
+
     action: Action
     area: Area = Area.SCRATCH
     xor: int = 0

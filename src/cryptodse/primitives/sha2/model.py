@@ -27,7 +27,10 @@ def _key_classes(variant: Variant) -> dict[str, range]:
 
 
 class Sha2Model(HashModel):
-    """After a wipe or a reset a save finds zeros, and a MAC is the same whatever the key was."""
+    """The model of the SHA-2 core, with HMAC.
+
+    After a wipe or a reset a save finds zeros, and a MAC is the same whatever the key was.
+    """
 
     def __init__(self, contents: ops.Contents) -> None:
         starts: dict[Hash, ops.Operation] = {HASHES[v]: ops.START[v] for v in contents.variants}

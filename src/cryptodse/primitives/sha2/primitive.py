@@ -36,6 +36,8 @@ INPUT_BUFFER = Parameter(
 
 
 class Sha2(Primitive):
+    """SHA-2 and HMAC: the core, the scalar instructions and the software."""
+
     name = "sha2"
     algorithms = ALGORITHMS
     isa_extensions = ("zknh",)

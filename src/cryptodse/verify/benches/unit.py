@@ -19,6 +19,8 @@ reports: list[UnitReport] = []
 
 
 class UnitTest(uvm_test):
+    """Plays some sequences in one environment, and fills in their report."""
+
     def build_phase(self) -> None:
         self.report: Any = ConfigDB().get(self, "", "report")
         self.sequences: Any = ConfigDB().get(self, "", "sequences")

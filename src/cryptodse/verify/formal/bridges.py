@@ -46,7 +46,10 @@ class GenerateBridges(Generate):
 
 @dataclass(frozen=True)
 class BridgeRules(Specification):
-    """On the engines' side, it assumes what `CouplingRules` proves, and the other way round."""
+    """What is proved of a bus's bridges.
+
+    On the engines' side, it assumes what `CouplingRules` proves, and the other way round.
+    """
 
     bus: Bus
 

@@ -14,7 +14,9 @@ from cryptodse.verify.formal.stream import watch_stream
 
 @dataclass(frozen=True)
 class CoreRules(Specification):
-    """With `operations`, it is assumed to get only those, and inputs that keep the stream rules.
+    """What is proved of a core.
+
+    With `operations`, it is assumed to get only those, and inputs that keep the stream rules.
 
     Without, nothing at all is assumed of its inputs.
     """

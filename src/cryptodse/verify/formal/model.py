@@ -18,7 +18,9 @@ from cryptodse.verify.formal.monitor import Monitor, Rule, Secret, Specification
 
 @dataclass(frozen=True)
 class Goal:
-    """`broken` is true when a rule is broken, and every assumption has held so far.
+    """One question for the model checker.
+
+    `broken` is true when a rule is broken, and every assumption has held so far.
 
     `suspect` is true no later than that, and is easier to rule out. That it can be true shows
     nothing. `scopes` are the signals for a trace.
@@ -30,7 +32,9 @@ class Goal:
 
 
 class Model:
-    """Reset is high in the first cycle, and free from then on, like every other input.
+    """A design and its monitor, as one graph of gates.
+
+    Reset is high in the first cycle, and free from then on, like every other input.
 
     `datapath` are the latches whose values the proofs will probably not need to know.
     """

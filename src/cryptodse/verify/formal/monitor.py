@@ -17,6 +17,8 @@ _WORD_BITS = 32
 
 @dataclass(frozen=True)
 class Rule:
+    """A property, by its name and in words."""
+
     name: str
     text: str
 

@@ -8,6 +8,8 @@ from cryptodse.verify.formal.monitor import Rule
 
 
 class Status(StrEnum):
+    """How a proof ended."""
+
     PROVED = "proved"
     REACHED = "reached"  # a witness
     FAILED = "failed"
@@ -16,7 +18,10 @@ class Status(StrEnum):
 
 @dataclass(frozen=True)
 class Verdict:
-    """`trace` names the VCD file of a failure."""
+    """The outcome for one rule.
+
+    `trace` names the VCD file of a failure.
+    """
 
     rule: Rule
     status: Status
@@ -29,7 +34,10 @@ class Verdict:
 
 @dataclass(frozen=True)
 class ProofReport:
-    """`left_out` are the rules that nothing here tries to prove."""
+    """The outcomes for one part of a design.
+
+    `left_out` are the rules that nothing here tries to prove.
+    """
 
     verdicts: list[Verdict]
     assumptions: list[Rule] = field(default_factory=list)

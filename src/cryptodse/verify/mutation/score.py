@@ -31,7 +31,10 @@ class Survivor:
 
 @dataclass(frozen=True)
 class MutationScore:
-    """`equivalent` mutants provably behave as the original does, so they are not faults."""
+    """What became of a subject's mutants.
+
+    `equivalent` mutants provably behave as the original does, so they are not faults.
+    """
 
     caught: int
     equivalent: int

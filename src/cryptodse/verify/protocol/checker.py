@@ -11,6 +11,8 @@ Sample = Any
 
 @dataclass(frozen=True)
 class Violation:
+    """A rule that was broken."""
+
     rule: str
     text: str
 

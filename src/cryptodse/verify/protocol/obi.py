@@ -6,6 +6,8 @@ from cryptodse.verify.protocol.checker import Checker, Sample
 
 
 class ObiChecker(Checker):
+    """Holds an OBI port against its rules."""
+
     rules: ClassVar = {
         "OBI R-2": "req and rvalid are low in reset",
         "OBI R-3.1": "req and its payload hold until gnt",

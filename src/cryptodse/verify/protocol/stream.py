@@ -6,6 +6,8 @@ from cryptodse.verify.protocol.checker import Checker, Sample
 
 
 class StreamChecker(Checker):
+    """Holds a stream against the core contract's handshake."""
+
     rules: ClassVar = {
         "stream.reset": "valid is low in reset",
         "stream.valid-holds": "valid stays up until the beat is taken",

@@ -25,6 +25,8 @@ class _Instruction:
 
 
 class XifChecker(Checker):
+    """Holds a CV-X-IF port against its rules, following each instruction in flight."""
+
     rules: ClassVar = {
         "XIF H1": "issue_valid and result_valid are low in reset",
         "XIF H2": "result_valid does not wait for result_ready",

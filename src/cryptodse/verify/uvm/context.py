@@ -17,7 +17,10 @@ SMOOTH, GAPS, BACK_PRESSURE, BOTH, RELUCTANT = STALL_PATTERNS = (
 
 
 class Context:
-    """`patience` is how long a healthy design can stay silent, a coupling's time-out included."""
+    """The state that the parts of a test share.
+
+    `patience` is how long a healthy design can stay silent, a coupling's time-out included.
+    """
 
     def __init__(
         self, dut: Any, latency: int, beat_bytes: int = 4, clock: BenchClock | None = None

@@ -15,6 +15,8 @@ _IRQ = 1 << FIRST_ENGINE_IRQ
 
 
 class DmaHost(MoverHost):
+    """Sets the DMA's registers, and waits by polling or for the interrupt."""
+
     irq_port = "irq"
     _clears = False
 

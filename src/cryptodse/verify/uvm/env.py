@@ -58,6 +58,8 @@ class Job(uvm_sequence_item):
 
 
 class JobDriver(uvm_driver):
+    """Has the host run each job, within a limit of cycles and up to any reset."""
+
     def __init__(self, name: str, parent: "Environment") -> None:
         super().__init__(name, parent)
         self._env = parent
@@ -95,6 +97,8 @@ class JobDriver(uvm_driver):
 
 
 class Environment(uvm_env):
+    """A host for the design's ports, with the predictor and scoreboard that check it."""
+
     def __init__(self, name: str, parent: Any, dut: Any, plan: UnitPlan, label: str) -> None:
         super().__init__(name, parent)
         self.plan = plan

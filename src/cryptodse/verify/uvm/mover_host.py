@@ -31,6 +31,8 @@ class Transfer:
 
 
 class MoverHost(BusHost):
+    """A host that puts buffers in memory, and checks each access that the engine makes."""
+
     def __init__(self, name: str, parent: Any, context: Context) -> None:
         super().__init__(name, parent, context)
         self.memory.monitor.is_owed = lambda: bool(self._transfer.reads or self._transfer.written)

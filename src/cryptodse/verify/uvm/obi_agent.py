@@ -81,6 +81,8 @@ class _Initiator(PortDriver):
 
 
 class ObiInitiatorAgent(uvm_agent):
+    """Plays a CPU's data port, with up to three accesses in flight."""
+
     def __init__(self, name: str, parent: Any, context: Context) -> None:
         super().__init__(name, parent)
         self.driver = _Initiator(context, name, SIGNALS)

@@ -22,6 +22,8 @@ _PROMPT_CYCLES = 12  # for an access, and the writes queued before it
 
 
 class PushPopHost(Host):
+    """A host that moves every word itself."""
+
     round_trip: ClassVar[int]  # the cycles of a pop that need not wait
 
     @abstractmethod
@@ -128,6 +130,8 @@ class PushPopHost(Host):
 
 
 class MmioHost(BusHost, PushPopHost):
+    """Pushes and pops through registers."""
+
     round_trip = 2
 
     def waits_for_core(self, addr: int) -> bool:
@@ -168,6 +172,8 @@ class MmioHost(BusHost, PushPopHost):
 
 
 class CoprocessorHost(PushPopHost):
+    """Pushes and pops with instructions."""
+
     round_trip = 4
 
     def __init__(self, name: str, parent: Any, context: Context) -> None:
@@ -219,6 +225,8 @@ class InstructionHost(Host):
 
 
 class TightHost(InstructionHost):
+    """Offers an instruction unit its instructions over CV-X-IF."""
+
     def __init__(
         self, name: str, parent: Any, context: Context, instructions: Sequence[Instruction]
     ) -> None:

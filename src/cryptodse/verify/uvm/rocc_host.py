@@ -11,6 +11,8 @@ from cryptodse.verify.uvm.xif_agent import Offer, XifAgent
 
 
 class RoccHost(MoverHost):
+    """Starts each transfer with instructions, and waits for their result."""
+
     def __init__(self, name: str, parent: Any, context: Context) -> None:
         super().__init__(name, parent, context)
         self._xif = XifAgent("xif", self, context, [encode(action, 0) for action in Action])

@@ -14,6 +14,8 @@ from cryptodse.verify.uvm.context import STALL_PATTERNS, Context
 
 
 class Predictor(uvm_subscriber):
+    """Asks the core's model for the output of each command that the host issues."""
+
     def __init__(self, name: str, parent: Any, plan: UnitPlan) -> None:
         super().__init__(name, parent)
         self._plan = plan

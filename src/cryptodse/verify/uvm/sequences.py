@@ -16,6 +16,8 @@ from cryptodse.verify.uvm.env import Environment, Job
 
 
 class JobSequence(uvm_sequence):
+    """Some jobs, played from reset."""
+
     def __init__(self, name: str, env: Environment) -> None:
         super().__init__(name)
         self.env = env

@@ -37,8 +37,11 @@ class Offer:
 
 
 class XifAgent(uvm_agent):
-    """Except in the smooth pattern, it mixes killed, withdrawn and rejected instructions in,
-    flags operands late, skips ids, and gives verdicts early, late, in batches and twice."""
+    """Plays the CPU's side of CV-X-IF.
+
+    Except in the smooth pattern, it mixes killed, withdrawn and rejected instructions in, flags
+    operands late, skips ids, and gives verdicts early, late, in batches and twice.
+    """
 
     def __init__(
         self, name: str, parent: Any, context: Context, instructions: Sequence[Instruction]
