@@ -14,6 +14,7 @@ from cryptodse.gateware.bus import axi_bursts
 from cryptodse.interfaces import memory_map, xif
 from cryptodse.interfaces.core import COMMAND
 from cryptodse.interfaces.design import BUS
+from cryptodse.interfaces.system import CLOCK_MHZ
 from cryptodse.points.point import Point
 from cryptodse.results.settings import value_text
 from cryptodse.stages.stage import Artifact
@@ -67,7 +68,7 @@ def bundle_files(
         "id_bits": xif.ID_BITS,
         "needs_cpu_patch": needs_cpu_patch,
         "cpu": cpu,
-        "clock_mhz": point.params["system.clock_mhz"],
+        "clock_mhz": point.params[CLOCK_MHZ],
         "symbols_header": None if prefix == DEFAULT_NAME else SYMBOLS_HEADER,
         "rtl": [*rtl],
         "software": [*software],

@@ -16,6 +16,7 @@ from cryptodse.config.values import THOUSANDS, single
 from cryptodse.errors import UsageError
 from cryptodse.interfaces import algorithm as algorithms
 from cryptodse.interfaces.design import Primitive
+from cryptodse.interfaces.workload import ALGORITHM, BYTES
 from cryptodse.points.layout import CORE_NAME
 from cryptodse.registry import Registry
 from cryptodse.report import ownership
@@ -25,7 +26,6 @@ if TYPE_CHECKING:
     from cryptodse.cli.stored import StoredPoint
     from cryptodse.results.point import PointResult
 
-_ALGORITHM = "workload.algorithm"
 _LARGE = ("bytes", "_cycles", "messages")  # the ends of the keys whose values pass a thousand
 
 Algorithm = Annotated[str | None, typer.Argument(metavar="ALGORITHM", help="See `cryptodse list`.")]
@@ -63,7 +63,7 @@ class Selection:
         if program := self.known.program:
             uses = ", ".join(program.uses) or "none"
             raise UsageError(f"ALGORITHM is missing; of the choices, this program uses {uses}")
-        name = single(algorithm_key(self.known), self.settings["workload.algorithm"])
+        name = single(algorithm_key(self.known), self.settings[ALGORITHM.key])
         return self.known.algorithms[str(name)][1]
 
     @property
@@ -77,8 +77,8 @@ class Selection:
         """For commands to which the payload's size does not matter."""
         if self.known.program:
             return self.settings
-        size = from_option("workload.bytes", str(self.algorithm.sample_sizes[0]), "the command")
-        return {"workload.bytes": size} | self.settings
+        size = from_option(BYTES.key, str(self.algorithm.sample_sizes[0]), "the command")
+        return {BYTES.key: size} | self.settings
 
 
 def read_assignments(assignments: list[str] | None) -> Section:
@@ -106,16 +106,16 @@ def select(
     if coupling is not None:
         given = {"coupling": from_option("coupling", coupling, "--coupling")} | given
     if algorithm is not None:
-        given = {_ALGORITHM: from_option(_ALGORITHM, algorithm, "ALGORITHM")} | given
-    known = _definitions(config, stored, names_an_algorithm=_ALGORITHM in given)
+        given = {ALGORITHM.key: from_option(ALGORITHM.key, algorithm, "ALGORITHM")} | given
+    known = _definitions(config, stored, names_an_algorithm=ALGORITHM.key in given)
     settings = stored.settings(given) if stored else {}
-    if stored and stored.is_of_a_program and _ALGORITHM in given:
+    if stored and stored.is_of_a_program and ALGORITHM.key in given:
         from cryptodse.cli.stored import for_an_algorithm
 
-        family, _ = known.algorithms[str(single(algorithm_key(known), given[_ALGORITHM]))]
+        family, _ = known.algorithms[str(single(algorithm_key(known), given[ALGORITHM.key]))]
         settings = for_an_algorithm(settings, family.name)
     settings |= given
-    if _ALGORITHM not in settings and not known.program:
+    if ALGORITHM.key not in settings and not known.program:
         raise UsageError("ALGORITHM is missing; `cryptodse list` shows the choices")
     selection = Selection(settings, known, stored.point if stored else None)
     if not (stored or known.program or CORE_NAME in settings or coupling == "software"):

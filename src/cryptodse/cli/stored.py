@@ -8,13 +8,11 @@ from cryptodse.config.document import Section, from_option
 from cryptodse.couplings.software import Software
 from cryptodse.errors import UsageError, suggest
 from cryptodse.interfaces.system import OPTIMISATION
-from cryptodse.interfaces.workload import BUILD, SEEDS
+from cryptodse.interfaces.workload import BUILD, PROGRAM_KEY, SEEDS
+from cryptodse.measure.area import LIBERTY
 from cryptodse.points.layout import CORE_NAME
 from cryptodse.results.model import Results, load_results, results_path
 from cryptodse.results.point import PointResult
-
-_PROGRAM = "workload.program"
-_LIBERTY = "synthesis.liberty"
 
 
 @dataclass(frozen=True)
@@ -35,7 +33,7 @@ class StoredPoint:
 
     @property
     def is_of_a_program(self) -> bool:
-        return _PROGRAM in self.point.params
+        return PROGRAM_KEY in self.point.params
 
     @property
     def has_own_core(self) -> bool:
@@ -47,10 +45,10 @@ class StoredPoint:
         return self._find(self.results.config or "", "name it with --config")
 
     def settings(self, overridden: Section) -> Section:
-        params = {k: v for k, v in self.point.params.items() if k not in (_PROGRAM, *overridden)}
-        if _LIBERTY in params:
-            params[_LIBERTY] = str(
-                self._find(str(params[_LIBERTY]), f"name it with --set {_LIBERTY}=")
+        params = {k: v for k, v in self.point.params.items() if k not in (PROGRAM_KEY, *overridden)}
+        if LIBERTY.key in params:
+            params[LIBERTY.key] = str(
+                self._find(str(params[LIBERTY.key]), f"name it with --set {LIBERTY.key}=")
             )
         texts = {k: ",".join(v) if isinstance(v, list) else str(v) for k, v in params.items()}
         return {key: from_option(key, text, str(self.path)) for key, text in texts.items()}

@@ -16,8 +16,8 @@ from cryptodse.errors import UsageError, suggest
 from cryptodse.interfaces.algorithm import CORE_ALGORITHMS, InputError, holds
 from cryptodse.interfaces.design import BUS
 from cryptodse.interfaces.params import Parameter, Params, Setting
-from cryptodse.interfaces.system import OPTIMISATION
-from cryptodse.interfaces.workload import BUILD, SEEDS
+from cryptodse.interfaces.system import OPTIMISATION, OS_CHUNK_BYTES, OS_PREFIX
+from cryptodse.interfaces.workload import BUILD, PROGRAM_KEY, SEEDS
 from cryptodse.points.layout import Declared, Layout, Slot
 from cryptodse.points.point import Point
 from cryptodse.registry import Registry
@@ -171,10 +171,10 @@ class Expander:
 
     def _uses_of(self, key: str) -> str:
         users = dict.fromkeys(p.use for p in keys.SYNTHESIS if p.key == key and p.use)
-        if key.startswith("system.os."):
+        if key.startswith(OS_PREFIX):
             users["an algorithm on a coupling that has a core"] = None
         if key in (SEEDS.key, OPTIMISATION.key):
-            users["workload.program"] = None
+            users[PROGRAM_KEY] = None
         if key == SEEDS.key:
             users["an algorithm whose time varies"] = None
         if key == BUILD.key:
@@ -208,8 +208,8 @@ def _check(point: Point) -> None:
     for key, value in point.params.items():
         if isinstance(value, _Unknown):
             raise InputError(key, f"{point.layout.workload.name} does not offer {value.text}")
-    if point.params.get("system.os.chunk_bytes", 0) % 16:
-        raise InputError("system.os.chunk_bytes", "must be a multiple of 16")
+    if point.params[OS_CHUNK_BYTES] % 16:
+        raise InputError(OS_CHUNK_BYTES, "must be a multiple of 16")
     if point.params[BUS] == "apb" and not point.design.windows:
         raise InputError(BUS, "APB is for registers, and rocc has none; choose ahb or axi")
     for slot in point.layout.slots:

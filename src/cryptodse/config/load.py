@@ -15,16 +15,19 @@ from cryptodse.config.settings import Search, read_limits, read_search, steers_t
 from cryptodse.config.top_level import SHARED, TopLevel, defines, refuse
 from cryptodse.errors import UsageError
 from cryptodse.files import printable
+from cryptodse.interfaces.algorithm import CORE_ALGORITHMS
 from cryptodse.interfaces.params import Params
-from cryptodse.interfaces.workload import BUILD, OWN_BUILD
+from cryptodse.interfaces.workload import ALGORITHM, BUILD, OWN_BUILD
+from cryptodse.measure.area import LIBERTY
 from cryptodse.measure.limits import Limits
-from cryptodse.points.layout import SYSTEM
+from cryptodse.points.layout import CORE_NAME, SYSTEM
 from cryptodse.points.point import Point
 from cryptodse.registry import Registry
+from cryptodse.synth.targets import TARGET
 
 _COMMAND_LINE = "the command line"
 _MOST_BASELINES = 16
-_RESHAPING = ("coupling", "core.name", "workload.algorithm", "synthesis.target", "place_and_route")
+_RESHAPING = ("coupling", CORE_NAME, ALGORITHM.key, TARGET.key, "place_and_route")
 
 
 @dataclass(frozen=True)
@@ -130,7 +133,7 @@ def _possible_points(expander: Expander, sections: list[tuple[Section, str]]) ->
 
 
 def _workloads(points: tuple[Point, ...]) -> int:
-    return len({(p.workload, p.target, p.params.get("synthesis.liberty")) for p in points})
+    return len({(p.workload, p.target, p.params.get(LIBERTY)) for p in points})
 
 
 def _baselines(
@@ -155,7 +158,7 @@ def _baselines(
         refuse(chosen, shared, "comes from the point compared")
 
     expander = Expander(registry)
-    variants = math.prod(len(g.values) for g in chosen.values() if g.key != "core.algorithms")
+    variants = math.prod(len(g.values) for g in chosen.values() if g.key != CORE_ALGORITHMS.key)
     if variants > _MOST_BASELINES:
         raise UsageError(f"{place}: baseline: names more than {_MOST_BASELINES} designs")
     candidates: dict[Params, dict[Point, None]] = {}

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from cryptodse.config.load import Config
 from cryptodse.errors import OutOfCyclesError, StageError, TimeLimitError
 from cryptodse.interfaces.system import CLOCK_MHZ
+from cryptodse.interfaces.workload import PROGRAM_KEY
 from cryptodse.measure.area import VERILOG
 from cryptodse.measure.backend import Measured, as_facts
 from cryptodse.measure.extrapolation import EXTRAPOLATION_FACT
@@ -94,7 +95,7 @@ def _command(point: Point, config: Config) -> str:
     words, limits = ["cryptodse", "sweep"], config.limits
     if point.origins:
         words += ["--config", config.path or ""]
-    for key, value in (item for item in point.chosen.items() if item[0] != "workload.program"):
+    for key, value in (item for item in point.chosen.items() if item[0] != PROGRAM_KEY):
         text = ",".join(value) if isinstance(value, tuple) else value
         words += ["--set", f"{key}={str(text).lower() if isinstance(text, bool) else text}"]
     if limits.extrapolate_above is None:

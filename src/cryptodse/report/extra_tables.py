@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from cryptodse.interfaces.system import CLOCK_MHZ
 from cryptodse.measure.cycle_metrics import SHARES
 from cryptodse.registry import METRICS
 from cryptodse.report.labels import (
@@ -35,8 +36,11 @@ def extra_tables(results: Results) -> list[ExtraTable]:
     paper = results.published
     groups, labels = group_points(results.points), labels_by_id(results.points)
     found = [_profiles(g, labels) for g in groups if any(map(_has_profile, g.points))]
-    found += [_beside_ours(paper, results)] if paper and paper.rows else []
-    return [*found, _yardsticks(results)] if results.yardsticks else found
+    if paper and paper.rows:
+        found.append(_beside_ours(paper, results))
+    if results.yardsticks:
+        found.append(_yardsticks(results))
+    return found
 
 
 def _has_profile(point: PointResult) -> bool:
@@ -112,7 +116,7 @@ def _ours(name: str, row: PublishedRow, paper: Published, points: Mapping[str, P
     """Under the paper's definitions."""
     point, metric = points[row.point_id], SHARES.get(name, name)
     value, cycles, rate = point.figure(metric), point.metrics.cycles, point.metrics.throughput_mbps
-    is_extrapolated, clock = metric in point.basis, point.params.get("system.clock_mhz")
+    is_extrapolated, clock = metric in point.basis, point.params.get(CLOCK_MHZ.key)
     if value is None or not cycles:
         return "-"
     if name in SHARES:

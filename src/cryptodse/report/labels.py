@@ -5,28 +5,32 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import PurePath
 
+from cryptodse.interfaces.system import BUS_LOAD, OS_PREFIX
+from cryptodse.interfaces.workload import ALGORITHM, BYTES, MESSAGES, PROGRAM_KEY, SEEDS
+from cryptodse.measure.area import LIBERTY
+from cryptodse.points.layout import CORE_NAME
 from cryptodse.registry import METRICS
 from cryptodse.results.groups import Group
 from cryptodse.results.point import PointResult, Value
 from cryptodse.results.settings import is_of_workload, value_text
+from cryptodse.synth.targets import TARGET
 
 Settings = Mapping[str, Value]
 EXTRAPOLATED_SIGN = "~"
-_NAMING = ("workload.algorithm", "workload.program", "workload.bytes")
-_ALWAYS = ("coupling", "core.name", "build")
-_SINGLE = (("workload.messages", 1), ("workload.seeds", 1))
-_OS = "system.os."
+_NAMING = (ALGORITHM.key, PROGRAM_KEY, BYTES.key)
+_ALWAYS = ("coupling", CORE_NAME, "build")
+_SINGLE = ((MESSAGES.key, 1), (SEEDS.key, 1))
 
 
 def workload_title(params: Settings) -> str:
     parts = [_workload_name(params)]
-    if "workload.bytes" in params:
-        parts.append(size_text(params["workload.bytes"]))
+    if BYTES.key in params:
+        parts.append(size_text(params[BYTES.key]))
     for key, value in params.items():
         if key.startswith("workload.") and key not in _NAMING and (key, value) not in _SINGLE:
             parts.append(_setting(key, value))
-    target = params.get("synthesis.target", "none")
-    library = f" ({PurePath(str(path)).name})" if (path := params.get("synthesis.liberty")) else ""
+    target = params.get(TARGET.key, "none")
+    library = f" ({PurePath(str(path)).name})" if (path := params.get(LIBERTY.key)) else ""
     return ", ".join(parts) + ("" if target == "none" else f" on {target}{library}")
 
 
@@ -43,7 +47,7 @@ def design_labels(all_params: Iterable[Settings]) -> list[str]:
     seen: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
     systems: defaultdict[str, set[object]] = defaultdict(set)
     for algorithm, params in designs:
-        if system := tuple((k, v) for k, v in params.items() if k.startswith(_OS) and v):
+        if system := tuple((k, v) for k, v in params.items() if k.startswith(OS_PREFIX) and v):
             systems[algorithm].add(system)
         for key, value in params.items():
             seen[algorithm, key].add(value_text(value))
@@ -56,7 +60,9 @@ def design_labels(all_params: Iterable[Settings]) -> list[str]:
         ]
         # What is off goes unsaid, and so do the details of an only operating system.
         said = [k for k in telling if params[k] is not False and (params[k] or not _is_optional(k))]
-        own = [key for key in said if not (key.startswith(_OS) and len(systems[algorithm]) == 1)]
+        own = [
+            key for key in said if not (key.startswith(OS_PREFIX) and len(systems[algorithm]) == 1)
+        ]
         words = [_setting(key, params[key]) for key in own if not key.startswith("engines.")]
         if own != said:
             words.append("with OS")
@@ -120,17 +126,17 @@ def _engines_text(params: Settings, said: Sequence[str]) -> list[str]:
 
 
 def _workload_name(params: Settings) -> str:
-    return str(params.get("workload.algorithm") or params.get("workload.program"))
+    return str(params.get(ALGORITHM.key) or params.get(PROGRAM_KEY))
 
 
 def _is_optional(key: str) -> bool:
-    return key.startswith(_OS) or key == "system.bus_load"
+    return key.startswith(OS_PREFIX) or key == BUS_LOAD.key
 
 
 def _setting(key: str, value: object) -> str:
     name = key.rpartition(".")[2]
     if key == "build":
         return f"({value} build)"
-    if isinstance(value, str) and (key == "core.name" or not key.startswith("core.")):
+    if isinstance(value, str) and (key == CORE_NAME or not key.startswith("core.")):
         return value
     return name if value is True else f"{name}={value_text(value)}"

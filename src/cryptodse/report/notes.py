@@ -4,8 +4,18 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from cryptodse.cpus.choice import DEFAULT_CPU
+from cryptodse.cpus.choice import DEFAULT_CPU, ISA
+from cryptodse.interfaces.algorithm import CORE_ALGORITHMS
+from cryptodse.interfaces.design import BUS
 from cryptodse.interfaces.metrics import Constraint, Metric
+from cryptodse.interfaces.system import (
+    BUS_LOAD,
+    CLOCK_MHZ,
+    OS_CALL_CYCLES,
+    OS_CHUNK_CYCLES,
+    WAIT_STATES,
+)
+from cryptodse.interfaces.workload import SEEDS
 from cryptodse.measure.cycle_metrics import CYCLES
 from cryptodse.measure.throughput import OPERATIONS_PER_SECOND, THROUGHPUT_MBPS
 from cryptodse.registry import METRICS
@@ -69,17 +79,20 @@ def marks_by_id(group: Group) -> dict[str, list[Mark]]:
     front = {point.id for point in group.front()}
 
     def marks(point: PointResult) -> list[Mark]:
-        found = [
-            point.secret_indexed_tables and SECRET_TABLES,
-            bool(area_caveats(group, point)) and UNEVEN_AREA,
-            "cycles" in point.basis and EXTRAPOLATED,
-            bool(point.metrics.assumed_cycles) and ASSUMED,
-            _unchecked_seeds(point) > 0 and UNCHECKED,
-            point.id in front and FRONT,
-            point.routing and _ROUTING.get(point.routing.verdict),
-            point.status == "failed" and FAILED,
-        ]
-        return [mark for mark in found if mark]
+        applies = {
+            SECRET_TABLES: point.secret_indexed_tables,
+            UNEVEN_AREA: area_caveats(group, point),
+            EXTRAPOLATED: CYCLES.name in point.basis,
+            ASSUMED: point.metrics.assumed_cycles,
+            UNCHECKED: _unchecked_seeds(point) > 0,
+            FRONT: point.id in front,
+        }
+        found = [mark for mark, condition in applies.items() if condition]
+        if point.routing and point.routing.verdict in _ROUTING:
+            found.append(_ROUTING[point.routing.verdict])
+        if point.status == "failed":
+            found.append(FAILED)
+        return found
 
     return {point.id: marks(point) for point in group.points}
 
@@ -98,7 +111,7 @@ def verification(point: PointResult) -> str:
         return (
             "Not checked: the config gives no `expected`, so the output was held against nothing."
         )
-    seeds = point.params.get("workload.seeds", 1)
+    seeds = point.params.get(SEEDS.key, 1)
     matches = [
         _RIGHT_OUTPUTS.get(name, name)
         + ("" if count == seeds else f" for {count} of {seeds} seeds")
@@ -109,7 +122,7 @@ def verification(point: PointResult) -> str:
 
 
 def _unchecked_seeds(point: PointResult) -> int:
-    seeds = point.params.get("workload.seeds")
+    seeds = point.params.get(SEEDS.key)
     if point.checked_against is None or not isinstance(seeds, int):
         return 0
     return seeds - max(point.checked_against.values(), default=0)
@@ -119,7 +132,7 @@ def area_caveats(group: Group, point: PointResult) -> list[str]:
     """Why the point's throughput per area does not compare with the others' as it stands."""
     blocks = {"BRAM": point.metrics.brams, "DSP": point.metrics.dsps}
     caveats = [f"also uses {count} {name}" for name, count in blocks.items() if count]
-    lists = [value for key, value in point.params.items() if key.endswith("core.algorithms")]
+    lists = [value for key, value in point.params.items() if key.endswith(CORE_ALGORITHMS.key)]
     if lists and group.holds_different_algorithms:
         held = (name for each in lists for name in value_text(each).split("+"))
         caveats.append(f"holds {', '.join(held)}")
@@ -171,27 +184,26 @@ def conditions_note(points: Sequence[PointResult]) -> str:
         return values.pop() if len(values) == 1 else None
 
     notes = []
-    if (isa := shared("system.isa")) is not None:
+    if (isa := shared(ISA.key)) is not None:
         notes.append(f"{DEFAULT_CPU.title}, {isa}.")
-    if (waits := shared("system.wait_states")) is not None:
+    if (waits := shared(WAIT_STATES.key)) is not None:
         notes.append(f"Wait states: {waits}.")
-    if (bus := shared("system.bus")) not in (None, "obi"):
+    if (bus := shared(BUS.key)) not in (None, "obi"):
         notes.append(f"Engines with a bus port are on {bus.upper()}.")
-    if (load := shared("system.bus_load")) not in (None, "0"):
+    if (load := shared(BUS_LOAD.key)) not in (None, "0"):
         notes.append(f"Another master takes {load}% of the bus.")
     for call, chunk in dict.fromkeys(
-        (p.params.get("system.os.call_cycles"), p.params.get("system.os.chunk_cycles"))
-        for p in points
+        (p.params.get(OS_CALL_CYCLES.key), p.params.get(OS_CHUNK_CYCLES.key)) for p in points
     ):
         if call or chunk:
             notes.append(f"OS: an assumed {call} cycles a call and {chunk} a chunk.")
-    if (seeds := shared("workload.seeds")) not in (None, "1"):
+    if (seeds := shared(SEEDS.key)) not in (None, "1"):
         notes.append(f"Cycles are the median of {seeds} seeds.")
-    clock = shared("system.clock_mhz")
+    clock = shared(CLOCK_MHZ.key)
     for rate in (THROUGHPUT_MBPS, OPERATIONS_PER_SECOND):
         if any(point.figure(rate.name) is not None for point in points):
             notes.append(f"{rate.unit} at an assumed {f'{clock} MHz' if clock else 'clock'}.")
-    if (held := shared("core.algorithms")) is not None:
+    if (held := shared(CORE_ALGORITHMS.key)) is not None:
         notes.append(f"Cores hold {held.replace('+', ', ')}.")
     routings = sorted({(r.device, r.with_cpu, r.seed) for p in points if (r := p.routing)})
     for device, with_cpu in dict.fromkeys(each[:2] for each in routings):
@@ -246,5 +258,5 @@ def routing_text(point: PointResult) -> str:
     if routing.verdict == "does not fit":
         return f"does not fit the {routing.device} device ({how}): it needs {routing.overflow}"
     verb = "meets" if routing.verdict == "met" else "misses"
-    clock, fmax = point.params.get("system.clock_mhz"), point.metrics.fmax_mhz
+    clock, fmax = point.params.get(CLOCK_MHZ.key), point.metrics.fmax_mhz
     return f"{verb} its {clock} MHz clock: routed at {fmax} MHz ({routing.device}, {how})"

@@ -5,6 +5,7 @@ from dataclasses import asdict
 from typing import Any
 
 from cryptodse.interfaces.metrics import SYNTHESIS_NOISE
+from cryptodse.interfaces.workload import BYTES
 from cryptodse.measure.area_metrics import FPGA
 from cryptodse.measure.throughput import THROUGHPUT_MBPS
 from cryptodse.registry import METRICS
@@ -102,9 +103,9 @@ def _group(group: Group, results: Results, labels: Mapping[str, str]) -> dict[st
     params, area = group.points[0].params, group.area
     return {
         "title": group_title(group),
-        "anySize": workload_title({k: v for k, v in params.items() if k != "workload.bytes"}),
-        "bytes": params.get("workload.bytes"),
-        "size": size_text(params.get("workload.bytes")),
+        "anySize": workload_title({k: v for k, v in params.items() if k != BYTES.key}),
+        "bytes": params.get(BYTES.key),
+        "size": size_text(params.get(BYTES.key)),
         "unit": group.unit,
         "area": {"added": area.added.name, "core": area.core.name, "coupling": area.coupling.name},
         "throughput": {

@@ -1,9 +1,12 @@
 """A point's settings, as they are grouped and matched."""
 
+from cryptodse.measure.area import LIBERTY
+from cryptodse.synth.targets import TARGET
+
 
 def is_of_workload(key: str) -> bool:
     """Whether points that differ in this key are never ranked against each other."""
-    return key.startswith("workload.") or key in ("synthesis.target", "synthesis.liberty")
+    return key.startswith("workload.") or key in (TARGET.key, LIBERTY.key)
 
 
 def value_text(value: object) -> str:

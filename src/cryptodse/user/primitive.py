@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from cryptodse.couplings.rocc import COMMANDS
 from cryptodse.interfaces.algorithm import Algorithm, InputError, built_in_algorithms
 from cryptodse.interfaces.design import Engine, Primitive, Sources
 from cryptodse.interfaces.params import Parameter, Params
+from cryptodse.interfaces.system import OS_CHUNK_BYTES
 from cryptodse.kinds.hashing.algorithm import Hash
 from cryptodse.user.algorithms import declarations
 from cryptodse.user.read_rtl import ReadRtl
@@ -51,9 +53,11 @@ class OwnPrimitive(Primitive):
 
     def check(self, params: Params, algorithm: Algorithm) -> None:
         if not self.takes_parts and isinstance(algorithm, Hash):
-            for key in ("system.os.chunk_bytes", "rocc.command"):
-                if params.get(key) not in (None, 0, "batch"):
-                    raise InputError(key, f"{self.label} needs a whole message at once")
+            reason = f"{self.label} needs a whole message at once"
+            if params[OS_CHUNK_BYTES]:
+                raise InputError(OS_CHUNK_BYTES, reason)
+            if params[COMMANDS] == "block":
+                raise InputError(COMMANDS, reason)
 
     def public_header(self) -> Sources:
         return {f"cdse_{self.family}.h": declarations(self.held)}

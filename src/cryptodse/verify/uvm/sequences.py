@@ -1,6 +1,7 @@
 """The stimulus. Every sequence stops at the first problem."""
 
 import contextlib
+import math
 import random
 from collections.abc import Iterator, Sequence
 
@@ -13,6 +14,8 @@ from pyuvm import uvm_sequence
 from cryptodse.interfaces.core import LENGTH_BITS, Command
 from cryptodse.verify.uvm.context import SMOOTH, STALL_PATTERNS
 from cryptodse.verify.uvm.env import Environment, Job
+
+_FEWEST_DIRECTED_JOBS = 150
 
 
 class JobSequence(uvm_sequence):
@@ -62,7 +65,7 @@ class Directed(JobSequence):
 
     def jobs(self) -> Iterator[Job]:
         bins = [(shape, pattern) for shape in self.model.shapes for pattern in STALL_PATTERNS]
-        bins *= -(-150 // len(bins))
+        bins *= math.ceil(_FEWEST_DIRECTED_JOBS / len(bins))
         self.rng.shuffle(bins)
         for shape, pattern in bins:
             yield Job(self.model.job(shape, self.rng), pattern, self.rng.getrandbits(32))
