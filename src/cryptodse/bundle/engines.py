@@ -14,10 +14,12 @@ from cryptodse.soc.verilog import Generate, GenerateEngines, GenerateSubsystem
 
 
 class _RegisteredCommitDispatcher(Dispatcher):
-    """No output depends on the commit channel within a cycle.
+    """A dispatcher that takes each verdict a cycle late.
 
-    The measured dispatcher runs the instruction that it holds in the cycle of its commit, and
-    takes the next in that same cycle, so `issue_ready` follows `commit_valid`. CVA6 and CVE2 make
+    No output depends on the commit channel within a cycle.
+
+    The measured dispatcher runs the instruction that it holds in the cycle of its commit, and takes
+    the next in that same cycle, so `issue_ready` follows `commit_valid`. CVA6 and CVE2 make
     `commit_valid` from `issue_ready`, which closes a loop. Here the commit of the held instruction
     passes through a flip-flop. A verdict on the instruction on offer only ever reaches flip-flops
     and is not delayed, so a CPU that commits as it issues keeps one instruction a cycle.

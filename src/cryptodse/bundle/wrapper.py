@@ -94,7 +94,10 @@ class GenerateTop(Stage):
 
 
 class _Body(wiring.Component):
-    """Its ports are flat, with a prefix for each interface."""
+    """The module inside a bundle's top.
+
+    Its ports are flat, with a prefix for each interface.
+    """
 
     def __init__(self, plan: GenerateTop) -> None:
         self._plan, design = plan, plan.design

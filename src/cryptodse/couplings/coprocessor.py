@@ -46,7 +46,10 @@ def instructions_with(slot: int, *, polled: bool) -> list[Instruction]:
 
 
 class CoprocessorAttachment(Attachment):
-    """Moves one word a cycle. An instruction that the core is not ready for waits."""
+    """A core behind push and pop instructions.
+
+    Moves one word a cycle. An instruction that the core is not ready for waits.
+    """
 
     def __init__(self, core: Core, slot: int) -> None:
         self._port = port_for(core)

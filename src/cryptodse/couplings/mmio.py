@@ -45,7 +45,10 @@ def registers_with(*, polled: bool) -> list[Register]:
 
 
 class MmioAttachment(Attachment):
-    """An access that the core is not ready for waits for its grant. Only a slow core is polled."""
+    """A core behind registers.
+
+    An access that the core is not ready for waits for its grant. Only a slow core is polled.
+    """
 
     def __init__(self, core: Core) -> None:
         super().__init__(registers=True, core=core)

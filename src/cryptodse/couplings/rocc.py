@@ -37,7 +37,10 @@ def encode(action: Action, slot: int) -> Instruction:
 
 
 class RoccAttachment(Attachment):
-    """The instruction's operands hold while it runs, so the engine needs no registers for them."""
+    """A mover behind two instructions.
+
+    The instruction's operands hold while it runs, so the engine needs no registers for them.
+    """
 
     def __init__(self, core: Core, slot: int) -> None:
         self.mover = Mover(core)

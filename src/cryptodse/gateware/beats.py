@@ -9,10 +9,12 @@ from cryptodse.interfaces.core import LENGTH_BITS
 
 
 class BeatCounter(wiring.Component):
-    """Loads `length` bytes, and counts one beat off at each `step`.
+    """A counter of the beats that are left of a command's bytes.
 
-    `full` says that the next beat is a whole one. Otherwise it has `tail` bytes, and `empty`
-    says that there is none. `lanes` marks the bytes that the next beat uses.
+    Loads `length` bytes, and counts one beat off at each `step`.
+
+    `full` says that the next beat is a whole one. Otherwise it has `tail` bytes, and `empty` says
+    that there is none. `lanes` marks the bytes that the next beat uses.
     """
 
     load: Signal

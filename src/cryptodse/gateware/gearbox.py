@@ -9,7 +9,10 @@ from cryptodse.interfaces.design import Engine
 
 
 class Widened(Core):
-    """Splits and joins beats, adding no cycle. The core inside keeps its own pace."""
+    """A core behind wider streams than its own.
+
+    Splits and joins beats, adding no cycle. The core inside keeps its own pace.
+    """
 
     def __init__(self, inner: Core, width: int) -> None:
         self._inner = inner

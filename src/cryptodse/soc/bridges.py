@@ -32,10 +32,12 @@ def register_address_bits(design: Design) -> int:
 
 
 class Bridges(wiring.Component):
-    """The same module in a bundle's top and in the simulated chip.
+    """The bridges between a design's engines and its bus.
 
-    `registers` and `memory` are the chip's side, in the protocols of `bus`. A design has only
-    those that it needs. The other ports are named as on `ExportedEngines`, which they face.
+    The same module in a bundle's top and in the simulated chip.
+
+    `registers` and `memory` are the chip's side, in the protocols of `bus`. A design has only those
+    that it needs. The other ports are named as on `ExportedEngines`, which they face.
     """
 
     registers: Any

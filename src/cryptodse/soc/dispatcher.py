@@ -12,11 +12,17 @@ from cryptodse.interfaces.attachment import EXECUTE, ExecutePort, Instruction
 
 
 class Dispatcher(wiring.Component):
-    """Holds one instruction until its verdict, and hands it to its unit only if it is committed.
+    """The front end that gives a design's custom instructions to their units.
+
+    Holds one instruction until its verdict, and hands it to its unit only if it is committed.
 
     Sustains one instruction a cycle, with results in order, one cycle after the commit. An
     instruction that writes no register is answered without waiting for its unit, so the CPU runs
     on. Ids in flight must span less than half the id space.
+
+    One instruction is `held` from its issue. A verdict either kills it, or makes it `committed`. It
+    is then `executing` until its unit has `finished`, and is `answered` once its result has gone
+    into the result register.
     """
 
     cpu: xif.Port

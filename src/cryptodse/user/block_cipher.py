@@ -70,7 +70,7 @@ class OwnBlockCipher(OwnPrimitive):
         return AesCore(
             contents,
             partial(_Adapter, self, contents.key_slots),
-            block_cycles=(self.latency + 3) * (1 + self.rtl.has("key_load")),
+            block_cycles=(self.latency + 3) * (2 if self.rtl.has("key_load") else 1),
             key_cycles=self.key_bits // 32 + 2,
             ghash_digit_bits=params.get(DIGIT_BITS, 0),
         )
@@ -83,7 +83,10 @@ class OwnBlockCipher(OwnPrimitive):
 
 
 class _Adapter(wiring.Component):
-    """Keeps the keys. It adds no cycle to a block, unless it has to hold that block too."""
+    """An adapter from the mode logic's socket to a user's cipher.
+
+    Keeps the keys. It adds no cycle to a block, unless it has to hold that block too.
+    """
 
     socket: SocketPort
 

@@ -142,7 +142,10 @@ class _OwnRegisters(Coupling):
 
 
 class _RegisterPort(Attachment):
-    """A plain port takes whole words only; any other access gets a bus error."""
+    """An adapter from OBI to a user's register port.
+
+    A plain port takes whole words only; any other access gets a bus error.
+    """
 
     foreign = True
 
@@ -230,6 +233,8 @@ def _intrinsic(instruction: Instruction) -> str:
 
 
 class _Unit(Attachment):
+    """A user's instruction unit on the dispatcher's port."""
+
     def __init__(self, rtl: Rtl, instructions: list[Instruction]) -> None:
         self._rtl = rtl
         super().__init__(instructions=instructions)

@@ -25,6 +25,8 @@ def stream_roles(width: int) -> list[Role]:
 
 
 class _ImportedCore(Core):
+    """A user's RTL as a core. It moves no beat until its own, later reset has ended."""
+
     def __init__(self, rtl: Rtl, *, latency: int, width: int) -> None:
         self._rtl = rtl
         super().__init__(latency=latency + 1, width=width)  # its reset lasts a cycle longer

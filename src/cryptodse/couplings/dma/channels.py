@@ -84,7 +84,13 @@ class _Channel(wiring.Component):
 
 
 class Reader(_Channel):
-    """Reads ahead of the core, and delivers a beat a cycle from any alignment."""
+    """The channel from memory to the core.
+
+    Reads ahead of the core, and delivers a beat a cycle from any alignment.
+
+    A buffer may start anywhere in a word. Each beat is then cut from two neighbouring words: the
+    `previous` one and the one at the head of the FIFO.
+    """
 
     o: stream.Interface
     drained: Signal
@@ -123,7 +129,13 @@ class Reader(_Channel):
 
 
 class Writer(_Channel):
-    """Stores a beat a cycle at any alignment, enabling no byte outside the buffer."""
+    """The channel from the core to memory.
+
+    Stores a beat a cycle at any alignment, enabling no byte outside the buffer.
+
+    For a buffer that starts within a word, each write joins the end of the `previous` beat to the
+    start of the present one. One more write may follow the last beat.
+    """
 
     i: stream.Interface
 

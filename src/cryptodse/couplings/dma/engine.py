@@ -44,7 +44,10 @@ class Register(Registers):
 
 
 class DmaAttachment(Attachment):
-    """Runs one command at a time, and raises `irq` when it ends, well or badly."""
+    """A mover behind registers.
+
+    Runs one command at a time, and raises `irq` when it ends, well or badly.
+    """
 
     def __init__(self, core: Core) -> None:
         self.mover = Mover(core)

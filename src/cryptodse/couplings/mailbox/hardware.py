@@ -40,7 +40,10 @@ class Register(Registers):
 
 
 class MailboxAttachment(Attachment):
-    """The guest and its DMA reach both memories. The host reaches only the mailbox."""
+    """A mailbox, a DMA engine, and the guest CPU's way to its memories.
+
+    The guest and its DMA reach both memories. The host reaches only the mailbox.
+    """
 
     def __init__(self, core: Core) -> None:
         self._dma, self._bits = DmaAttachment(core), core.width

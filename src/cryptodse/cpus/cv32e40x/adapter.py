@@ -42,11 +42,13 @@ class CpuXifPort(wiring.PureInterface):
 
 
 class Cv32e40xAdapter(wiring.Component):
-    """Trusts only the CPU's commits, and makes its own ids and kills.
+    """An adapter from the CPU's draft of CV-X-IF to version 1.0.
 
-    The CPU repeats ids, sends a kill for every rejected instruction, and sends nothing for one
-    that an interrupt removes from decode. But a surviving instruction is always committed by the
-    cycle in which the next is offered. So an offer that finds one without a verdict kills it.
+    Trusts only the CPU's commits, and makes its own ids and kills.
+
+    The CPU repeats ids, sends a kill for every rejected instruction, and sends nothing for one that
+    an interrupt removes from decode. But a surviving instruction is always committed by the cycle
+    in which the next is offered. So an offer that finds one without a verdict kills it.
     """
 
     cpu: CpuXifPort

@@ -12,7 +12,10 @@ from cryptodse.interfaces import obi
 
 
 class Arbiter(wiring.Component):
-    """Round robin, one transfer a cycle, with no added latency. Responses may take any time."""
+    """An arbiter that gives several OBI masters one port.
+
+    Round robin, one transfer a cycle, with no added latency. Responses may take any time.
+    """
 
     masters: list[obi.Port]
     shared: obi.Port

@@ -28,7 +28,9 @@ READ_NOTICE = wiring.Signature({"start": Out(1), "words": Out(LENGTH_BITS)})
 
 
 class AxiBurstManager(wiring.Component):
-    """Reads and writes run at once, in incrementing bursts. Each master may have four transfers in
+    """A bridge from a reader and a writer on OBI to one AXI4 port.
+
+    Reads and writes run at once, in incrementing bursts. Each master may have four transfers in
     flight, and must not read what it has yet to have a write answered for.
 
     It reads no word that the notice did not cover. It never holds up the R channel, and starts a

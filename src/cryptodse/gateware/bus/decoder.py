@@ -13,11 +13,13 @@ from cryptodse.interfaces import obi
 
 
 class Decoder(wiring.Component):
-    """Adds no latency. Whatever is not in a register block goes to `memory`.
+    """An address decoder for the CPU's data port.
 
-    A block answers in one cycle, so responses stay in order if its request waits for memory's
-    last answer. The CPU may have three transfers in flight. A block whose window is `slow`
-    may take longer, and then the others wait for it too.
+    Adds no latency. Whatever is not in a register block goes to `memory`.
+
+    A block answers in one cycle, so responses stay in order if its request waits for memory's last
+    answer. The CPU may have three transfers in flight. A block whose window is `slow` may take
+    longer, and then the others wait for it too.
     """
 
     cpu: obi.Port

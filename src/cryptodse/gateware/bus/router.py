@@ -9,7 +9,9 @@ from cryptodse.interfaces import obi
 
 
 class Router(wiring.Component):
-    """Responses stay in order, since a request waits until the other memory owes none.
+    """A switch that sends a master's requests to one of two memories.
+
+    Responses stay in order, since a request waits until the other memory owes none.
 
     The master may have four transfers in flight.
     """

@@ -10,7 +10,10 @@ from cryptodse.interfaces import obi
 
 
 class Upsizer(wiring.Component):
-    """Adds no latency. The master may have four transfers in flight."""
+    """An adapter that puts a 32-bit master on a wider bus.
+
+    Adds no latency. The master may have four transfers in flight.
+    """
 
     narrow: obi.Port
     wide: obi.Port

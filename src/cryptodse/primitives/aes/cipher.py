@@ -18,7 +18,14 @@ def _shift_rows(state: Value, direction: int) -> Value:
 
 
 class AesCipher(wiring.Component):
-    """A block takes one cycle, then 128 / `datapath_bits` for each round."""
+    """The AES block cipher, a round or a column at a time.
+
+    A block takes one cycle, then 128 / `datapath_bits` for each round.
+
+    The first cycle adds the first round key. Each `part` of a round then goes through ShiftRows,
+    the S-boxes, MixColumns and its key, and the state changes only when all parts are done. While
+    no block runs, the key schedule borrows the first four S-boxes.
+    """
 
     socket: SocketPort
 

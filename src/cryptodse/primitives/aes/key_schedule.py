@@ -12,10 +12,12 @@ from cryptodse.primitives.aes.sbox import double_bytes
 
 
 class KeySchedule(wiring.Component):
-    """Expands a word a cycle, and erases its memory after reset. `busy` covers both.
+    """The key expansion, with the memory of round keys.
 
-    It borrows four S-boxes: `substituted` must be those of `word`. `round_key` is that of
-    `round` in `slot`, and `rounds` that slot's count.
+    Expands a word a cycle, and erases its memory after reset. `busy` covers both.
+
+    It borrows four S-boxes: `substituted` must be those of `word`. `round_key` is that of `round`
+    in `slot`, and `rounds` that slot's count.
     """
 
     rekey: Signal

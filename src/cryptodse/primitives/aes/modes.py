@@ -19,7 +19,9 @@ def _both_ways(*modes: str) -> list[Operation]:
 
 
 class Modes(wiring.Component):
-    """A block enters the cipher in the cycle in which the one before leaves it.
+    """The control of every AES mode, as one state machine around a block cipher.
+
+    A block enters the cipher in the cycle in which the one before leaves it.
 
     The streams run meanwhile, and so does GHASH. Only what `contents` needs is built.
     """

@@ -15,14 +15,20 @@ from cryptodse.primitives.keccak.state import RingState
 
 
 class KeccakCore(Core):
-    """Moves one word a cycle, and takes 24 / `rounds_per_cycle` cycles for each permutation.
+    """The Keccak sponges and the bare permutation, on the stream contract.
 
-    So a block costs its words plus those cycles. Padding shifts out the rest of the last block
-    at one word a cycle. A full block is permuted at once; a drained one only when more output
-    is wanted. The bare permutation is a sponge whose rate is the whole state.
+    Moves one word a cycle, and takes 24 / `rounds_per_cycle` cycles for each permutation.
+
+    So a block costs its words plus those cycles. Padding shifts out the rest of the last block at
+    one word a cycle. A full block is permuted at once; a drained one only when more output is
+    wanted. The bare permutation is a sponge whose rate is the whole state.
 
     With `input_buffer`, a block gathers during the permutation before it, and takes one cycle to
     enter. Its padding takes none. With a `fold`, the state is a `FoldedState`.
+
+    A command goes from `idle` to `absorb`, through `pad` if its message ends within a block, and to
+    `squeeze`. `position` is the word of the rate that is due. A save or a restore is the same walk
+    over the whole state, with a header word for `mode`, `position` and `drained` before it.
     """
 
     def __init__(
@@ -48,7 +54,7 @@ class KeccakCore(Core):
         # The longest silence: a full block's permutation, a block of padding, its permutation.
         self._fold = fold
         permutation = permutation_cycles(fold) + fold if fold > 1 else ROUNDS // rounds_per_cycle
-        latency = (2 + self._buffered) * permutation + words
+        latency = (3 if self._buffered else 2) * permutation + words
         super().__init__(latency=latency, width=width)
 
     def elaborate(self, platform: object) -> Module:

@@ -51,7 +51,7 @@ class FoldedState(wiring.Component):
     def elaborate(self, platform: object) -> Module:
         self._m = m = Module()
         bits, halved = self._bits, self._halved
-        self._step, self._tick = Signal(5, name="step"), Signal(2 * halved, name="tick")
+        self._step, self._tick = Signal(5, name="step"), Signal(2 if halved else 0, name="tick")
         half = self._tick[:1]
         clearing, summing, rotating, mixing, number = self._add_sequence()
         lane = self._for_lane("lane", 5, lambda x, y: x + 5 * y)

@@ -11,12 +11,14 @@ from cryptodse.primitives.keccak.round import add_round
 
 
 class RingState(wiring.Component):
-    """The first words of the state shift as a ring, which costs far less than addressing them.
+    """Keccak's whole state in flip-flops, with its rounds.
+
+    The first words of the state shift as a ring, which costs far less than addressing them.
 
     `ring` picks, one-hot, which of `ring_words` is its length. At each `shift`, word 0 leaves
-    through `head` and re-enters at the far end XORed with `data`; after a whole turn, every word
-    is back in place. `permute` starts the rounds with the next cycle, and `busy` covers them.
-    With `block_words`, `merge` XORs `block` into the first words, all at once.
+    through `head` and re-enters at the far end XORed with `data`; after a whole turn, every word is
+    back in place. `permute` starts the rounds with the next cycle, and `busy` covers them. With
+    `block_words`, `merge` XORs `block` into the first words, all at once.
     """
 
     ring: Signal

@@ -23,12 +23,14 @@ def small_sigma(word: Value, amounts: Sequence[int]) -> Value:
 
 
 class Compressor(wiring.Component):
-    """Takes a padded message as big-endian beats. A block takes its rounds plus one cycle.
+    """SHA-2's compression function, with its message schedule and chaining value.
 
-    Without a buffer, each of the first 16 rounds runs as its word arrives. With one, the next
-    block arrives during the rounds. If both word sizes are built, `wide` picks one, and 32-bit
-    words travel in the upper half of the datapath. Once `settled`, `state` is the chaining
-    value, and `shift` moves `word` into it, last word first.
+    Takes a padded message as big-endian beats. A block takes its rounds plus one cycle.
+
+    Without a buffer, each of the first 16 rounds runs as its word arrives. With one, the next block
+    arrives during the rounds. If both word sizes are built, `wide` picks one, and 32-bit words
+    travel in the upper half of the datapath. Once `settled`, `state` is the chaining value, and
+    `shift` moves `word` into it, last word first.
     """
 
     i: stream.Interface

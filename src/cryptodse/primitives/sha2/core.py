@@ -17,10 +17,17 @@ from cryptodse.primitives.sha2.microcode import Action, Microcode
 
 
 class Sha2Core(Core):
-    """A block takes its rounds over `rounds_per_cycle`, plus one cycle.
+    """The SHA-2 hashes and HMAC, on the stream contract.
 
-    Without `input_buffer`, the first 16 rounds also wait for the block's beats. HMAC keeps the
-    two keyed states in a memory that nothing can read out, and erases it after any reset.
+    A block takes its rounds over `rounds_per_cycle`, plus one cycle.
+
+    Without `input_buffer`, the first 16 rounds also wait for the block's beats. HMAC keeps the two
+    keyed states in a memory that nothing can read out, and erases it after any reset.
+
+    Each operation is a short routine in `microcode.py`. `address` is the step that runs, and
+    `index` counts the beats within it. A step feeds the compressor with input, padding or a digest,
+    or moves a chaining value between it, the streams and the key memory. `count` is the message's
+    length so far, for the padding.
     """
 
     def __init__(

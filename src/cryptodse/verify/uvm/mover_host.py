@@ -65,7 +65,7 @@ class MoverHost(BusHost):
     async def _beginning(self, transfer: Transfer, command: Command) -> bytes:
         """The first bytes of a transfer that must then still be going."""
         await self.settle()
-        ahead = 2 * IN_FLIGHT * self.context.beat_bytes * bool(command.unsent)
+        ahead = 2 * IN_FLIGHT * self.context.beat_bytes if command.unsent else 0
         read_end = transfer.source + len(command.data) + ahead
         write_end = transfer.destination + command.out_bytes
         while transfer.reads.start < read_end or transfer.written.start < write_end:
