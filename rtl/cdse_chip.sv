@@ -1,11 +1,7 @@
 // The CPU and the generated subsystem: everything but the RAM.
 // With CDSE_GUEST, the subsystem has a CPU of its own, whose memory is outside too.
 module cdse_chip #(
-    parameter int X_EXT = 0,
-    parameter int B_EXT = 0,
-    parameter int BOOT_ADDRESS = 0,
-    parameter int BUS_BITS = 32,
-    parameter int GUEST_BASE = 0
+    parameter int BUS_BITS = 32
 ) (
     input logic clk,
     input logic rst,
@@ -53,11 +49,7 @@ module cdse_chip #(
   logic xif_commit_valid, xif_commit_kill, xif_result_valid, xif_result_ready;
   logic [31:0] xif_instr, xif_rs1, xif_rs2, xif_result_data;
 
-  cdse_cpu #(
-      .X_EXT(X_EXT),
-      .B_EXT(B_EXT),
-      .BOOT_ADDRESS(BOOT_ADDRESS)
-  ) cpu (
+  cdse_cpu #(`CDSE_HOST_PARAMETERS) cpu (
       .*,
 `ifdef CDSE_GUEST
       .rst(rst || host_held),
@@ -71,9 +63,7 @@ module cdse_chip #(
   logic guest_data__req, guest_data__gnt, guest_data__we, guest_data__rvalid, guest_data__err;
   logic [3:0] guest_data__be;
 
-  cdse_cpu #(
-      .BOOT_ADDRESS(GUEST_BASE)
-  ) guest (
+  cdse_cpu #(`CDSE_GUEST_PARAMETERS) guest (
       .clk,
       .rst,
       .irq(guest_irq),

@@ -11,9 +11,6 @@
 module cdse_system
   import cdse_constants::*;
 #(
-    parameter int X_EXT = 0,
-    parameter int B_EXT = 0,
-    parameter int BOOT_ADDRESS = 0,
     parameter int BUS_BITS = 32,
     parameter int GUEST_BASE = 0,
     parameter int GUEST_BYTES = 4,
@@ -140,11 +137,7 @@ module cdse_system
 `endif
 
   cdse_chip #(
-      .X_EXT(X_EXT),
-      .B_EXT(B_EXT),
-      .BOOT_ADDRESS(BOOT_ADDRESS),
-      .BUS_BITS(BUS_BITS),
-      .GUEST_BASE(GUEST_BASE)
+      .BUS_BITS(BUS_BITS)
   ) chip (
       .*,
       .timer_irq(stray_irq)

@@ -1,13 +1,24 @@
 """How `rtl/cdse_chip.sv` is configured for a design."""
 
-from cryptodse.cpus.choice import host_of
+from cryptodse.cpus.choice import GUEST_CPU, host_of
+from cryptodse.cpus.cpu import ConfiguredCpu
 from cryptodse.interfaces.design import Design
-from cryptodse.interfaces.memory_map import GUEST_BASE
+from cryptodse.interfaces.memory_map import BOOT_ADDRESS, GUEST_BASE
 
 
 def chip_parameters(design: Design) -> dict[str, int]:
-    return host_of(design).parameters | {"BUS_BITS": design.bus_bits, "GUEST_BASE": GUEST_BASE}
+    return {"BUS_BITS": design.bus_bits}
 
 
 def chip_defines(design: Design) -> dict[str, object]:
-    return {"CDSE_GUEST": design.engines.index(design.guest) + 1} if design.guest else {}
+    """Each CPU has parameters of its own, so the chip gets them as the text of a macro."""
+    defines: dict[str, object] = {"CDSE_HOST_PARAMETERS": _listed(host_of(design), BOOT_ADDRESS)}
+    if design.guest:
+        defines["CDSE_GUEST"] = design.engines.index(design.guest) + 1
+        defines["CDSE_GUEST_PARAMETERS"] = _listed(GUEST_CPU, GUEST_BASE)
+    return defines
+
+
+def _listed(cpu: ConfiguredCpu, boot_address: int) -> str:
+    parameters = cpu.parameters | {"BOOT_ADDRESS": boot_address}
+    return ",".join(f".{name}({value})" for name, value in parameters.items())
