@@ -1,7 +1,6 @@
 """Whole programs, and designs with several engines."""
 
 import hashlib
-import json
 from pathlib import Path
 
 import pytest
@@ -10,6 +9,7 @@ from ruamel.yaml import YAML
 from cryptodse import load_results
 from cryptodse.report.notes import verification
 from cryptodse.resources import CONFIGS
+from scripts.figure_blocks import REFERENCE
 from tests import example_outputs
 from tests.processes import points_in
 
@@ -182,17 +182,15 @@ def test_the_examples_expect_what_other_implementations_give(name, seeds):
     assert config["workload"]["program"]["expected_sha256"] == digests
 
 
-def test_ml_kem_meets_its_targets_on_the_folded_core(cli, cache):
+def test_ml_kem_on_the_folded_core_gives_its_reference_figures(cli, cache):
     cli("init", "ml-kem")
     text = Path("ml-kem.yaml").read_text()
     small = "designs: [{coupling: dma, core: {fold: 25}}]\n"
     Path("ml-kem.yaml").write_text(text[: text.index("designs:")] + small)
-    assert cli("sweep", "ml-kem.yaml", "--set=workload.seeds=2", "--out=r").status == 0
-    software, folded = points_in("r")
-    assert max(each["max_cycles"] for each in software["profile"]["regions"].values()) <= 1_600_000
-    assert folded["metrics"]["speedup"] >= 1.4
-    assert folded["metrics"]["luts"] == 1487
-    assert folded["metrics"]["brams"] == 0
+    assert cli("sweep", "ml-kem.yaml", "--out=r").status == 0
+    software, folded = load_results("r").points
+    reference = {each.id: each.metrics for each in load_results(REFERENCE / "ml-kem.json").points}
+    assert (software.metrics, folded.metrics) == (reference[software.id], reference[folded.id])
 
 
 def test_tls13_on_three_engines(cli, cache):
@@ -232,12 +230,3 @@ def test_every_engine_with_registers_at_once(cli):
     settings += ["--set=system.bus_bits=64", "--set=synthesis.target=none"]
     assert cli("sweep", "tls13.yaml", *settings, "--out=r").status == 0
     assert points_in("r")[1]["metrics"]["context_switches"] > 12
-
-
-@pytest.mark.full
-@pytest.mark.parametrize("name", ["ml-kem", "tls13"])
-def test_an_example_as_shipped(cli, name):
-    cli("init", name)
-    finished = cli("sweep", f"{name}.yaml", "--out=r")
-    assert (finished.status, finished.out[:4]) == (0, "Best")
-    assert json.loads(Path("r/results.json").read_text())["complete"]

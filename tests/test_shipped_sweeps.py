@@ -1,14 +1,20 @@
-"""The shipped sweeps meet their targets, and give the figures that the docs quote."""
+"""The shipped sweeps give the figures that the docs quote."""
 
 import json
 from pathlib import Path
 
 import pytest
 
+import cryptodse
 from cryptodse.resources import CONFIGS
+from scripts.figure_blocks import REFERENCE, ROOT
+from scripts.figures import config_named
 
-REFERENCE = Path(__file__).parent.parent / "reports" / "reference"
 ROUNDS = "core.rounds_per_cycle"
+
+
+def reference_points(name):
+    return cryptodse.load_results(REFERENCE / f"{name}.json").points
 
 
 def test_keccak_sweep(cli):
@@ -26,33 +32,21 @@ def test_keccak_sweep(cli):
         ]
         return found
 
-    targets = {
-        "software": (27_000, 0),
-        "tight": (22_000, 400),
-        "coprocessor": (400, 4_900),
-        "dma": (240, 4_900),
-    }
-    for coupling, (cycles, luts) in targets.items():
-        assert figures(coupling)["cycles"] <= cycles
-        assert figures(coupling)["luts"] <= luts
+    for coupling in ("software", "tight", "coprocessor", "dma"):
         assert f"{figures(coupling)['cycles']:,}" in finished.out
-    bound = (4096 + 48) // 4 + 24 * (4096 // 104 + 1)
-    assert bound <= figures("dma", 4096)["cycles"] <= 1.1 * bound
-
     software, dma = figures("software"), figures("dma")
     assert (software["speedup"], software["kbps_per_lut"]) == (1, None)
     assert dma["system_luts"] == dma["luts"] + software["system_luts"]
     assert dma["kbps_per_lut"] == 1000 * dma["throughput_mbps"] / dma["luts"]
-    reference = json.loads((REFERENCE / "keccak.json").read_text())["points"]
-    assert points == [each for each in reference if each["params"].get(ROUNDS, 1) == 1]
+    at_one_round = [each for each in reference_points("keccak") if each.params.get(ROUNDS, 1) == 1]
+    assert cryptodse.load_results("out").points == at_one_round
 
 
 @pytest.mark.full
-@pytest.mark.parametrize("name", ["keccak", "aes", "sha2", "buses"])
-def test_a_sweep_gives_its_reference_figures(cli, name):
-    assert cli("sweep", CONFIGS / f"{name}.yaml", "--out", "out").status == 0
-    points = json.loads(Path("out/results.json").read_text())["points"]
-    assert points == json.loads((REFERENCE / f"{name}.json").read_text())["points"]
+@pytest.mark.parametrize("name", sorted(path.stem for path in REFERENCE.iterdir()))
+def test_a_sweep_gives_its_reference_figures(monkeypatch, name):
+    monkeypatch.chdir(ROOT)  # a program's points name its config
+    assert cryptodse.sweep(config_named(name)).points == reference_points(name)
 
 
 @pytest.mark.parametrize("config", sorted(CONFIGS.glob("*.yaml")), ids=lambda path: path.stem)

@@ -59,7 +59,8 @@ class BuildSystem(Stage):
     @property
     def parameters(self) -> dict[str, int]:
         memory = {
-            name: getattr(memory_map, name) for name in ("RAM_BASE", "RAM_END", "GUEST_BASE", "GUEST_BYTES")
+            name: getattr(memory_map, name)
+            for name in ("RAM_BASE", "RAM_END", "GUEST_BASE", "GUEST_BYTES")
         }
         code = {"CODE_BYTES": len(memory_map.FOR_PROGRAMS.image)}
         return chip_parameters(self.design) | memory | code
