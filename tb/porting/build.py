@@ -10,6 +10,7 @@ from cryptodse.firmware.clang import driver_flags, target_flags
 from cryptodse.firmware.compile import layout_flags
 from cryptodse.firmware.image import read_image
 from cryptodse.firmware.sources import api_sources, guest_sources, host_sources, isa_of
+from cryptodse.gateware.gearbox import latency_of
 from cryptodse.interfaces.memory_map import FOR_CALLS, FOR_GUEST
 from cryptodse.stages.stage import Artifact, write_files
 
@@ -64,6 +65,7 @@ def link(tools, design, compiler, symbols, folder, harness_flags="-mstrict-align
     image = folder / "image"
     image.mkdir()
     facts = _read(folder / "firmware.elf", FOR_CALLS, symbols, image)
+    facts["core_latency"] = max(map(latency_of, design.engines), default=0)
     if design.guest:
         _read(folder / "guest.elf", FOR_GUEST, (), image)
     return Artifact(image, facts, "")
