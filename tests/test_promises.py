@@ -67,14 +67,14 @@ def test_stored_results_are_drawn_and_compared(cli, path):
 
 def test_a_stored_csv_file_is_known_as_ours_and_keeps_its_columns(cli):
     def columns():
-        return set(Path("results.csv").read_text().splitlines()[0].split(","))
+        return Path("results.csv").read_text().splitlines()[0].split(",")
 
     for suffix in ("json", "csv"):
         shutil.copy(FIRST / f"results/whole-api.{suffix}", f"results.{suffix}")
     stored = columns()
     for _ in range(2):  # the second time, the file is today's
         passes(cli("report", "."))
-    assert stored <= columns()
+    assert columns()[: len(stored)] == stored
 
 
 @pytest.mark.parametrize("path", RESULTS, ids=name_of)
