@@ -200,7 +200,10 @@ class _AeadModel(_KeyedModel):
         if not request.decrypt:
             return output
         text, tag = output[: -self._tag_bytes], output[-self._tag_bytes :]
-        return text if request.data.endswith(tag) else bytes(len(text))
+        accepted = request.data.endswith(tag)
+        if accepted == request.forged:  # zeros would pass for an empty or all-zero message
+            return b"accepted a forgery" if accepted else b"rejected a right tag"
+        return text if accepted else bytes(len(text))
 
     def predict(self, command: Command) -> tuple[Shape, bytes]:
         operation, data = command.operation, command.data
