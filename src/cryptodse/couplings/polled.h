@@ -4,8 +4,9 @@
 #include "try.h"
 #include "words.h"
 
-/* A poll takes a cycle at least, so this never gives up sooner than the hardware would. */
-ENGINE_INLINE int await_flag(uint32_t flag, uint32_t wanted)
+/* A poll takes a cycle at least, so this never gives up sooner than the hardware would. It is
+ * not inlined, so that its whole loop counts as waiting. */
+__attribute__((noinline)) static int await_flag(uint32_t flag, uint32_t wanted)
 {
     port_turn();
     for (uint32_t polls = 0; polls <= POLL_LIMIT; polls++) {
