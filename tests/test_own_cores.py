@@ -150,7 +150,7 @@ def test_the_modes_over_any_cipher_are_pycryptodomes():
         for size in theirs.boundary_lengths:
             sizes = {"workload.bytes": size, "workload.aad_bytes": size % 19}
             requests.append(theirs.request(Params(settings | sizes), rng))
-        requests += map(theirs.inverse, requests[:] if theirs.can_decrypt({}) else [])
+        requests += map(theirs.inverse, requests[:] if theirs.can_decrypt(Params()) else [])
         assert [*map(ours.transform, requests)] == [*map(theirs.transform, requests)]
 
 

@@ -135,7 +135,7 @@ def test_a_digest_longer_than_a_block_has_room_when_it_replaces_its_message():
     small_blocks = OwnHash("wide", 8, 32, lambda data: hashlib.sha256(data).digest())
     exercises = small_blocks.exercises(random.Random(0), Params())
     (in_place,) = (each for each in exercises if each.name == "output over the input")
-    (buffer,) = in_place.program.outputs
+    (buffer,) = in_place.sequence.outputs
     assert len(buffer.data) < buffer.size == 32
     assert in_place.expected == hashlib.sha256(buffer.data).digest()
 
