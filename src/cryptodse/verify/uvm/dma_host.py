@@ -72,6 +72,7 @@ class DmaHost(MoverHost):
         self.commands.write(command)
         self._clears = True
         transfer = await self._start(command)
+        transfer.withheld = True  # or a short command could end before the write arrives
         # Straight to the port: other traffic would wait for the frozen memory.
         started = self._to_registers[-1]
         intruder = self.cpu.post(started.addr - Register.COMMAND + register, 0x7654_3210)
@@ -80,5 +81,6 @@ class DmaHost(MoverHost):
         await intruder.result()
         self.context.expect("irq while busy", self._irq, 0)
         self._freeze_memories(False)
+        transfer.release()
         await self._finish(Status.REFUSED)
         self.outputs.write(self._output(transfer, command))

@@ -29,6 +29,12 @@ class Transfer:
     withheld: bool = False  # memory answers none of them
     made: list[Access] = field(default_factory=list)
 
+    def release(self) -> None:
+        """Let memory give the responses that it has withheld."""
+        self.withheld = False
+        for access in self.made:
+            access.withheld = False
+
 
 class MoverHost(BusHost):
     """A host that puts buffers in memory, and checks each access that the engine makes."""
@@ -178,9 +184,7 @@ class MoverHost(BusHost):
                 return context.expect("the transfers in flight", in_flight, due)
             await context.edge
         await context.clock.cycles(context.patience)
-        transfer.withheld = False
-        for access in transfer.made:
-            access.withheld = False
+        transfer.release()
         await self._finish(Status(0))
         self.outputs.write(self._output(transfer, command))
 
