@@ -19,29 +19,23 @@ CPU = Path(pythondata_cpu_cv32e40x.data_location)
 
 
 @pytest.mark.parametrize(
-    ("algorithm", "coupling", "expected"),
-    [
-        ("sha-256", "tight", []),
-        # The agent commits after the issue, which costs the one cycle that the README states.
-        full("mix", "coprocessor", ["the time-out is 17, not 16"]),
-    ],
+    ("algorithm", "coupling"), [("sha-256", "tight"), full("mix", "coprocessor")]
 )
-def test_the_exported_engines_pass_the_benches(
-    cache, tmp_path, monkeypatch, algorithm, coupling, expected
-):
+def test_the_exported_engines_pass_the_benches(cache, tmp_path, monkeypatch, algorithm, coupling):
     """The kit's agent gives verdicts early, late, in batches and twice."""
-    measured = Subject.unit
+    measured, plan = Subject.unit, Subject.plan
 
     def exported(self, **options):
         unit = measured(self, **options)
         return replace(unit, source=ExportEngines(unit.source.design))
 
     monkeypatch.setattr(Subject, "unit", exported)
+    # A commit after the issue costs the one cycle that the README states.
+    monkeypatch.setattr(Subject, "plan", lambda *given: replace(plan(*given), commit_delay=1))
     findings = checks_of(subject(algorithm, coupling), None)[0].run(cache, tmp_path)
     problems = {finding.check: finding.problems for finding in findings}
     assert "back-to-back" in problems
-    found = [each.splitlines()[0] for listed in problems.values() for each in listed]
-    assert [re.sub(r"^cycle \d+: ", "", each) for each in found] == expected
+    assert [each for listed in problems.values() for each in listed] == []
 
 
 @pytest.mark.full

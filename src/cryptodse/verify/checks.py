@@ -9,7 +9,6 @@ from functools import partial
 from pathlib import Path
 
 from cryptodse.errors import StageError
-from cryptodse.gateware.gearbox import latency_of
 from cryptodse.interfaces.calls import Exercise
 from cryptodse.sim.system import Completed
 from cryptodse.stages.cache import Cache
@@ -20,7 +19,7 @@ from cryptodse.verify.exercising import run_exercises
 from cryptodse.verify.left_out import LeftOut
 from cryptodse.verify.mismatch import with_advice
 from cryptodse.verify.subject import Finding, Subject
-from cryptodse.verify.unit_plan import UNIT_TESTS, UnitPlan, run_unit
+from cryptodse.verify.unit_plan import UNIT_TESTS, run_unit
 
 NAMES = (*UNIT_TESTS, "system", "protocols", constant_time.CHECK, power_up.CHECK)
 
@@ -88,9 +87,7 @@ def checks_of(subject: Subject, only: str | None = None) -> list[Check]:
 
 def _unit(tests: tuple[str, ...], cache: Cache, subject: Subject, folder: Path) -> list[Finding]:
     measures_coverage = len(tests) > 1
-    engine = subject.engine
-    state = subject.power_up("unit")
-    plan = UnitPlan(engine, subject.bare, latency_of(engine), subject.seed, tests, power_up=state)
+    plan = replace(subject.plan(tests), power_up=subject.power_up("unit"))
     model = cache.get(subject.unit(coverage=measures_coverage))
     reports = run_unit(model, plan, folder, subject.waves)
     scope = "" if subject.bare or subject.design.bus == "obi" else ", without the bus's bridges"

@@ -22,6 +22,7 @@ class UnitPlan:
 
     `bare` tests the engine's core without its coupling. `host` replaces the coupling's usual one.
     With `mutants`, each of those values of the `fault` port gets one report, for all the tests.
+    `commit_delay` is the cycles that the design may take to see a commit over CV-X-IF.
     """
 
     engine: Engine
@@ -32,6 +33,7 @@ class UnitPlan:
     mutants: tuple[int, ...] = ()
     power_up: int = ALL_ZEROS
     host: type | None = None
+    commit_delay: int = 0
 
     def model(self) -> CoreModel:
         primitive, params = self.engine.primitive, self.engine.params

@@ -23,8 +23,14 @@ class Context:
     """
 
     def __init__(
-        self, dut: Any, latency: int, beat_bytes: int = 4, clock: BenchClock | None = None
+        self,
+        dut: Any,
+        latency: int,
+        beat_bytes: int = 4,
+        clock: BenchClock | None = None,
+        commit_delay: int = 0,
     ) -> None:
+        self.commit_delay = commit_delay
         self.beat_bytes = beat_bytes
         self.dut = dut
         self.clock = clock or BenchClock(dut)

@@ -104,7 +104,9 @@ class Environment(uvm_env):
         self.plan = plan
         is_slow = plan.latency > _SLOW_LATENCY
         clock = SkippingClock(dut, longest=plan.latency // 2) if is_slow else BenchClock(dut)
-        self.context = Context(dut, plan.latency, plan.engine.bus_bits // 8, clock)
+        self.context = Context(
+            dut, plan.latency, plan.engine.bus_bits // 8, clock, plan.commit_delay
+        )
         self._label = label
 
     def build_phase(self) -> None:

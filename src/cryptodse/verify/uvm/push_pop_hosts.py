@@ -108,7 +108,7 @@ class PushPopHost(Host):
         began = context.cycle
         context.expect("a pop that could not complete", await self.pop().result(), 0)
         if context.pattern == SMOOTH:
-            waited = context.cycle - began - self.round_trip
+            waited = context.cycle - began - self.round_trip - context.commit_delay
             context.expect("the time-out", waited, timeout_cycles(context.latency))
         context.expect("another such pop", await self.pop().result(), 0)
         await self._error_until_reset()

@@ -29,6 +29,7 @@ class Offer:
     id: int = 0
     flagged: int = 0
     data: int = 0
+    cycles_since_commit: int = 0
     answered: Event = field(default_factory=Event)
 
     async def result(self) -> int:
@@ -134,7 +135,9 @@ class XifAgent(uvm_agent):
         oldest = next(iter(self._awaited.values()), None)
         has_room = not now.result_valid or now.result_ready
         self._answer_is_due = False
-        if oldest and has_room and oldest not in self._undecided:
+        if oldest and oldest not in self._undecided:
+            oldest.cycles_since_commit += 1
+        if oldest and has_room and oldest.cycles_since_commit > self._context.commit_delay:
             declared = self._decode(oldest.word)
             self._answer_is_due = declared is not None and not declared.writes
 
