@@ -8,6 +8,7 @@ import pytest
 from cryptodse.errors import StageError
 from cryptodse.firmware.compile import Compile
 from cryptodse.interfaces.calls import Buffer, Call, CallSequence, Exercise, Status
+from cryptodse.interfaces.params import Params
 from cryptodse.kinds.hashing.exercises import Script, interleaved
 from cryptodse.kinds.hashing.request import HashRequest
 from cryptodse.primitives.keccak.algorithms import ALGORITHMS
@@ -44,7 +45,9 @@ def timed(algorithm, size):
 )
 def test_every_algorithm_under_stalls_and_interrupts(run, design):
     rng = random.Random(design)
-    exercises = [exercise for algorithm in ALGORITHMS for exercise in algorithm.exercises(rng, {})]
+    exercises = [
+        exercise for algorithm in ALGORITHMS for exercise in algorithm.exercises(rng, Params())
+    ]
     exercises += [interleaved(HASHES, rng, steps=60) for _ in range(4)]
     outcomes = run(point("sha3-256", *design.split()), exercises, ROUGH)
     assert errors(outcomes) == []
@@ -55,7 +58,9 @@ def test_every_algorithm_under_stalls_and_interrupts(run, design):
 def test_software_sponge_under_stalls(run, coupling):
     rng = random.Random(coupling)
     algorithms = [SHAKE128 if coupling == "software" else SHA3_512, PERMUTATION]
-    exercises = [exercise for algorithm in algorithms for exercise in algorithm.exercises(rng, {})]
+    exercises = [
+        exercise for algorithm in algorithms for exercise in algorithm.exercises(rng, Params())
+    ]
     exercises.append(interleaved(HASHES, rng))
     conditions = ROUGH if coupling == "tight" else replace(CALM, stall_seed=1)
     assert errors(run(point("sha3-256", coupling), exercises, conditions)) == []
@@ -77,7 +82,7 @@ def test_every_permutation_is_right_and_gains_from_zbb(run, coupling, firmware):
 @pytest.mark.parametrize("coupling", ["dma", full("mmio"), full("coprocessor")])
 def test_a_core_that_interleaves_input_and_output(run, coupling):
     chosen = point("mix", coupling)
-    exercises = chosen.algorithm.exercises(random.Random(0), {})
+    exercises = chosen.algorithm.exercises(random.Random(0), Params())
     for conditions in (CALM, ROUGH, replace(CALM, wait_states=3)):
         assert errors(run(chosen, exercises, conditions)) == []
 

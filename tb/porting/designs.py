@@ -3,6 +3,7 @@
 import random
 from dataclasses import replace
 
+from cryptodse.interfaces.params import Params
 from cryptodse.kinds.hashing.exercises import interleaved
 from cryptodse.registry import built_in
 from tb.designs import point
@@ -33,7 +34,7 @@ def exercises_of(*names, every=1):
     algorithms = {each.name: each for family in built_in().primitives for each in family.algorithms}
     rng, found = random.Random(0), []
     for name in names:
-        exercises = algorithms[name].exercises(rng, {})
+        exercises = algorithms[name].exercises(rng, Params())
         if name in ("sha3-256", "sha-256"):
             exercises.append(interleaved([algorithms[name]], rng))
         short = [e for e in exercises if sum(b.size for b in e.sequence.buffers) < 30_000]
