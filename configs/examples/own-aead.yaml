@@ -5,7 +5,7 @@ cores:
     kind: stream
     sources: [own-aead/ascon_round.sv, own-aead/ascon.sv]
     top: ascon
-    parameters: {ROUNDS_PER_CYCLE: [1, 4]}
+    parameters: {ROUNDS_PER_CYCLE: [1, 2]}
     latency: 20
     window: 4    # it gives each word of text before it takes the next
     algorithm: ascon-aead128
