@@ -6,7 +6,7 @@ cores:
     kind: stream
     sources: [own-function/multiplier.sv]
     top: multiplier
-    parameters: {LANES: [2, 8, 32]}
+    parameters: {LANES: [32, 8, 2]}
     latency: 300
     algorithm: poly-multiply
     algorithm_kind: function
