@@ -56,6 +56,13 @@ def test_verify_checks_a_design_on_the_cpu(cli, coupling):
         assert int(log.partition("instructions killed: ")[2].split()[0]) > 0
 
 
+def test_the_page_gives_the_command_that_made_it(cli):
+    options = "--seed=2", "--coupling=tight", "--only=back-to-back"
+    assert cli("verify", "sha-256", *options).status == 0
+    page = Path("reports/verify-sha-256/index.html").read_text()
+    assert f"<code>cryptodse verify sha-256 {' '.join(options)}</code>" in page
+
+
 def test_a_failure_prints_a_command_that_replays_it_with_waves(cli, monkeypatch):
     monkeypatch.setattr(registry, "built_in", lambda: registry.Registry([LongInputProbe()]))
     finished = cli("verify", "mix", "--seed", "7")

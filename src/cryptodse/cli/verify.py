@@ -126,7 +126,10 @@ def verify(
     cache = Cache(tools)
     check_own_rtl((subject.design for subject in subjects), cache)
     findings = _run(checks, cache, folder, jobs or default_jobs(), command)
-    page = write_findings(folder, f"Verification of {name}", shlex.join(command), findings, tools)
+    # A replay names its own coupling and check, so only the page's command gets these two.
+    scope = {"coupling": coupling, "only": only}
+    as_run = [*command, *(f"--{option}={value}" for option, value in scope.items() if value)]
+    page = write_findings(folder, f"Verification of {name}", shlex.join(as_run), findings, tools)
     failed = sum(bool(finding.problems) for finding in findings)
     undecided = sum(bool(finding.undecided) for finding in findings)
     if failed:
