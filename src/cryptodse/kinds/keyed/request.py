@@ -24,3 +24,12 @@ class KeyedRequest(Request):
     @property
     def message_sizes(self) -> list[int]:
         return [len(each.data) for each in (self, *self.following)]
+
+    def opened(self, text: bytes, *, accepted: bool) -> bytes:
+        """The answer to this decryption, from a core's text and its verdict on the tag.
+
+        A wrong verdict gives words, since zeros would pass for an empty or all-zero message.
+        """
+        if accepted == self.forged:
+            return b"accepted a forgery" if accepted else b"rejected a right tag"
+        return text if accepted else bytes(len(text))

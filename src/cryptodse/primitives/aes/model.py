@@ -92,10 +92,7 @@ class AesModel(CoreModel):
     def answer(self, request: KeyedRequest, output: bytes) -> bytes:
         if not (request.decrypt and request.tag_bytes):
             return output
-        text, accepted = output[:-4], output[-4:] == AUTHENTIC
-        if accepted == request.forged:
-            return b"accepted a forgery" if accepted else b"rejected a right tag"
-        return text if accepted else bytes(len(text))
+        return request.opened(output[:-4], accepted=output[-4:] == AUTHENTIC)
 
     def input_sizes(self) -> dict[Operation, tuple[int, ...]]:
         return dict.fromkeys((ops.KEY, ops.TWEAK_KEY), self._contents.key_sizes)

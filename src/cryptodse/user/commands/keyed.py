@@ -200,10 +200,7 @@ class _AeadModel(_KeyedModel):
         if not request.decrypt:
             return output
         text, tag = output[: -self._tag_bytes], output[-self._tag_bytes :]
-        accepted = request.data.endswith(tag)
-        if accepted == request.forged:  # zeros would pass for an empty or all-zero message
-            return b"accepted a forgery" if accepted else b"rejected a right tag"
-        return text if accepted else bytes(len(text))
+        return request.opened(text, accepted=request.data.endswith(tag))
 
     def predict(self, command: Command) -> tuple[Shape, bytes]:
         operation, data = command.operation, command.data
