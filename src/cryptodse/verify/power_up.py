@@ -9,13 +9,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from cryptodse.errors import StageError
-from cryptodse.gateware.gearbox import latency_of
 from cryptodse.interfaces.workload import BYTES
 from cryptodse.sim.cocotb_run import ALL_ONES, ALL_ZEROS
 from cryptodse.stages.cache import Cache
 from cryptodse.verify.exercising import run_exercises
 from cryptodse.verify.subject import Finding, Subject
-from cryptodse.verify.unit_plan import UnitPlan, run_unit
+from cryptodse.verify.unit_plan import run_unit
 
 CHECK = "power-up"
 _RANDOM_STATES = 4
@@ -41,8 +40,7 @@ def check_power_up(cache: Cache, subject: Subject, folder: Path) -> list[Finding
 
 
 def _on_core(cache: Cache, subject: Subject, folder: Path, state: int) -> str | None:
-    engine = subject.engine
-    plan = UnitPlan(engine, True, latency_of(engine), subject.seed, (CHECK,), power_up=state)
+    plan = replace(subject.plan((CHECK,)), power_up=state)
     (report,) = run_unit(cache.get(subject.unit()), plan, folder, subject.waves)
     return report.problem
 
