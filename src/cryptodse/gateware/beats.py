@@ -15,6 +15,8 @@ class BeatCounter(wiring.Component):
 
     `full` says that the next beat is a whole one. Otherwise it has `tail` bytes, and `empty` says
     that there is none. `lanes` marks the bytes that the next beat uses.
+
+    `full` and `empty` are registers, as every handshake starts from them.
     """
 
     load: Signal
@@ -33,7 +35,7 @@ class BeatCounter(wiring.Component):
                 "step": In(1),
                 "full": Out(1),
                 "tail": Out(exact_log2(width // 8)),
-                "empty": Out(1),
+                "empty": Out(1, init=1),
                 "lanes": Out(width // 8),
             }
         )
@@ -41,15 +43,22 @@ class BeatCounter(wiring.Component):
     def elaborate(self, platform: object) -> Module:
         m = Module()
         words = Signal(LENGTH_BITS - len(self.tail))
-        m.d.comb += [
-            self.full.eq(words != 0),
-            self.empty.eq(~self.full & (self.tail == 0)),
-            self.lanes.eq(Cat(self.full | (self.tail > lane) for lane in range(len(self.lanes)))),
-        ]
+        lanes = range(len(self.lanes))
+        m.d.comb += self.lanes.eq(Cat(self.full | (self.tail > lane) for lane in lanes))
         with m.If(self.load):
-            m.d.sync += Cat(self.tail, words).eq(self.length)
+            has_word = self.length[len(self.tail) :].any()
+            m.d.sync += [
+                Cat(self.tail, words).eq(self.length),
+                self.full.eq(has_word),
+                self.empty.eq(~has_word & (self.length[: len(self.tail)] == 0)),
+            ]
         with m.Elif(self.step & self.full):
-            m.d.sync += words.eq(words - 1)
+            has_another = words[1:].any()
+            m.d.sync += [
+                words.eq(words - 1),
+                self.full.eq(has_another),
+                self.empty.eq(~has_another & (self.tail == 0)),
+            ]
         with m.Elif(self.step):
-            m.d.sync += self.tail.eq(0)
+            m.d.sync += [self.tail.eq(0), self.empty.eq(1)]
         return m
