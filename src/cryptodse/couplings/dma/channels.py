@@ -6,16 +6,35 @@ from amaranth.lib.fifo import SyncFIFO
 from amaranth.lib.wiring import In, Out
 
 from cryptodse.gateware.beats import BeatCounter
+from cryptodse.gateware.logic import named
 from cryptodse.interfaces import obi
 from cryptodse.interfaces.core import LENGTH_BITS
 
 IN_FLIGHT = 4
 
 
+class _Tally:
+    """A count from 0 to `IN_FLIGHT`, as that many ones from the lowest bit up.
+
+    It needs no adder and no comparator, which would lie on the path of the bus's grant.
+    """
+
+    def __init__(self, name: str) -> None:
+        self._ones = Signal(IN_FLIGHT, name=name)
+        self.any, self.is_full = self._ones[0], self._ones[-1]
+
+    def count(self, m: Module, *, up: Value, down: Value) -> None:
+        with m.If(up & ~down):
+            m.d.sync += self._ones.eq(Cat(Const(1), self._ones[:-1]))
+        with m.Elif(down & ~up):
+            m.d.sync += self._ones.eq(self._ones[1:])
+
+
 class _Channel(wiring.Component):
     """Visits exactly the words that hold the `length` bytes from the address last set.
 
-    With `halt` it starts no further request, and `quiet` tells when the bus is clear of it.
+    It is `quiet` while the bus is clear of it. With `halt` it starts no further request, and is
+    then `halted` once it is quiet.
     """
 
     set_address: Signal
@@ -25,6 +44,7 @@ class _Channel(wiring.Component):
     halt: Signal
     done: Signal
     quiet: Signal
+    halted: Signal
     bus: obi.Port
 
     def __init__(self, width: int, data: dict[str, wiring.Member]) -> None:
@@ -37,6 +57,7 @@ class _Channel(wiring.Component):
                 "halt": In(1),
                 "done": Out(1),
                 "quiet": Out(1),
+                "halted": Out(1),
                 "bus": Out(obi.signature(width)),
                 **data,
             }
@@ -45,7 +66,7 @@ class _Channel(wiring.Component):
         self._offset = Signal(range(self._lanes), name="offset")
         self._beats = BeatCounter(width)
         self._extra_word = Signal(name="extra_word")  # the buffer spans a word more than its beats
-        self._in_flight = Signal(range(IN_FLIGHT + 1), name="in_flight")
+        self._in_flight = _Tally("in_flight")
         self._granted = Signal(name="granted")
 
     def _spills(self) -> Value:
@@ -66,13 +87,12 @@ class _Channel(wiring.Component):
             bus.req.eq(words_left & may_request & (~self.halt | stalled)),
             bus.addr.eq(Cat(Const(0, len(self._offset)), word_address)),
             self._granted.eq(bus.req & bus.gnt),
-            self.quiet.eq(~bus.req & (self._in_flight == 0)),
-            self.done.eq(~words_left & (self._in_flight == 0)),
+            self.quiet.eq(~bus.req & ~self._in_flight.any),
+            self.halted.eq(self.halt & ~stalled & ~self._in_flight.any),
+            self.done.eq(~words_left & ~self._in_flight.any),
         ]
-        m.d.sync += [
-            stalled.eq(bus.req & ~bus.gnt),
-            self._in_flight.eq(self._in_flight + self._granted - bus.rvalid),
-        ]
+        m.d.sync += stalled.eq(bus.req & ~bus.gnt)
+        self._in_flight.count(m, up=self._granted, down=bus.rvalid)
         with m.If(self.set_address):
             m.d.sync += Cat(self._offset, word_address).eq(self.address)
         with m.Elif(self._granted):
@@ -102,12 +122,15 @@ class Reader(_Channel):
         m = Module()
         m.submodules.fifo = fifo = SyncFIFO(width=self._width, depth=IN_FLIGHT)
         # A response cannot be refused, so each request reserves its place in the FIFO.
-        self._add_requests(m, fifo.r_level + self._in_flight < IN_FLIGHT)
+        reserved = _Tally("reserved")
+        reserved.count(m, up=self._granted, down=fifo.r_rdy & fifo.r_en)
+        self._add_requests(m, ~reserved.is_full)
 
         previous = Signal(self._width - 8)
         priming = Signal()  # an unaligned buffer's first word makes no beat yet
         flush_due = Signal()  # and its last beat may lie wholly in `previous`
-        flushing = flush_due & self.done & ~fifo.r_rdy
+        exhausted = self._beats.empty & ~self._extra_word & ~reserved.any
+        flushing = flush_due & exhausted
         pair = Cat(previous, fifo.r_data)
         m.d.comb += [
             self.bus.be.eq(-1),
@@ -116,7 +139,7 @@ class Reader(_Channel):
             fifo.r_en.eq(priming | self.o.ready),
             self.o.valid.eq(fifo.r_rdy & ~priming | flushing),
             self.o.payload.eq(_bytes_from(m, pair, (self._offset - 1)[: len(self._offset)])),
-            self.drained.eq(self.done & ~fifo.r_rdy & ~flush_due),
+            self.drained.eq(exhausted & ~flush_due),
         ]
         with m.If(fifo.r_rdy & fifo.r_en):
             m.d.sync += [previous.eq(fifo.r_data[8:]), priming.eq(0)]
@@ -135,6 +158,8 @@ class Writer(_Channel):
 
     For a buffer that starts within a word, each write joins the end of the `previous` beat to the
     start of the present one. One more write may follow the last beat.
+
+    A beat that the bus does not take at once is `held` here, so the core never waits on the grant.
     """
 
     i: stream.Interface
@@ -145,21 +170,26 @@ class Writer(_Channel):
     def elaborate(self, platform: object) -> Module:
         m = Module()
         beats = self._beats
-        self._add_requests(m, (self.i.valid | beats.empty) & (self._in_flight != IN_FLIGHT))
+        held = Signal(self._width)
+        is_held = Signal()
+        has_word = self.i.valid | is_held | beats.empty
+        self._add_requests(m, has_word & ~self._in_flight.is_full)
 
         previous = Signal(self._width - 8)
         previous_lanes = Signal(self._lanes - 1)
         # The core's payload means nothing once the beats are over, yet `wdata` must hold still.
-        beat = Mux(beats.empty, 0, self.i.payload)
+        beat = named(m, "beat", Mux(self.i.ready, self.i.payload, held))
         lanes = Cat(previous_lanes, beats.lanes)
         m.d.comb += [
             self.bus.we.eq(1),
             self.bus.wdata.eq(_bytes_from(m, Cat(previous, beat), ~self._offset)),
             self.bus.be.eq(lanes.bit_select(~self._offset, self._lanes)),
-            self.i.ready.eq(self._granted & ~beats.empty),
+            self.i.ready.eq(~is_held & ~beats.empty),
         ]
+        with m.If(self.i.valid & self.i.ready):
+            m.d.sync += [held.eq(self.i.payload), is_held.eq(1)]
         with m.If(self._granted):
-            m.d.sync += [previous.eq(self.i.payload[8:]), previous_lanes.eq(beats.lanes[1:])]
+            m.d.sync += [previous.eq(beat[8:]), previous_lanes.eq(beats.lanes[1:]), is_held.eq(0)]
         with m.If(self.start):
             m.d.sync += previous_lanes.eq(0)
         return m

@@ -69,9 +69,14 @@ class Mover(wiring.Component):
         m = Module()
         core = self._core
         reader, writer = Reader(core.width), Writer(core.width)
-        abort, failing = Signal(), Signal()
-        busy, bus_error, core_stuck = Signal(), Signal(), Signal()
-        m.submodules.core = ResetInserter(abort | self.reset_core)(core)
+        abort = Signal()
+        failing = Signal()
+        busy = Signal()
+        bus_error = Signal()
+        core_stuck = Signal()
+        resets_core = Signal()  # a register, as it reaches every flip-flop of the core
+        m.d.sync += resets_core.eq(abort | self.reset_core)
+        m.submodules.core = ResetInserter(resets_core)(core)
         m.submodules.reader = ResetInserter(abort)(reader)
         m.submodules.writer = ResetInserter(abort)(writer)
         m.submodules.watchdog = watchdog = Watchdog(latency=core.latency)
@@ -97,7 +102,10 @@ class Mover(wiring.Component):
 
         quiet = reader.quiet & writer.quiet
         moving = core.cmd.valid & core.cmd.ready | core.i.valid & core.i.ready
-        m.d.comb += [watchdog.waiting.eq(busy & quiet & ~moving), abort.eq(failing & quiet)]
+        m.d.comb += [
+            watchdog.waiting.eq(busy & quiet & ~moving),
+            abort.eq(reader.halted & writer.halted),
+        ]
         finished = busy & ~core.cmd.valid & reader.drained & writer.done
         with m.If(watchdog.expired & watchdog.waiting & ~finished):
             m.d.sync += [core_stuck.eq(1), failing.eq(1)]

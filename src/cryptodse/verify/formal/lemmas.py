@@ -11,7 +11,6 @@ from cryptodse.verify.formal.monitor import Monitor
 PROBES = ("*__rvalid", "*arbiter.masters__*__gnt", "*_rocc.execute__*")
 # Registers that count the responses owed on an OBI port, with that port's name in their module.
 _COUNTERS = {
-    "in_flight": "bus",
     "in_memory": "memory",
     "owed": "master",
     "owners.level": "shared",
@@ -25,6 +24,10 @@ def add_lemmas(monitor: Monitor) -> None:
             _level_matches_pointers(monitor, fifo)
             if fifo.endswith("arbiter.owners"):
                 _owners_match_masters(monitor, fifo.removesuffix(".owners"))
+    for counter in monitor.prefixes_of("beats.words"):
+        _flags_match_count(monitor, f"{counter}beats")
+    for channel in monitor.prefixes_of(".in_flight"):
+        _tallies_count(monitor, channel)
     for mover in monitor.prefixes_of(".reader.beats.words"):
         _nothing_left_when_idle(monitor, mover)
     for rocc in monitor.prefixes_of("_rocc.mover.status"):
@@ -53,6 +56,30 @@ def add_lemmas(monitor: Monitor) -> None:
         ]
         if (total := owed(f"{decoder}decoder.cpu")) is not None:
             monitor.lemma(total == monitor.signal(f"{decoder}decoder.in_memory") + sum(blocks))
+
+
+def _flags_match_count(monitor: Monitor, counter: str) -> None:
+    names = [f"{counter}.{register}" for register in ("words", "tail", "full", "empty")]
+    if all(map(monitor.has, names)):
+        words, tail, full, empty = map(monitor.signal, names)
+        monitor.lemma((full == (words != 0)) & (empty == (Cat(words, tail) == 0)))
+
+
+def _tallies_count(monitor: Monitor, channel: str) -> None:
+    """A DMA channel counts in ones, from the lowest bit up."""
+
+    def count(name: str) -> Value:
+        ones = monitor.signal(f"{channel}.{name}")
+        monitor.lemma((ones[1:] & ~ones[:-1]) == 0)
+        return Value.cast(sum(ones[place] for place in range(len(ones))))
+
+    in_flight = count("in_flight")
+    if monitor.has(rvalid := f"{channel}.bus__rvalid"):
+        monitor.counters.append((rvalid, in_flight))
+    if monitor.has(f"{channel}.reserved") and monitor.has(level := f"{channel}.fifo.level"):
+        monitor.lemma(count("reserved") == in_flight + monitor.signal(level))
+    if monitor.has(f"{channel}.is_held") and monitor.has(empty := f"{channel}.beats.empty"):
+        monitor.lemma(~(monitor.signal(f"{channel}.is_held") & monitor.signal(empty)))
 
 
 def _nothing_left_when_idle(monitor: Monitor, mover: str) -> None:
