@@ -25,12 +25,18 @@ def small_sigma(word: Value, amounts: Sequence[int]) -> Value:
 class Compressor(wiring.Component):
     """SHA-2's compression function, with its message schedule and chaining value.
 
-    Takes a padded message as big-endian beats. A block takes its rounds plus one cycle.
+    Takes a padded message as big-endian beats. A block takes its rounds plus one cycle, and the
+    last block's result comes two cycles later.
 
     Without a buffer, each of the first 16 rounds runs as its word arrives. With one, the next block
     arrives during the rounds. If both word sizes are built, `wide` picks one, and 32-bit words
     travel in the upper half of the datapath. Once `settled`, `state` is the chaining value, and
     `shift` moves `word` into it, last word first.
+
+    It is a pipeline of three stages, so that a round's adders are alone in their cycle. The
+    schedule `advances` by a word, the word's constant is added to it, and its round `runs`. The
+    schedule rests for a cycle after each block, and that gap is where the rounds are `adding` the
+    block's result to the chaining value.
     """
 
     i: stream.Interface
@@ -42,7 +48,7 @@ class Compressor(wiring.Component):
 
     def __init__(self, *, families: Sequence[Family], rounds_per_cycle: int, buffer: bool) -> None:
         # Rounds, and the cycle after the last.
-        self.working = [Signal(name="advances"), Signal(name="adding")]
+        self.working = [Signal(name="runs"), Signal(name="adding")]
         self._families = families
         self._bits = families[-1].bits
         self._unrolled = rounds_per_cycle
@@ -74,12 +80,19 @@ class Compressor(wiring.Component):
         bits, unrolled = self._bits, self._unrolled
         words, buffered = self._add_input(m)
         step = Signal(range(self._families[-1].rounds // unrolled))
-        advances, adding = self.working
+        runs, adding = self.working
+        advances = Signal()
+        rests = Signal()
+        advanced = Signal()
+        rested = Signal()
+        advanced_from = Signal.like(step)
+        m.d.sync += [advanced.eq(advances), rested.eq(rests), advanced_from.eq(step)]
+        m.d.sync += [runs.eq(advanced), adding.eq(rested)]
         takes_input = step < 16 // unrolled
-        m.d.comb += advances.eq(~adding & (words.valid | ~takes_input))
         m.d.comb += [
-            words.ready.eq(~adding & takes_input),
-            self.settled.eq((step == 0) & ~adding & ~buffered),
+            advances.eq(~rests & (words.valid | ~takes_input)),
+            words.ready.eq(~rests & takes_input),
+            self.settled.eq((step == 0) & ~(rests | rested | adding | buffered)),
         ]
 
         window = [Signal(bits, name=f"w{n}") for n in range(16 - unrolled)]
@@ -95,27 +108,32 @@ class Compressor(wiring.Component):
             late = self._on_word(w[-2], lambda x, f: small_sigma(x, f.small_sigma1))
             w.append(self._sum(m, f"scheduled{n}", w[-16], early, w[-7], late))
 
+        last_step = self._by_family(lambda family: Const(family.rounds // unrolled - 1))
+        m.d.sync += rests.eq(advances & (step == last_step))
+        with m.If(advances):
+            m.d.sync += step.eq(Mux(step == last_step, 0, step + 1))
+            m.d.sync += Cat(*window, *upcoming).eq(Cat(w[unrolled:]))
+
         work: list[Value] = [*self.state]
-        for n, word in enumerate(current):
+        for n, word in enumerate(window[-unrolled:]):
             table = [constant >> 64 - bits for constant in ROUND_CONSTANTS[n::unrolled]]
             table = table[: self._families[-1].rounds // unrolled]
-            constant = self._on_word(lookup(m, f"k{n}", table, bits, step), lambda x, _: x)
-            work = self._round(m, f"round{n}", work, constant, word)
+            constant = self._on_word(lookup(m, f"k{n}", table, bits, advanced_from), lambda x, _: x)
+            summand = Signal(bits, name=f"summand{n}")
+            m.d.sync += summand.eq(word + constant)
+            work = self._round(m, f"round{n}", work, summand)
 
         previous = [Signal(bits, name=f"previous{n}") for n in range(8)]
-        last_step = self._by_family(lambda family: Const(family.rounds // unrolled - 1))
+        is_first_round = Signal()
+        m.d.sync += is_first_round.eq(advanced & (advanced_from == 0))
+        with m.If(is_first_round):
+            m.d.sync += Cat(previous).eq(Cat(self.state))
         with m.If(adding):
-            m.d.sync += adding.eq(0)
             m.d.sync += [now.eq(now + old) for now, old in zip(self.state, previous, strict=True)]
-        with m.Elif(advances):
-            m.d.sync += [step.eq(Mux(step == last_step, 0, step + 1)), adding.eq(step == last_step)]
+        with m.Elif(runs):
             m.d.sync += Cat(self.state).eq(Cat(work))
         with m.Elif(self.shift):
             m.d.sync += Cat(self.state).eq(Cat(self.word, *self.state[:-1]))
-        with m.If(advances):
-            m.d.sync += Cat(*window, *upcoming).eq(Cat(w[unrolled:]))
-        with m.If(step == 0):
-            m.d.sync += Cat(previous).eq(Cat(self.state))
         return m
 
     def _sum(self, m: Module, name: str, *terms: Value) -> Value:
@@ -124,13 +142,12 @@ class Compressor(wiring.Component):
             total = named(m, f"{name}_{index}", (total + term)[: self._bits])
         return total
 
-    def _round(
-        self, m: Module, name: str, work: list[Value], constant: Value, word: Value
-    ) -> list[Value]:
+    def _round(self, m: Module, name: str, work: list[Value], summand: Value) -> list[Value]:
+        """`summand` is the round's word plus its constant."""
         a, b, c, d, e, f, g, h = work
         sigma0 = self._on_word(a, lambda x, family: big_sigma(x, family.big_sigma0))
         sigma1 = self._on_word(e, lambda x, family: big_sigma(x, family.big_sigma1))
-        first = self._sum(m, f"{name}_t", h, constant, word, e & f | ~e & g, sigma1)
+        first = self._sum(m, f"{name}_t", h, summand, e & f | ~e & g, sigma1)
         new_a = self._sum(m, f"{name}_a", sigma0, a & b | c & (a | b), first)
         return [new_a, a, b, c, self._sum(m, f"{name}_e", d, first), e, f, g]
 
