@@ -6,8 +6,32 @@ from amaranth import Array, Cat, Const, Module, Mux, Signal, Value
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
+from cryptodse.interfaces.core import synthesis_boundary
 from cryptodse.primitives.keccak.constants import ROUND_CONSTANTS, ROUNDS
 from cryptodse.primitives.keccak.round import add_round
+
+
+class _Enables(wiring.Component):
+    """The clock enable of each stretch of the ring, mapped on its own: one LUT each.
+
+    Left to see that one stretch moves whenever the next does, the mapper chains them.
+    """
+
+    busy: Signal
+    shift: Signal
+    in_ring: Signal
+    moves: Signal
+
+    def __init__(self, stretches: int) -> None:
+        super().__init__(
+            {"busy": In(1), "shift": In(1), "in_ring": In(stretches), "moves": Out(stretches)}
+        )
+
+    def elaborate(self, platform: object) -> Module:
+        m = Module()
+        synthesis_boundary(self.moves)
+        m.d.comb += self.moves.eq(Cat(self.busy | self.shift & each for each in self.in_ring))
+        return m
 
 
 class RingState(wiring.Component):
@@ -60,10 +84,15 @@ class RingState(wiring.Component):
 
         feed = Signal(bits)
         m.d.comb += [self.head.eq(words[0]), feed.eq(words[0] ^ self.data)]
+        m.submodules.enables = enables = _Enables(len(self.ring))
+        m.d.comb += [
+            enables.busy.eq(self.busy),
+            enables.shift.eq(self.shift),
+            enables.in_ring.eq(Cat(self.ring[index:].any() for index in range(len(self.ring)))),
+        ]
         first = 0
         for index, end in enumerate(self._ring_words):
-            moves = Signal(name=f"moves_below{end}")
-            m.d.comb += moves.eq(self.busy | self.shift & self.ring[index:].any())
+            moves = enables.moves[index]
             beyond = Mux(self.ring[index], feed, words[end]) if end < len(words) else feed
             for n in range(first, end):
                 shifted = words[n + 1] if n + 1 < end else beyond
