@@ -1,6 +1,6 @@
 """Between streams of 32-bit beats and 128-bit blocks."""
 
-from amaranth import Cat, Module, Signal
+from amaranth import Cat, Const, Module, Signal
 from amaranth.lib import stream, wiring
 from amaranth.lib.wiring import In, Out
 
@@ -35,33 +35,47 @@ class BlockReader(wiring.Component):
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        whole, rest = Signal(LENGTH_BITS - 4), Signal(4)
-        index = Signal(3)
-        at_most_one = named(m, "at_most_one", whole[1:] == 0)
-        partial = named(m, "partial", at_most_one & ~whole[0])
-        beat_lanes = named(m, "beat_lanes", self.lanes.word_select(index[:2], 4))
+        whole = Signal(LENGTH_BITS - 4)
+        rest = Signal(4)
+        index = Signal(2)
+        # Whether at most one whole block is left, or none. These two, `valid` and `i.ready` are
+        # registers, as the control of every mode starts from them.
+        at_most_one = Signal(init=1)
+        partial = Signal(init=1)
+        beat_lanes = named(m, "beat_lanes", self.lanes.word_select(index, 4))
         m.d.comb += [
             self.lanes.eq(Cat(~partial | (rest > lane) for lane in range(16))),
-            self.empty.eq(partial & (rest == 0)),
+            self.empty.eq(~self.valid & ~self.i.ready),
             self.final.eq(partial | at_most_one & (rest == 0)),
             self.before_partial.eq(at_most_one & ~self.final),
-            self.i.ready.eq(~index[2] & beat_lanes[0]),
-            self.valid.eq(~self.i.ready & ~self.empty),
         ]
         beat = named(m, "beat", self.i.payload & byte_mask(beat_lanes))
         with m.If(self.take):
-            m.d.sync += [self.block.eq(0), index.eq(0)]
+            m.d.sync += [self.block.eq(0), index.eq(0), self.valid.eq(0)]
+            m.d.sync += self.i.ready.eq(~self.final)
         with m.Elif(self.i.valid & self.i.ready):
+            has_another = Cat(self.lanes[4::4], Const(0)).bit_select(index, 1)
+            m.d.sync += [self.i.ready.eq(has_another), self.valid.eq(~has_another)]
             m.d.sync += index.eq(index + 1)
             for n in range(4):
-                with m.If(index[:2] == n):
+                with m.If(index == n):
                     m.d.sync += self.block.word_select(n, 32).eq(beat)
         with m.If(self.load):
-            m.d.sync += Cat(rest, whole).eq(self.length)
+            m.d.sync += [
+                Cat(rest, whole).eq(self.length),
+                at_most_one.eq(self.length[5:] == 0),
+                partial.eq(self.length[4:] == 0),
+                self.i.ready.eq(self.length != 0),
+                self.valid.eq(0),
+            ]
         with m.Elif(self.take & partial):
             m.d.sync += rest.eq(0)
         with m.Elif(self.take):
-            m.d.sync += whole.eq(whole - 1)
+            m.d.sync += [
+                whole.eq(whole - 1),
+                at_most_one.eq((whole[2:] == 0) & ~whole[:2].all()),
+                partial.eq(at_most_one),
+            ]
         return m
 
 
@@ -84,7 +98,8 @@ class BlockWriter(wiring.Component):
     def elaborate(self, platform: object) -> Module:
         m = Module()
         m.submodules.beats = beats = BeatCounter()
-        block, index = Signal(128), Signal(3, init=4)
+        block = Signal(128)
+        index = Signal(3, init=4)
         m.d.comb += [
             beats.load.eq(self.load),
             beats.length.eq(self.length),
