@@ -112,7 +112,9 @@ def _guard_registers(
     m: Module, windows: Mapping[int, range], outer: obi.Port, inner: obi.Port
 ) -> None:
     """Inside, nothing would answer an address outside the windows, so it is refused here."""
-    owed, refused, hits = Signal(2), Signal(), Signal()
+    owed = Signal(2)
+    refused = Signal()
+    hits = Signal()
     address = outer.addr | Const(REGISTERS_BASE)
     m.d.comb += [
         hits.eq(Cat((address >= w.start) & (address < w.stop) for w in windows.values()).any()),

@@ -46,7 +46,9 @@ class Dispatcher(wiring.Component):
     def _verdict_on_offer(self, m: Module) -> tuple[Value, Value]:
         """The same for the instruction on offer, whose verdict may come while it still waits."""
         cpu = self.cpu
-        verdict, earlier, earlier_id = Signal(2), Signal(2), Signal(xif.ID_BITS)
+        verdict = Signal(2)
+        earlier = Signal(2)
+        earlier_id = Signal(xif.ID_BITS)
         with m.If(earlier.any() & (earlier_id == cpu.issue_id)):
             m.d.comb += verdict.eq(earlier)
         with m.Else():
@@ -63,14 +65,20 @@ class Dispatcher(wiring.Component):
         def offers(instructions: Sequence[Instruction]) -> Value:
             return Cat(each.matches(cpu.issue_instr) for each in instructions).any()
 
-        held, committed, answered, writes = Signal(), Signal(), Signal(), Signal()
+        held = Signal()
+        committed = Signal()
+        answered = Signal()
+        writes = Signal()
         held_id = Signal(xif.ID_BITS)
         owner = Signal(len(self.units))
-        instr, rs1, rs2 = Signal(32), Signal(32), Signal(32)
+        instr = Signal(32)
+        rs1 = Signal(32)
+        rs2 = Signal(32)
 
         commits, kills = self._verdict_on(held_id)
         room = ~cpu.result_valid | cpu.result_ready
-        executing, finished = Signal(), Signal()
+        executing = Signal()
+        finished = Signal()
         result = Signal(32)
         m.d.comb += executing.eq(held & (committed | commits) & (room | answered))
         for index, unit in enumerate(self.units):

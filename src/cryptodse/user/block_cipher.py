@@ -98,9 +98,15 @@ class _Adapter(wiring.Component):
         m = Module()
         core, socket = self._core, self.socket
         keys = Array(Signal(core.key_bits, name=f"key{n}") for n in range(self._slots))
-        words_due, slot, decrypt = Signal(range(core.key_bits // 32 + 1)), Signal(), Signal()
-        running, done, start, key_load = Signal(), Signal(), Signal(), Signal()
-        block, result = Signal(128), Signal(128)
+        words_due = Signal(range(core.key_bits // 32 + 1))
+        slot = Signal()
+        decrypt = Signal()
+        running = Signal()
+        done = Signal()
+        start = Signal()
+        key_load = Signal()
+        block = Signal(128)
+        result = Signal(128)
 
         with m.If(socket.rekey | socket.start):
             m.d.sync += [slot.eq(socket.slot), decrypt.eq(socket.decrypt)]
@@ -153,7 +159,10 @@ class _Adapter(wiring.Component):
     ) -> Signal:
         """Start a cycle later, and only once the core has expanded the key that the block needs."""
         socket = self.socket
-        waiting, expanding, expanded, expanded_slot = Signal(), Signal(), Signal(), Signal()
+        waiting = Signal()
+        expanding = Signal()
+        expanded = Signal()
+        expanded_slot = Signal()
         is_keyed = expanded & (expanded_slot == slot) if self._core.rtl.has("key_load") else 1
         with m.If(waiting & ~expanding):
             m.d.comb += [start.eq(is_keyed), key_load.eq(~start)]

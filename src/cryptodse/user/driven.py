@@ -156,10 +156,12 @@ class _RegisterPort(Attachment):
     def elaborate(self, platform: object) -> Module:
         m = Module()
         own, bus = self._own, self.registers
-        address, rdata = Signal(32), Signal(32)
+        address = Signal(32)
+        rdata = Signal(32)
         m.d.comb += address.eq(bus.addr[2 * own.word_addressed : FOREIGN_BYTES.bit_length() - 1])
         if own.read_latency is None:
-            gnt, rvalid = Signal(), Signal()
+            gnt = Signal()
+            rvalid = Signal()
             request = {
                 "req": bus.req,
                 "addr": address,
@@ -173,7 +175,8 @@ class _RegisterPort(Attachment):
             m.d.comb += [bus.gnt.eq(gnt & alive), bus.rvalid.eq(rvalid & alive)]
             return m
 
-        select, waited = Signal(), Signal(range(own.read_latency + 1))
+        select = Signal()
+        waited = Signal(range(own.read_latency + 1))
         plain = {"select": select, "write_enable": select & bus.we, "address": address}
         alive = own.rtl.instantiate(m, **plain, write_data=bus.wdata, read_data=rdata)
         # The answer is due a cycle after the grant, so that comes a cycle before the data.
@@ -241,7 +244,8 @@ class _Unit(Attachment):
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        port, ready = self.execute, Signal(init=1)
+        port = self.execute
+        ready = Signal(init=1)
         operands = {
             "valid": port.valid,
             "instruction": port.instr,

@@ -33,7 +33,9 @@ class _ImportedCore(Core):
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        cmd_ready, i_ready, o_valid = Signal(), Signal(), Signal()
+        cmd_ready = Signal()
+        i_ready = Signal()
+        o_valid = Signal()
         alive = self._rtl.instantiate(
             m,
             cmd_valid=self.cmd.valid,

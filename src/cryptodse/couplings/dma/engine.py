@@ -60,7 +60,9 @@ class DmaAttachment(Attachment):
             wiring.connect(m, inner, wiring.flipped(outer))
 
         bus, busy = self.registers, mover.busy
-        refused, command, out_bytes = Signal(), Signal(32), Signal(LENGTH_BITS)
+        refused = Signal()
+        command = Signal(32)
+        out_bytes = Signal(LENGTH_BITS)
         access = RegisterDecoder(m, bus, Register)
         m.d.comb += [
             bus.gnt.eq(1),

@@ -65,7 +65,9 @@ class MailboxAttachment(Attachment):
         return m
 
     def _add_mailbox(self, m: Module, inner: obi.Port) -> None:
-        request, reply, pending = Signal(32), Signal(REPLY_BITS), Signal()
+        request = Signal(32)
+        reply = Signal(REPLY_BITS)
+        pending = Signal()
         host, guest = (RegisterDecoder(m, bus, Register) for bus in (self.registers, inner))
         for bus, access, register, value in [
             (self.registers, host, Register.REPLY, reply),

@@ -66,7 +66,8 @@ class AhbSubordinate(wiring.Component):
     def elaborate(self, platform: object) -> Module:
         m = Module()
         ahb, bus = self.amba, self.obi
-        unanswered, second_error_cycle = Signal(), Signal()
+        unanswered = Signal()
+        second_error_cycle = Signal()
         fails = bus.rvalid & bus.err
         m.d.sync += second_error_cycle.eq(fails)
         m.d.comb += [
@@ -112,7 +113,8 @@ class AhbManager(wiring.Component):
         word_size = exact_log2(lanes)
 
         whole = Signal()
-        sent, unsent = Signal(lanes), Signal(lanes)  # bytes of a partial write
+        sent = Signal(lanes)  # bytes of a partial write
+        unsent = Signal(lanes)
         lane = Signal(word_size)  # the lowest unsent byte
         m.d.comb += [whole.eq(~bus.we | bus.be.all()), unsent.eq(bus.be & ~sent)]
         for index in reversed(range(lanes)):

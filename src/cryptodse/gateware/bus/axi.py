@@ -130,8 +130,10 @@ class AxiManager(wiring.Component):
     def elaborate(self, platform: object) -> Module:
         m = Module()
         bus, axi = self.obi, self.amba
-        owed, writing = Signal(3), Signal()
-        address_sent, data_sent = Signal(), Signal()
+        owed = Signal(3)
+        writing = Signal()
+        address_sent = Signal()
+        data_sent = Signal()
         asks = bus.req & ((owed == 0) | (bus.we == writing))
         size = exact_log2(len(bus.be))
         for channel in ("aw", "ar"):

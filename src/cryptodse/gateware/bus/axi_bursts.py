@@ -74,11 +74,13 @@ class AxiBurstManager(wiring.Component):
         bus, port = self.reads, self.amba
         m.submodules.read_buffer = buffer = SyncFIFO(width=self._bits + 1, depth=BUFFER_WORDS)
         starting = Signal()
-        next_word, unfetched = Signal(32 - self._size), Signal(LENGTH_BITS)
+        next_word = Signal(32 - self._size)
+        unfetched = Signal(LENGTH_BITS)
         reserved = Signal(range(BUFFER_WORDS + 1))  # words in the buffer or on their way
         owed = Signal(3)  # requests granted and not yet answered
 
-        beats, fetches = Signal(range(BURST_WORDS + 1)), Signal()
+        beats = Signal(range(BURST_WORDS + 1))
+        fetches = Signal()
         rest_of_group = BURST_WORDS - next_word[:_GROUP_BITS]
         has_room = reserved <= BUFFER_WORDS - BURST_WORDS
         m.d.comb += [
@@ -121,12 +123,16 @@ class AxiBurstManager(wiring.Component):
         payload = Cat(bus.wdata, bus.be)
         m.submodules.write_buffer = buffer = SyncFIFO(width=len(payload), depth=BUFFER_WORDS)
         word = bus.addr[self._size :]
-        first_word, gathered = Signal(len(word)), Signal(range(BURST_WORDS + 1))
+        first_word = Signal(len(word))
+        gathered = Signal(range(BURST_WORDS + 1))
         unsent = Signal(range(BURST_WORDS + 1))  # beats of the burst on the W channel
         bursts = Signal(2)  # sent or being sent, and not yet answered by memory
-        owed, failed = Signal(3), Signal()
+        owed = Signal(3)
+        failed = Signal()
 
-        follows, takes, sends = Signal(), Signal(), Signal()
+        follows = Signal()
+        takes = Signal()
+        sends = Signal()
         same_group = word[_GROUP_BITS:] == first_word[_GROUP_BITS:]
         in_turn = word[:_GROUP_BITS] == first_word[:_GROUP_BITS] + gathered
         can_send = ~port.awvalid & (unsent == 0) & ~bursts.all()

@@ -186,8 +186,11 @@ class AhbMemory(wiring.Component):
                 m.d.comb += lanes.eq(Const((1 << (1 << size)) - 1) << port.haddr[:word_size])
 
         request = Cat(bus.addr, bus.we, bus.be)
-        offered, copy = Cat(port.haddr, port.hwrite, lanes), Signal(len(request))
-        ungranted, unanswered, second_error_cycle = Signal(), Signal(), Signal()
+        offered = Cat(port.haddr, port.hwrite, lanes)
+        copy = Signal(len(request))
+        ungranted = Signal()
+        unanswered = Signal()
+        second_error_cycle = Signal()
         starts = port.hready & port.htrans[1]
         fails = bus.rvalid & bus.err
         m.d.comb += [

@@ -28,7 +28,9 @@ class Router(wiring.Component):
     def elaborate(self, platform: object) -> Module:
         m = Module()
         master, inside, outside = self.master, self.inside, self.outside
-        hits, was_inside, owed = Signal(), Signal(), Signal(3)
+        hits = Signal()
+        was_inside = Signal()
+        owed = Signal(3)
         may_ask = master.req & ((hits == was_inside) | (owed == 0))
         m.d.comb += [
             hits.eq(master.addr[self._low_bits :] == self._base >> self._low_bits),

@@ -46,7 +46,8 @@ class AesCipher(wiring.Component):
         wiring.connect(m, wiring.flipped(socket.key), keys.key)
 
         state = socket.result
-        running, slot = Signal(), Signal()
+        running = Signal()
+        slot = Signal()
         inverse = Signal() if self._decrypts else Const(0)
         number = Signal(4)  # of the round key in use
         is_last = Signal()

@@ -35,7 +35,9 @@ class Ghash(wiring.Component):
     def elaborate(self, platform: object) -> Module:
         m = Module()
         bits = self._bits
-        key, factor, total = Signal(128), Signal(128), Signal(128)
+        key = Signal(128)
+        factor = Signal(128)
+        total = Signal(128)
         left = Signal(range(128 // bits + 1))
         m.d.comb += [self.ready.eq(left == 0), self.total.eq(_polynomial(total))]
 

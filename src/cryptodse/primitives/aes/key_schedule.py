@@ -58,7 +58,8 @@ class KeySchedule(wiring.Component):
         def by_size(values: Sequence[Value | int]) -> Value:
             return Value.cast(Array(values)[Value.cast(chosen[slot])])
 
-        erasing, expanding = Signal(init=1), Signal()
+        erasing = Signal(init=1)
+        expanding = Signal()
         copying = Signal()  # the first words are the key itself
         index = Signal(6)
         phase = Signal(3)  # the index modulo the key's words

@@ -218,9 +218,13 @@ class Modes(wiring.Component):
         only_hashes = running(ops.AAD, ops.GCM_IV)
         hashes = running(ops.AAD, ops.GCM_IV, *_both_ways(*ops.AEAD_MODES))
         by_cipher = hashes & ~path.is_gcm if self._has(ops.CCM_IV) else _NEVER
-        pending, emits, stealing, stolen = Signal(), Signal(), Signal(), Signal()
+        pending = Signal()
+        emits = Signal()
+        stealing = Signal()
+        stolen = Signal()
         prepared = Signal()  # `chain` has had the extra doubling that this block needs
-        mac_due, mac_running = Signal(), Signal()
+        mac_due = Signal()
+        mac_running = Signal()
 
         with m.State("text"):
             offered = named(m, "offered", reader.valid | cmac & self._first & reader.empty)

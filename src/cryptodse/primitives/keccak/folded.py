@@ -109,7 +109,10 @@ class FoldedState(wiring.Component):
     def _add_sequence(self) -> tuple[Signal, Signal, Signal, Signal, Signal]:
         """One flag for each pass, and the round's number."""
         m, step, tick = self._m, self._step, self._tick
-        clearing, summing, rotating, mixing = Signal(), Signal(), Signal(), Signal()
+        clearing = Signal()
+        summing = Signal()
+        rotating = Signal()
+        mixing = Signal()
         number = Signal(range(ROUNDS))
         lane_ends = tick == Mux(rotating, 2, 1) if self._halved else Const(1)
         with m.If(~self.busy):

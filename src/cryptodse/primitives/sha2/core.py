@@ -90,7 +90,8 @@ class Sha2Core(Core):
         leaving = Signal(32)
         m.d.comb += self.o.payload.eq(swap_bytes(leaving))
 
-        moved, ends = Signal(), Signal()  # a beat has moved; the step's last one has
+        moved = Signal()  # a beat has moved
+        ends = Signal()  # the step's last one has
 
         def feed(beat: Value, valid: Value | int = 1) -> None:
             m.d.comb += [compressor.i.payload.eq(beat), compressor.i.valid.eq(valid)]
@@ -103,7 +104,8 @@ class Sha2Core(Core):
                 ends.eq(moved & (index == total - 1)),
             ]
 
-        loaded, upper_half = Signal(32), Signal(32)
+        loaded = Signal(32)
+        upper_half = Signal(32)
         m.d.comb += compressor.word.eq(Cat(loaded, upper_half))
 
         def load(beat: Value, valid: Value | int = 1) -> None:
