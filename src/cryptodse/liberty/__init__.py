@@ -1,0 +1,1 @@
+"""Read libraries of standard cells from Liberty files."""
