@@ -4,6 +4,8 @@ import codecs
 import hashlib
 import os
 import re
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
 from pathlib import Path
 
 from cryptodse.errors import UsageError
@@ -34,6 +36,13 @@ def printable(text: str) -> str:
     return text.encode(errors="replace").decode()
 
 
+def files_named(path: Path) -> list[Path]:
+    """The file itself, or those that its last part matches as a pattern, as `cells_*.lib` does."""
+    if os.path.lexists(path) or not re.search(r"[*?\[]", path.name):
+        return [path]
+    return sorted(each for each in path.parent.iterdir() if fnmatchcase(each.name, path.name))
+
+
 class UserFile(str):
     """A path as the user knows it, with what the file held when the config was read."""
 
@@ -46,6 +55,10 @@ class UserFile(str):
         file.contents = path.read_bytes()
         file.digest = hashlib.sha256(file.contents).hexdigest()
         return file
+
+    @property
+    def parts(self) -> Sequence["UserFile"]:
+        return [self]
 
     def __eq__(self, other: object) -> bool:
         return str.__eq__(self, other) is True and self.digest == getattr(
@@ -60,6 +73,24 @@ class UserFile(str):
     def __repr__(self) -> str:
         """Cache keys are made of this, so it follows the contents and not the name."""
         return f"UserFile({self.digest})"
+
+
+class UserFiles(UserFile):
+    """A pattern, and the files that it matched. With one match it has that file's digest."""
+
+    _parts: list[UserFile]
+
+    @classmethod
+    def at(cls, path: Path) -> "UserFiles":
+        files = cls(printable(os.path.normpath(path)))
+        files._parts = [*map(UserFile.at, files_named(path))]
+        files.contents = b"".join(each.contents for each in files._parts)
+        files.digest = hashlib.sha256(files.contents).hexdigest()
+        return files
+
+    @property
+    def parts(self) -> Sequence[UserFile]:
+        return self._parts
 
 
 def from_hex(text: str, place: str) -> bytes:

@@ -79,11 +79,15 @@ def list_choices() -> None:
 def _print_parameters(parameters: list[Parameter]) -> None:
     for parameter in parameters:
         values = ", ".join(map(value_text, parameter.choices))
-        values = values or f"{parameter.minimum:,} to {parameter.maximum:,}"
+        if parameter.kind != "choice":
+            numbers = f"{parameter.minimum:,} to {parameter.maximum:,}"
+            values = f"{numbers}, or {values}" if values else numbers
         if parameter.kind == "set":
             values = "any of the algorithms above"
         elif parameter.kind == "file":
-            values = "a file"
+            values = "a file, or a pattern such as lib/*.lib.gz"
+        elif parameter.kind == "patterns":
+            values = "names, which may hold * and ?"
         elif parameter.default is not None:
             values += f" (default {value_text(parameter.default)})"
         print(f"  {parameter.key:<27}{parameter.help}\n  {'':<27}  {values}")

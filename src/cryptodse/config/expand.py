@@ -59,7 +59,9 @@ class Expander:
                     layout.declared.values() if has_lists and isinstance(layout, Layout) else ()
                 )
                 axes = (
-                    self._given(each, section) for each in declared if each.parameter.kind != "set"
+                    self._given(each, section)
+                    for each in declared
+                    if each.parameter.kind not in ("set", "patterns")
                 )
                 count += math.prod(len(given.values) for given in axes if given)
                 if count > keys.MAX_POINTS:
@@ -128,7 +130,7 @@ class Expander:
     def _values(self, parameter: Parameter, given: ConfigEntry | None, place: str) -> Sequence[Any]:
         if given:
             return self._axis(parameter, given)
-        if parameter.default is None and parameter.kind != "file":
+        if parameter.default is None and parameter.kind not in ("file", "patterns"):
             choices = f" Choices: {', '.join(map(str, parameter.choices))}."
             hint = choices if parameter.choices else ""
             raise UsageError(f"{place}: {parameter.key} is missing ({parameter.help}).{hint}")

@@ -62,13 +62,16 @@ def config_schema(registry: Registry) -> Schema:
 
 def _values(variants: Sequence[Parameter]) -> Schema:
     first = variants[0]
+    one: Schema
     if first.kind in ("choice", "set"):
         one = {"enum": [*dict.fromkeys(choice for each in variants for choice in each.choices)]}
-    elif first.kind == "file":
+    elif first.kind in ("file", "patterns"):
         one = {"type": "string"}
     else:
         low, high = min(each.minimum for each in variants), max(each.maximum for each in variants)
         one = {"anyOf": [{"type": "number", "minimum": low, "maximum": high}, _QUANTITY]}
+        if first.choices:
+            one["anyOf"].append({"enum": [*first.choices]})
     steers = first in (*LIMITS, *keys.SEARCH)
     return {"description": first.help, **(one if steers else _one_or_many(one))}
 

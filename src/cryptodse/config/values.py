@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from cryptodse.config.document import ConfigEntry, Text
 from cryptodse.errors import suggest
-from cryptodse.files import UserFile
+from cryptodse.files import UserFiles, files_named
 from cryptodse.interfaces.params import Parameter, Setting
 
 THOUSANDS = r"[1-9]\d{0,2}(,\d{3})+(?![\d,])"  # as the reports print them
@@ -27,6 +27,8 @@ def axis(parameter: Parameter, given: ConfigEntry) -> list[Setting]:
     if parameter.kind == "set":
         members = {_choice(parameter, given, text) for text in given.values}
         return [tuple(str(choice) for choice in parameter.choices if choice in members)]
+    if parameter.kind == "patterns":
+        return [tuple(sorted({text.text for text in given.values}))]
     if parameter.kind == "file" and given.whole and os.path.isfile(given.whole):  # noqa: PTH113
         return [_file(parameter, given, Text(given.whole, given.place))]
     if parameter.kind not in ("choice", "file"):
@@ -61,11 +63,16 @@ def _choice(parameter: Parameter, given: ConfigEntry, value: Text) -> Setting:
 def _file(parameter: Parameter, given: ConfigEntry, value: Text) -> Setting:
     path = given.folder / os.path.expanduser(value.text)  # noqa: PTH111  # this one never raises
     try:
-        if path.exists() and not path.is_file():
-            raise given.error(f"{path} is not a file", value)
-        if parameter.fault and (fault := parameter.fault(path)):
-            raise given.error(f"{path} {fault}", value)
-        return UserFile.at(path)
+        if not (files := files_named(path)):
+            raise given.error(f"no file matches {path}", value)
+        for file in files:
+            if file.is_dir():
+                raise given.error(f"{file} is a folder; name its files as in {file}/*.lib", value)
+            if file.exists() and not file.is_file():
+                raise given.error(f"{file} is not a file", value)
+            if parameter.fault and (fault := parameter.fault(file)):
+                raise given.error(f"{file} {fault}", value)
+        return UserFiles.at(path)
     except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", error)
         raise given.error(f"cannot read {path}: {reason}", value) from None
@@ -92,10 +99,13 @@ def _with_thousands_joined(given: ConfigEntry) -> ConfigEntry:
 
 
 def _quantity(parameter: Parameter, given: ConfigEntry, value: Text) -> Setting:
+    if value.text.lower() in parameter.choices:
+        return value.text.lower()
     is_size = parameter.kind == "size"
     number = _number(value.text, _UNITS if is_size else {"": 1})
     if number is None:
         wanted = "a size, such as 200 or 4 KiB" if is_size else "a number"
+        wanted = " or ".join([wanted, *map(str, parameter.choices)])
         raise given.error(f"'{value.text}' is not {wanted}", value)
     whole = number == number.to_integral_value()
     if not whole and parameter.kind != "number":

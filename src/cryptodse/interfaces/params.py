@@ -12,16 +12,20 @@ Fallback = TypeVar("Fallback")
 
 @dataclass(frozen=True, kw_only=True)
 class Parameter(Generic[T]):
-    """A config key, whose values are of type `T`. A `set` is a list by nature, never an axis.
+    """A config key, whose values are of type `T`.
+
+    A `set` of choices and `patterns` are lists by nature, never an axis. A `number` may have words
+    as further `choices`.
 
     With `applies`, the key is left out of points for whose other settings that is false, and
-    `use` says in words where it belongs. A `file` is optional, and `fault` says what is wrong
-    with one, if anything. A default that the user chose is not `settled`, so ids name the key.
+    `use` says in words where it belongs. A `file` and `patterns` are optional, and `fault` says
+    what is wrong with a file, if anything. A default that the user chose is not `settled`, so ids
+    name the key.
     """
 
     key: str
     help: str
-    kind: Literal["choice", "integer", "size", "number", "set", "file"] = "choice"
+    kind: Literal["choice", "integer", "size", "number", "set", "file", "patterns"] = "choice"
     default: T | None = None
     choices: tuple[Setting, ...] = ()
     minimum: float = 0
