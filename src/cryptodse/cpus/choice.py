@@ -3,10 +3,12 @@
 from cryptodse.cpus.cpu import ConfiguredCpu, Cpu
 from cryptodse.cpus.cv32e40x.cpu import Cv32e40x
 from cryptodse.interfaces.design import Design
+from cryptodse.interfaces.memory_map import GUEST_BASE
 from cryptodse.interfaces.params import Parameter
 
 DEFAULT_CPU: Cpu = Cv32e40x()
-GUEST_CPU = ConfiguredCpu(DEFAULT_CPU, DEFAULT_CPU.isas[0], offloads=False)  # a mailbox's
+# A mailbox's.
+GUEST_CPU = ConfiguredCpu(DEFAULT_CPU, DEFAULT_CPU.isas[0], offloads=False, boot_address=GUEST_BASE)
 
 ISA = Parameter(
     key="system.isa",

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from amaranth.lib import wiring
 
+from cryptodse.interfaces.memory_map import BOOT_ADDRESS
 from cryptodse.stages.stage import Stage
 
 if TYPE_CHECKING:
@@ -20,7 +21,7 @@ class Cpu(ABC):
     """A CPU, behind a wrapper with the ports that `rtl/cdse_chip.sv` connects.
 
     With `CDSE_SIMULATION` defined, the wrapper also has the retire port that
-    `rtl/cdse_system.sv` follows.
+    `rtl/cdse_system.sv` follows, and says when the CPU is `asleep`.
     """
 
     name: ClassVar[str]
@@ -42,7 +43,7 @@ class Cpu(ABC):
 
     @abstractmethod
     def parameters(self, isa: str, *, offloads: bool) -> dict[str, int]:
-        """Those of the wrapper."""
+        """Those of the wrapper, but for its `BOOT_ADDRESS`."""
 
     @abstractmethod
     def adapter(self) -> Any:
@@ -73,6 +74,7 @@ class ConfiguredCpu:
     cpu: Cpu
     isa: str
     offloads: bool
+    boot_address: int = BOOT_ADDRESS
 
     @property
     def xlen(self) -> int:
@@ -80,7 +82,8 @@ class ConfiguredCpu:
 
     @property
     def parameters(self) -> dict[str, int]:
-        return self.cpu.parameters(self.isa, offloads=self.offloads)
+        own = self.cpu.parameters(self.isa, offloads=self.offloads)
+        return own | {"BOOT_ADDRESS": self.boot_address}
 
     def __str__(self) -> str:
         return f"CPU {self.isa}{' with CV-X-IF' if self.offloads else ''}"

@@ -134,5 +134,6 @@ module cdse_cpu
   wire [31:0] retire_instruction = core.ex_wb_pipe.instr.bus_resp.rdata;
   wire [ 4:0] retire_rd = core.rf_we_wb ? core.rf_waddr_wb : '0;
   wire [31:0] retire_value = core.rf_wdata_wb;
+  wire        asleep = core.core_sleep_o;  // so its clock could stop
 `endif
 endmodule

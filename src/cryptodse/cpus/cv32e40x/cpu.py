@@ -10,7 +10,6 @@ from cryptodse.cpus.cv32e40x import sources
 from cryptodse.cpus.cv32e40x.adapter import CPU_XIF, Cv32e40xAdapter
 from cryptodse.cpus.cv32e40x.assumptions import assume_offload_rules
 from cryptodse.cpus.cv32e40x.fixes import FIX
-from cryptodse.interfaces.memory_map import BOOT_ADDRESS
 from cryptodse.stages.stage import Stage
 
 # The CPU has no Zbb without Zba, so Zbb's area includes Zba's.
@@ -43,7 +42,7 @@ class Cv32e40x(Cpu):
         return sources.PrepareCv32e40x(fixed)
 
     def parameters(self, isa: str, *, offloads: bool) -> dict[str, int]:
-        return {"X_EXT": int(offloads), "B_EXT": _B_EXT[isa], "BOOT_ADDRESS": BOOT_ADDRESS}
+        return {"X_EXT": int(offloads), "B_EXT": _B_EXT[isa]}
 
     def adapter(self) -> Cv32e40xAdapter:
         return Cv32e40xAdapter()
