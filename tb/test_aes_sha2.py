@@ -9,7 +9,8 @@ from cryptodse.gateware.gearbox import latency_of
 from cryptodse.interfaces.params import Params
 from cryptodse.kinds.hashing.exercises import interleaved
 from cryptodse.primitives.sha2.algorithms import HASHES
-from cryptodse.synth.yosys import SynthesiseCore, Technology
+from cryptodse.synth.technology import Technology
+from cryptodse.synth.yosys import SynthesiseCore
 from cryptodse.verify.checks import checks_of
 from cryptodse.verify.direct import FixedSequence, run_on_core
 from cryptodse.verify.exercising import CALM

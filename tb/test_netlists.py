@@ -11,7 +11,8 @@ from cryptodse.sim.cocotb_run import run_cocotb
 from cryptodse.sim.unit import BuildUnit
 from cryptodse.stages.stage import Stage
 from cryptodse.synth.netlist import ExpandNetlist
-from cryptodse.synth.yosys import Synthesise, Technology
+from cryptodse.synth.technology import Technology
+from cryptodse.synth.yosys import Synthesise
 from tb.runs import full
 
 FOLDER = Path(__file__).parent / "netlists"

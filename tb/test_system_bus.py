@@ -10,7 +10,8 @@ from cryptodse.interfaces.calls import Status
 from cryptodse.kinds.hashing.exercises import Script
 from cryptodse.primitives.sha2.algorithms import HASHES
 from cryptodse.soc.verilog import GenerateSubsystem
-from cryptodse.synth.yosys import SynthesiseSubsystem, Technology
+from cryptodse.synth.technology import Technology
+from cryptodse.synth.yosys import SynthesiseSubsystem
 from tb.designs import point
 from tb.runs import ROUGH, errors, full
 from tb.test_movers import cycles

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from cryptodse.synth.technology import Technology
 from cryptodse.verify.known_answers import vector_check
 from tb.designs import STREAMING, everything_for, point, subject
 from tb.nist import FILES, NIST
@@ -82,7 +83,7 @@ def test_every_case_on_the_system(check, algorithm, path, coupling):
     ],
 )
 def test_the_netlist_whose_luts_are_counted(cache, tmp_path, algorithm, name):
-    chosen = subject(algorithm, "dma", netlist="xcup")
+    chosen = subject(algorithm, "dma", netlist=Technology("xcup"))
     (finding,) = vector_check(chosen, NIST / name, sample=200).run(cache, tmp_path)
     assert finding.problems == []
     assert int(finding.summary.split()[0]) > 60

@@ -34,7 +34,8 @@ from cryptodse.stages.stage import Stage, digest
 from cryptodse.synth.mutate import PlantFaults
 from cryptodse.synth.netlist import ExpandNetlist
 from cryptodse.synth.route import Route, SynthesiseRegistered
-from cryptodse.synth.yosys import SynthesiseSubsystem, Technology
+from cryptodse.synth.technology import Technology
+from cryptodse.synth.yosys import SynthesiseSubsystem
 from cryptodse.toolchain.tools import REQUIREMENTS
 from cryptodse.user.glue import STAND_INS
 from cryptodse.verify.formal.bridges import BridgeRules, GenerateBridges

@@ -11,7 +11,8 @@ from cryptodse.errors import StageError
 from cryptodse.files import UserFile
 from cryptodse.stages.stage import Stage
 from cryptodse.synth.route import Route, SynthesiseRegistered
-from cryptodse.synth.yosys import Synthesise, SynthesiseSubsystem, Technology
+from cryptodse.synth.technology import Technology
+from cryptodse.synth.yosys import Synthesise, SynthesiseSubsystem
 from tb.designs import point
 from tests.processes import points_in
 

@@ -7,9 +7,10 @@ from pathlib import Path
 from cryptodse.config.document import Section, from_option
 from cryptodse.couplings.software import Software
 from cryptodse.errors import UsageError, suggest
+from cryptodse.files import files_named
 from cryptodse.interfaces.system import OPTIMISATION
 from cryptodse.interfaces.workload import BUILD, PROGRAM_KEY, SEEDS
-from cryptodse.measure.area import LIBERTY
+from cryptodse.measure.technology import LIBERTY
 from cryptodse.points.layout import CORE_NAME
 from cryptodse.results.model import Results, load_results, results_path
 from cryptodse.results.point import PointResult
@@ -59,7 +60,7 @@ class StoredPoint:
         candidates = [home / place for place in self.results.files.get(typed, ())]
         candidates += [Path(typed), *(folder / typed for folder in (home, *home.parents))]
         for path in candidates:
-            if os.path.isfile(path):  # noqa: PTH113  # this one never raises
+            if os.path.isdir(path.parent) and any(map(os.path.isfile, files_named(path))):  # noqa: PTH112
                 return Path(os.path.relpath(path))
         raise UsageError(f"{self.path} was measured with {typed}, which is not there now: {remedy}")
 

@@ -18,8 +18,8 @@ from cryptodse.config.load import load_points
 from cryptodse.cpus.choice import host_of
 from cryptodse.errors import UsageError, suggest
 from cryptodse.interfaces.system import WAIT_STATES
-from cryptodse.measure.area import LIBERTY
 from cryptodse.measure.preflight import check_own_rtl
+from cryptodse.measure.technology import technology_of
 from cryptodse.points.point import Point
 from cryptodse.report.verification import check_findings_folder, write_findings
 from cryptodse.soc.verilog import Generate
@@ -155,10 +155,10 @@ def _subjects(selection: options.Selection, *, netlist: bool, everything: bool) 
     def subject(point: Point, bare: bool) -> Subject:
         if netlist and (bare or not point.design.has_hardware or not point.target):
             raise UsageError("--netlist needs a --coupling with hardware, and a synthesis target")
-        waits, target = point.params[WAIT_STATES], point.target if netlist else None
+        waits, target = point.params[WAIT_STATES], technology_of(point.params) if netlist else None
         busy = point.design.engines.index(point.busy_engines[0])
         chosen = Subject(point.design, point.algorithm, point.workload, bare, waits, target)
-        return replace(chosen, slot=busy, liberty=point.params.get(LIBERTY))
+        return replace(chosen, slot=busy)
 
     carriers = [point for point in points if point.params.get("coupling") == _ANY_CARRIER]
     cores = [subject(point, True) for point in carriers if everything]

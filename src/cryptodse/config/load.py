@@ -18,8 +18,8 @@ from cryptodse.files import printable
 from cryptodse.interfaces.algorithm import CORE_ALGORITHMS
 from cryptodse.interfaces.params import Params
 from cryptodse.interfaces.workload import ALGORITHM, BUILD, OWN_BUILD
-from cryptodse.measure.area import LIBERTY
 from cryptodse.measure.limits import Limits
+from cryptodse.measure.technology import LIBERTY
 from cryptodse.points.layout import CORE_NAME, SYSTEM
 from cryptodse.points.point import Point
 from cryptodse.registry import Registry

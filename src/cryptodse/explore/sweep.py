@@ -10,7 +10,6 @@ from cryptodse.explore.point_result import failure_of, result_of
 from cryptodse.explore.yardstick import find_openssl, yardsticks
 from cryptodse.files import printable
 from cryptodse.firmware.clang import driver_flags
-from cryptodse.measure.area import LIBERTY
 from cryptodse.measure.area_metrics import FPGA_AREA, LOGIC_DEPTH
 from cryptodse.measure.backend import Measured
 from cryptodse.measure.cycle_metrics import CYCLES
@@ -19,6 +18,7 @@ from cryptodse.measure.preflight import check_own_rtl
 from cryptodse.measure.routing import PLACE_AND_ROUTE, ROUTE, routing_of
 from cryptodse.measure.simulation import RUN
 from cryptodse.measure.speedup import add_break_even, add_speedup
+from cryptodse.measure.technology import LIBERTY, technology_of
 from cryptodse.points.point import Point
 from cryptodse.registry import BACKENDS
 from cryptodse.results.groups import group_points
@@ -28,7 +28,6 @@ from cryptodse.sim.model import VERILATOR_FLAGS
 from cryptodse.stages.scheduler import Observer, Runner, Scheduler
 from cryptodse.stages.stage import Artifact, Outcome, Stage
 from cryptodse.synth.route import NEXTPNR_FLAGS
-from cryptodse.synth.targets import TARGETS
 from cryptodse.toolchain.nextpnr import nextpnr_version
 
 _ROUTED_FRONT = (CYCLES.name, FPGA_AREA.added.name, LOGIC_DEPTH.name)
@@ -55,8 +54,10 @@ class Sweep:
             "clang": " ".join(driver_flags(host)),
             "verilator": " ".join(VERILATOR_FLAGS),
         }
-        targets = (point.target for point in config.listed if point.target)
-        self._flags |= {f"yosys {name}": TARGETS[name].flags for name in dict.fromkeys(targets)}
+        technologies = (technology_of(point.params) for point in config.listed if point.target)
+        for each in dict.fromkeys(technologies):
+            name = f"yosys {each.target}{' for speed' if each.goal == 'speed' else ''}"
+            self._flags[name] = each.flags
         if any(map(routing_of, config.listed)):
             self._tools["nextpnr"] = nextpnr_version()
             self._flags["nextpnr"] = " ".join(NEXTPNR_FLAGS)

@@ -3,12 +3,9 @@
 from collections.abc import Sequence
 
 from cryptodse.cpus.choice import GUEST_CPU, host_of
-from cryptodse.files import UserFile
 from cryptodse.interfaces.design import Design, Engine
 from cryptodse.interfaces.metrics import Metric
-from cryptodse.interfaces.params import Parameter
 from cryptodse.measure.area_metrics import (
-    ASIC,
     ASIC_AREA,
     BRAMS,
     CELL_AREA,
@@ -24,27 +21,17 @@ from cryptodse.measure.backend import Backend, Figures, Measured
 from cryptodse.measure.core_limit import core_alone
 from cryptodse.measure.limits import Limits
 from cryptodse.measure.netlist_check import netlist_check_of
+from cryptodse.measure.technology import AVOID_CELLS, GOAL, LIBERTY, SRAM_WORDS, technology_of
 from cryptodse.measure.throughput import OPERATIONS_PER_SECOND, THROUGHPUT_MBPS
 from cryptodse.points.point import Point
 from cryptodse.soc.verilog import GenerateSubsystem
 from cryptodse.stages.stage import Facts, Stage
-from cryptodse.synth.library import liberty_fault
 from cryptodse.synth.targets import TARGET
 from cryptodse.synth.yosys import (
     SynthesiseCore,
     SynthesiseCoupling,
     SynthesiseCpu,
     SynthesiseSubsystem,
-    Technology,
-)
-
-LIBERTY = Parameter[UserFile](
-    key="synthesis.liberty",
-    help="the standard cells to map to",
-    kind="file",
-    applies=ASIC.runs_for,
-    use=ASIC.remedy,
-    fault=liberty_fault,
 )
 
 VERILOG = "verilog"
@@ -61,7 +48,7 @@ class Area(Backend):
         *(LOGIC_DEPTH, FPGA_AREA.system, ASIC_AREA.system, SYSTEM_CELL_AREA),
         *(FPGA_AREA.core, FPGA_AREA.coupling, ASIC_AREA.core, ASIC_AREA.coupling),
     )
-    parameters = (TARGET, LIBERTY)
+    parameters = (TARGET, LIBERTY, AVOID_CELLS, GOAL, SRAM_WORDS)
 
     def stages(self, point: Point, limits: Limits) -> dict[str, Stage]:
         design = point.design
@@ -70,7 +57,7 @@ class Area(Backend):
             stages[VERILOG] = GenerateSubsystem(design.hardware)
         if not point.target:
             return stages
-        technology = Technology(point.target, point.params.get(LIBERTY))
+        technology = technology_of(point.params)
         if design.has_hardware:
             stages[_SUBSYSTEM] = SynthesiseSubsystem(technology, design.hardware)
             for role, engine in _cores_of(design).items():

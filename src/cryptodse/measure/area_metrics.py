@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from cryptodse.interfaces.metrics import Metric, Source
+from cryptodse.measure.technology import FOR_ASIC, is_asic
 from cryptodse.measure.throughput import OPERATIONS_PER_SECOND, rate
 from cryptodse.synth.targets import TARGET, TARGETS
 
@@ -11,7 +12,7 @@ FPGA = Source(
     "an FPGA as synthesis.target",
     lambda params: params[TARGET] in TARGETS and TARGETS[params[TARGET]].is_fpga,
 )
-ASIC = Source("synthesis.target asic", lambda params: params[TARGET] == "asic")
+ASIC = Source(FOR_ASIC, is_asic)
 
 
 def _count(name: str, title: str, unit: str, source: Source) -> Metric:

@@ -20,7 +20,8 @@ from cryptodse.interfaces.workload import BYTES
 from cryptodse.sim.system import BuildSystem, Completed, Job, run_jobs
 from cryptodse.stages.stage import Artifact, Facts, Stage
 from cryptodse.synth.netlist import ExpandNetlist
-from cryptodse.synth.yosys import SynthesiseSubsystem, Technology
+from cryptodse.synth.technology import Technology
+from cryptodse.synth.yosys import SynthesiseSubsystem
 from cryptodse.toolchain.tools import Toolchain
 from cryptodse.user.primitive import user_core_name
 from cryptodse.verify.mismatch import wrong_result

@@ -7,7 +7,7 @@ from pathlib import PurePath
 
 from cryptodse.interfaces.system import BUS_LOAD, OS_PREFIX
 from cryptodse.interfaces.workload import ALGORITHM, BYTES, MESSAGES, PROGRAM_KEY, SEEDS
-from cryptodse.measure.area import LIBERTY
+from cryptodse.measure.technology import LIBERTY
 from cryptodse.points.layout import CORE_NAME
 from cryptodse.registry import METRICS
 from cryptodse.results.groups import Group

@@ -1,6 +1,6 @@
 """A point's settings, as they are grouped and matched."""
 
-from cryptodse.measure.area import LIBERTY
+from cryptodse.measure.technology import LIBERTY
 from cryptodse.synth.targets import TARGET
 
 

@@ -10,7 +10,6 @@ from cryptodse.resources import read_files
 from cryptodse.soc.verilog import GenerateSubsystem
 from cryptodse.stages.stage import UNKEYED, Artifact, Facts, Stage, write_files
 from cryptodse.synth.hard_blocks import BLOCK_RAM, replace_hard_blocks
-from cryptodse.synth.library import ReadLibrary
 from cryptodse.synth.script import run_yosys
 from cryptodse.synth.targets import TARGETS
 from cryptodse.synth.yosys import Synthesise
@@ -31,10 +30,7 @@ class ExpandNetlist(Stage):
     synthesis: Synthesise = field(metadata=UNKEYED)
 
     def needs(self) -> Sequence[Stage]:
-        technology = self.synthesis.technology
-        if TARGETS[technology.target].cells:
-            return (self.synthesis,)
-        return self.synthesis, ReadLibrary(technology.liberty)
+        return self.synthesis, *self.synthesis.technology.library
 
     def derived(self) -> object:
         return self.synthesis.technology, read_files(Path(__file__).parent, _RAM_MODEL)
@@ -44,7 +40,8 @@ class ExpandNetlist(Stage):
         write_files(folder, models)
         for path in (path for artifact in inputs for path in artifact.files):
             shutil.copy(path, folder)
-        run_yosys(tools, folder, ["read_verilog netlist.v", f"json -o cells.json {top}"])
+        reading = "read_verilog netlist.v; proc; memory_collect"  # an SRAM is written as a process
+        run_yosys(tools, folder, [reading, f"json -o cells.json {top}"])
         netlist = json.loads((folder / "cells.json").read_bytes())
         replace_hard_blocks(netlist["modules"][top])
         (folder / "replaced.json").write_text(json.dumps(netlist))

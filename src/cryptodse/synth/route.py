@@ -66,7 +66,7 @@ class SynthesiseRegistered(Stage):
             *self._reading(),
             "read_verilog registered.v",
             "hierarchy -top registered",
-            *TARGETS[ROUTED_TARGET].commands,
+            f"{TARGETS[ROUTED_TARGET].command}",
             "setattr -mod -unset keep_hierarchy",
             "flatten",
             "check -assert",
@@ -101,7 +101,8 @@ def between_registers(module: str, ports: Mapping[str, Any]) -> str:
 class Route(Stage):
     """Places and routes a netlist.
 
-    Its facts are `fmax_mhz`, or else `overflow`: what the device has too little of.
+    Its facts are `fmax_mhz` and whether that is `with_cpu`, or else `overflow`: what the device has
+    too little of.
     """
 
     kind = "routing"
@@ -132,7 +133,8 @@ class Route(Stage):
         clocks = json.loads((folder / "report.json").read_bytes())["fmax"]
         if len(clocks) != 1:
             raise StageError(f"nextpnr timed {len(clocks)} clocks, but the design has one")
-        return {"fmax_mhz": round(next(iter(clocks.values()))["achieved"], 2)}
+        (clock,) = clocks.values()
+        return {"fmax_mhz": round(clock["achieved"], 2), "with_cpu": self.netlist.with_cpu}
 
     def __str__(self) -> str:
         return f"route {self.netlist.design}{' with the CPU' if self.netlist.with_cpu else ''}"

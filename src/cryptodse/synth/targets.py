@@ -15,17 +15,13 @@ class Target:
     """Areas compare only within one `unit`. Without `cells`, a Liberty file gives them."""
 
     unit: str
-    commands: tuple[str, ...]
+    command: str | None  # that synthesises for an FPGA
     read_models: str  # the command that reads the cells' models, to simulate the netlist
     cells: Cells | None = None
 
     @property
     def is_fpga(self) -> bool:
         return self.cells is not None
-
-    @property
-    def flags(self) -> str:
-        return "; ".join(self.commands)
 
 
 def _shipped_models(vendor: str) -> str:
@@ -34,23 +30,18 @@ def _shipped_models(vendor: str) -> str:
 
 def _xilinx(family: str) -> Target:
     command = f"synth_xilinx -family {family} -flatten -noiopad -noclkbuf"
-    return Target("LUT6", (command,), _shipped_models("xilinx"), XILINX)
+    return Target("LUT6", command, _shipped_models("xilinx"), XILINX)
 
 
 TARGETS = {
     "xcup": _xilinx("xcup"),
     "xc7": _xilinx("xc7"),
     # Wide LUTs double the size of Keccak's round.
-    "ecp5": Target("LUT4", ("synth_ecp5 -nowidelut",), _shipped_models("ecp5"), ECP5),
-    "ice40": Target("LUT4", ("synth_ice40 -dsp",), _shipped_models("ice40"), ICE40),
+    "ecp5": Target("LUT4", "synth_ecp5 -nowidelut", _shipped_models("ecp5"), ECP5),
+    "ice40": Target("LUT4", "synth_ice40 -dsp", _shipped_models("ice40"), ICE40),
     "asic": Target(
         "GE",
-        (
-            "synth -flatten -noabc",
-            f"dfflibmap -liberty {LIBRARY_FILE}",
-            f"abc -liberty {LIBRARY_FILE} -script +strash;dc2;dch;amap,-m,-x",
-            "opt_clean",
-        ),
+        None,
         f"read_liberty -ignore_miss_func -ignore_miss_data_latch {LIBRARY_FILE}",
     ),
 }

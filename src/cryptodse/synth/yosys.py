@@ -7,44 +7,48 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import ClassVar
 
 from cryptodse.cpus.cpu import WRAPPER, ConfiguredCpu
 from cryptodse.errors import StageError
-from cryptodse.files import UserFile
 from cryptodse.interfaces.design import Design
 from cryptodse.soc.bridged import FABRIC_MODULES
 from cryptodse.soc.subsystem import core_modules
 from cryptodse.soc.verilog import GenerateCore, GenerateSubsystem
 from cryptodse.stages.stage import UNKEYED, Artifact, Facts, Stage
-from cryptodse.synth.cells import total_costs
+from cryptodse.synth.cells import Cell, total_costs
 from cryptodse.synth.depth import logic_depth
-from cryptodse.synth.library import ReadLibrary, library_cells
+from cryptodse.synth.library import library_cells
 from cryptodse.synth.script import run_yosys
 from cryptodse.synth.targets import LIBRARY_FILE, TARGETS
+from cryptodse.synth.technology import SNAPSHOT_FILE, SRAM, Technology
+from cryptodse.synth.wiring import (
+    CORE,
+    FABRIC,
+    PART_ATTRIBUTE,
+    REGISTER_ATTRIBUTE,
+    WIRING_FILE,
+    wiring_of,
+    without_collector,
+)
 from cryptodse.toolchain.tools import Toolchain
 
-_UNCOUNTED = "cdse_uncounted"  # marks cells that are in the netlist, but belong to the chip
-
-
-@dataclass(frozen=True)
-class Technology:
-    """What to synthesise for."""
-
-    target: str
-    liberty: UserFile | None = None
+# An SRAM's area is an assumption, which is added later. Its bits are counted here.
+_SRAM_CELL = Cell({"memory_bits": 0})
 
 
 @dataclass(frozen=True)
 class Synthesise(Stage):
     """Maps some Verilog to a technology's cells.
 
-    Its facts are the cells' costs, summed, and the logic depth.
+    Its facts are the cells' costs, summed, the logic depth, and the bits that are left to SRAMs.
     """
 
     kind = "synthesis"
-    outputs = ("netlist.v",)
+    outputs = ("netlist.v", WIRING_FILE, SNAPSHOT_FILE)
     typical_seconds = 25
     runs_only_its_imports = True
+    is_analysed: ClassVar[bool] = True  # for its timing and energy, which need more files
 
     technology: Technology
 
@@ -61,28 +65,35 @@ class Synthesise(Stage):
     def state_bits(self) -> int:
         return 0
 
+    @property
+    def cores(self) -> list[str]:
+        """Patterns for the modules of each core."""
+        return []
+
     def needs(self) -> Sequence[Stage]:
-        if TARGETS[self.technology.target].cells:
-            return (self.source,)
-        return self.source, ReadLibrary(self.technology.liberty)
+        return self.source, *self.technology.library
 
     def derived(self) -> object:
-        return [self.reading, self.state_bits]
+        return [self.reading, self.state_bits, self.cores]
 
-    def _script(self) -> list[str]:
-        target = TARGETS[self.technology.target]
+    def _script(self, *, is_sized: bool) -> list[str]:
+        parts = {FABRIC: FABRIC_MODULES}
+        if is_sized:
+            parts |= {f"{CORE}{number}": modules for number, modules in enumerate(self.cores)}
         return [
-            *([] if target.cells else [f"read_liberty -lib {LIBRARY_FILE}"]),
+            *([f"read_liberty -lib {LIBRARY_FILE}"] if self.technology.library else []),
             *self.reading,
-            f"setattr -mod -set keep_hierarchy 1 {FABRIC_MODULES}",
-            *target.commands,
-            f"setattr -set {_UNCOUNTED} 1 {FABRIC_MODULES}/t:*",
+            f"proc -noopt; setattr -set {REGISTER_ATTRIBUTE} 1 t:$*dff* %co:+[Q] w:* %i",
+            # A boundary that helps to fill LUTs would hide a net's load from the sizing.
+            *(["setattr -mod -unset keep_hierarchy"] if is_sized else []),
+            *(f"setattr -mod -set keep_hierarchy 1 {modules}" for modules in parts.values()),
+            *self.technology.commands(is_sized=is_sized),
+            *(f'setattr -set {PART_ATTRIBUTE} "{k}" {modules}/t:*' for k, modules in parts.items()),
             "setattr -mod -unset keep_hierarchy",
             "flatten",
             "check -assert",
             "write_verilog -noattr netlist.v",
             "delete t:$scopeinfo t:cdse_subsystem.*",  # names, and cores left hollow
-            f"delete a:{_UNCOUNTED}",
             "json -o netlist.json A:top",
         ]
 
@@ -90,16 +101,35 @@ class Synthesise(Stage):
         for artifact in inputs:
             for path in artifact.files:
                 shutil.copy(path, folder)
-        run_yosys(tools, folder, self._script())
+        run_yosys(tools, folder, self._script(is_sized=inputs[-1].facts.get("is_sized", False)))
+        with without_collector():
+            return self._count(inputs, folder)
+
+    def _count(self, inputs: Sequence[Artifact], folder: Path) -> Facts:
         (top,) = json.loads((folder / "netlist.json").read_bytes())["modules"].values()
-        cells = TARGETS[self.technology.target].cells or library_cells(inputs[1])
-        costs = total_costs(cells, Counter(cell["type"] for cell in top["cells"].values()))
+        cells = TARGETS[self.technology.target].cells
+        cells = cells or {**library_cells(inputs[1]), SRAM: _SRAM_CELL}
+        # The fabric is in the netlist, but belongs to the chip.
+        counted = {
+            name: cell
+            for name, cell in top["cells"].items()
+            if cell["attributes"].get(PART_ATTRIBUTE) != FABRIC
+        }
+        costs = total_costs(cells, Counter(cell["type"] for cell in counted.values()))
+        srams = [cell["parameters"] for cell in counted.values() if cell["type"] == SRAM]
+        if srams:
+            bits = sum(int(each["SIZE"], 2) * int(each["WIDTH"], 2) for each in srams)
+            costs |= {"memory_bits": bits, "sram_bits": bits}
         if (stored := costs.get("ffs", 0) + costs.get("memory_bits", 0)) < self.state_bits:
             raise StageError(
                 f"the netlist stores {stored} bits, but the design has {self.state_bits} "
                 "of state: synthesis has removed logic"
             )
-        return costs | {"logic_depth": logic_depth(top["cells"], cells)}
+        if self.is_analysed:
+            (folder / WIRING_FILE).write_bytes(wiring_of(top, cells).to_json())
+        else:
+            (folder / SNAPSHOT_FILE).unlink(missing_ok=True)
+        return costs | {"logic_depth": logic_depth(counted, cells)}
 
 
 @dataclass(frozen=True)
@@ -121,6 +151,10 @@ class SynthesiseSubsystem(Synthesise):
         return ["read_verilog design.v", f"setattr -mod -set top 1 {GenerateSubsystem.top}"]
 
     @property
+    def cores(self) -> list[str]:
+        return core_modules(self.design) if self.is_analysed else []
+
+    @property
     def state_bits(self) -> int:
         cores = [engine for engine in self.design.engines if engine.coupling.has_core]
         return sum(engine.primitive.state_bits(engine.params) for engine in cores)
@@ -131,6 +165,8 @@ class SynthesiseSubsystem(Synthesise):
 
 class SynthesiseCore(SynthesiseSubsystem):
     """The core, or the instruction unit, of the design's only engine."""
+
+    is_analysed = False
 
     @property
     def source(self) -> Stage:
@@ -148,6 +184,7 @@ class SynthesiseCoupling(SynthesiseSubsystem):
     """The subsystem with its cores left hollow."""
 
     typical_seconds = 4
+    is_analysed = False
 
     @property
     def reading(self) -> list[str]:
@@ -166,7 +203,7 @@ class SynthesiseCoupling(SynthesiseSubsystem):
 class SynthesiseCpu(Synthesise):
     """Synthesises a CPU alone, as a design configures it."""
 
-    outputs = ()
+    outputs = (WIRING_FILE, SNAPSHOT_FILE)
     typical_seconds = 40
 
     configured: ConfiguredCpu

@@ -4,7 +4,6 @@ import random
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from cryptodse.files import UserFile
 from cryptodse.gateware.gearbox import latency_of
 from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.interfaces.calls import CallSequence
@@ -14,7 +13,8 @@ from cryptodse.sim.system import BuildSystem, Job
 from cryptodse.sim.unit import BuildUnit
 from cryptodse.soc.verilog import GenerateCore, GenerateEngines
 from cryptodse.synth.netlist import ExpandNetlist
-from cryptodse.synth.yosys import SynthesiseSubsystem, Technology
+from cryptodse.synth.technology import Technology
+from cryptodse.synth.yosys import SynthesiseSubsystem
 from cryptodse.user.primitive import user_core_name
 from cryptodse.verify.code_coverage import CodeCoverage
 from cryptodse.verify.formal.report import ProofReport
@@ -23,18 +23,17 @@ from cryptodse.verify.unit_plan import UnitPlan
 
 @dataclass(frozen=True)
 class Subject:
-    """A design, or with `bare` only its core. `netlist` names a target to synthesise it for."""
+    """A design, or with `bare` only its core. `netlist` is what to synthesise it for."""
 
     design: Design
     algorithm: Algorithm
     workload: Params
     bare: bool = False
     wait_states: int = 0
-    netlist: str | None = None
+    netlist: Technology | None = None
     seed: int = 1
     waves: Path | None = None
     slot: int = 0  # of the engine that does the algorithm
-    liberty: UserFile | None = None  # the cells of an `asic` netlist
 
     @property
     def engine(self) -> Engine:
@@ -84,8 +83,7 @@ class Subject:
     def system(self, *, watched: bool = False) -> BuildSystem:
         netlist = None
         if self.netlist:
-            technology = Technology(self.netlist, self.liberty)
-            netlist = ExpandNetlist(SynthesiseSubsystem(technology, self.design))
+            netlist = ExpandNetlist(SynthesiseSubsystem(self.netlist, self.design))
         return BuildSystem(
             self.design,
             waves=bool(self.waves),
