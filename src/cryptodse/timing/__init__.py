@@ -1,0 +1,1 @@
+"""Static timing: the longest path of a mapped netlist."""
