@@ -14,9 +14,9 @@ from cryptodse.interfaces.params import Params
 from cryptodse.interfaces.workload import SEEDS
 from cryptodse.measure.backend import Figures, as_facts
 from cryptodse.measure.cycle_metrics import CYCLES, MAX_CYCLES, MIN_CYCLES, RAM_BYTES
-from cryptodse.measure.extrapolation import Growth, extrapolate, growth_of
+from cryptodse.measure.extrapolation import EXTRAPOLATION_FACT, Growth, extrapolate, growth_of
 from cryptodse.measure.limits import Limits
-from cryptodse.measure.runs import Run, RunConditions, all_timed, time_runs
+from cryptodse.measure.runs import MEDIAN_SEED, Run, RunConditions, all_timed, time_runs
 from cryptodse.sim.system import BuildSystem
 from cryptodse.stages.stage import UNKEYED, Artifact, Facts, Stage
 from cryptodse.toolchain.tools import Toolchain
@@ -87,10 +87,23 @@ class MeasureAlgorithm(Stage):
 
         if self.algorithm.time_varies:
             seeds = range(self.workload[SEEDS])
-            return as_facts(_median_of(timed([self._run_of(self.workload, n) for n in seeds])))
+            return _median_of(timed([self._run_of(self.workload, n) for n in seeds]))
         budget = self.limits.extrapolate_above or 0
         shortcut = self._growth and extrapolate(self._growth, budget, simulate)
         return shortcut or as_facts(simulate([self.workload])[0])
+
+    def share_to_repeat(self, facts: Facts) -> float:
+        """About how much of the whole `repeat` runs."""
+        fit = facts.get(EXTRAPOLATION_FACT)
+        return fit["checked"] / self.workload[fit["key"]] if fit else 1
+
+    def repeat(self, facts: Facts, inputs: Sequence[Artifact], folder: Path) -> None:
+        """On another model, the run that gave these facts, or the longest behind them."""
+        workload = self.workload
+        if fit := facts.get(EXTRAPOLATION_FACT):
+            workload = Params({**workload, fit["key"]: fit["checked"]})
+        run = self._run_of(workload, facts.get(MEDIAN_SEED, 0))
+        all_timed(time_runs(inputs, [run], folder, seconds=None))
 
     @classmethod
     def run_together(
@@ -111,11 +124,13 @@ class MeasureAlgorithm(Stage):
         return f"simulate {self.design}"
 
 
-def _median_of(runs: Sequence[Figures]) -> Figures:
+def _median_of(runs: Sequence[Figures]) -> Facts:
     """The figures of the median run, with the range of the cycles and the peak of the RAM."""
-    ordered = sorted(runs, key=lambda each: each[CYCLES])
-    return ordered[(len(ordered) - 1) // 2] | {
-        MIN_CYCLES: ordered[0][CYCLES],
-        MAX_CYCLES: ordered[-1][CYCLES],
+    seeds = sorted(range(len(runs)), key=lambda seed: runs[seed][CYCLES])
+    median = seeds[(len(seeds) - 1) // 2]
+    figures = runs[median] | {
+        MIN_CYCLES: runs[seeds[0]][CYCLES],
+        MAX_CYCLES: runs[seeds[-1]][CYCLES],
         RAM_BYTES: max(each[RAM_BYTES] for each in runs),
     }
+    return as_facts(figures) | {MEDIAN_SEED: median}

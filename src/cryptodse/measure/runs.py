@@ -30,6 +30,7 @@ from cryptodse.sim.system import Completed, Job, run_jobs
 from cryptodse.stages.stage import Artifact, Facts
 from cryptodse.verify.mismatch import wrong_output
 
+MEDIAN_SEED = "median_seed"  # the fact that says whose figures a stage gives
 # A program's own code counts with the driver and the software.
 _PART_OF = {
     Activity.DRIVER: DRIVER_CYCLES,

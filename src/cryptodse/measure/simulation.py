@@ -18,7 +18,7 @@ from cryptodse.measure.cycle_metrics import (
 from cryptodse.measure.extrapolation import growth_of
 from cryptodse.measure.limits import Limits
 from cryptodse.measure.runs import RunConditions
-from cryptodse.measure.whole_program import measure_program
+from cryptodse.measure.whole_program import MeasureProgram, measure_program
 from cryptodse.points.point import Point
 from cryptodse.stages.stage import Stage
 
@@ -36,16 +36,20 @@ class Simulation(Backend):
     )
 
     def stages(self, point: Point, limits: Limits) -> dict[str, Stage]:
-        if point.program:
-            run = measure_program(point, limits)
-            return {RUN: run, SOFTWARE: run.software} if run.software else {RUN: run}
-        conditions = RunConditions.of(point.params, limits.cycles)
-        if not growth_of(point.algorithm, point.workload, conditions.os.chunk_bytes):
-            limits = replace(limits, extrapolate_above=None)  # so that `--exact` finds it cached
-        return {
-            RUN: MeasureAlgorithm(point.design, point.algorithm, point.workload, conditions, limits)
-        }
+        run = run_of(point, limits)
+        if isinstance(run, MeasureProgram) and run.software:
+            return {RUN: run, SOFTWARE: run.software}
+        return {RUN: run}
 
     def figures(self, measured: Measured) -> Figures:
         run = measured.facts.get(RUN, {})
         return {metric: run[metric.name] for metric in self.metrics if metric.name in run}
+
+
+def run_of(point: Point, limits: Limits) -> MeasureAlgorithm | MeasureProgram:
+    if point.program:
+        return measure_program(point, limits)
+    conditions = RunConditions.of(point.params, limits.cycles)
+    if not growth_of(point.algorithm, point.workload, conditions.os.chunk_bytes):
+        limits = replace(limits, extrapolate_above=None)  # so that `--exact` finds it cached
+    return MeasureAlgorithm(point.design, point.algorithm, point.workload, conditions, limits)

@@ -29,7 +29,7 @@ from cryptodse.measure.cycle_metrics import (
 from cryptodse.measure.limits import Limits
 from cryptodse.measure.program_output import abandoned_context, against_expected, against_other_run
 from cryptodse.measure.program_run import CONTEXT_CALLS, ProgramRun
-from cryptodse.measure.runs import parts_of
+from cryptodse.measure.runs import MEDIAN_SEED, parts_of
 from cryptodse.points.point import Point
 from cryptodse.sim.events import read_events
 from cryptodse.sim.system import BuildSystem, Completed, Job, run_jobs
@@ -93,6 +93,16 @@ class MeasureProgram(Stage):
         completed = [each for each in outcomes if isinstance(each, Completed)]
         facts = {"printed": printed[:_MOST_PRINTED], "checked_against": self._checked_against()}
         return self._figures(completed, runs, firmware.facts) | facts
+
+    def share_to_repeat(self, facts: Facts) -> float:
+        return 1
+
+    def repeat(self, facts: Facts, inputs: Sequence[Artifact], folder: Path) -> None:
+        """On another model, the run that gave these facts."""
+        model, firmware = inputs
+        (outcome,) = run_jobs(model, firmware, [self._job(facts[MEDIAN_SEED])], folder)
+        if isinstance(outcome, StageError):
+            raise outcome
 
     def _check_guesses(self, firmware: Facts) -> None:
         """An algorithm that only dead code names would make the engine larger than it need be."""
@@ -166,7 +176,7 @@ class MeasureProgram(Stage):
             RAM_BYTES: firmware["static_bytes"] + max(used),
         }
         profile = {"regions": _spread([run.regions for run in runs]), "primitives": _spread(calls)}
-        return as_facts(figures) | {"profile": profile}
+        return as_facts(figures) | {"profile": profile, MEDIAN_SEED: middle}
 
     def __str__(self) -> str:
         return f"run {self.program.name} on {self.design}"

@@ -23,6 +23,8 @@ VERILATOR_FLAGS = ("-O3", "--timing", "--x-initial", "fast", "--x-assign", "fast
 # before the reset, any state may break what a `unique case` asserts.
 _ANY_POWER_UP = ("--x-initial", "unique", "--x-initial-edge", "--no-assert")
 _CXX_FLAGS = ("-std=gnu++20", "-O1", "-w", "-DVM_TIMING=1", "-DVM_VPI=1")
+# The cache may outlive the compiler whose C++ library a program would otherwise need.
+STATIC_LIBRARIES = ("-static-libstdc++", "-static-libgcc")
 _RUNTIME = ("", "_dpi", "_vpi", "_timing", "_threads", "_vcd_c", "_cov")
 
 
@@ -95,8 +97,7 @@ def build_model(
         *(f"-DVM_TRACE={waves:d}", f"-DVM_COVERAGE={coverage:d}", "-Icpp", "all.cpp"),
         runtime.folder / "runtime.o",
         *(f"-L{cocotb_config.libs_dir}", "-lcocotbvpi_verilator", "-Wl,--allow-shlib-undefined"),
-        # The cache may outlive the compiler whose C++ library the model would otherwise need.
-        *("-static-libstdc++", "-static-libgcc", "-pthread", "-s", "-o", EXECUTABLE),
+        *(*STATIC_LIBRARIES, "-pthread", "-s", "-o", EXECUTABLE),
     )
 
 
@@ -106,9 +107,15 @@ def _include_all(folder: Path, names: Sequence[str]) -> None:
 
 def _compile(tools: Toolchain, folder: Path, *arguments: str | Path) -> None:
     include = _verilator_root(tools, folder) / "include"
-    command = [tools.cxx.path, *_CXX_FLAGS, f"-I{include}", f"-I{include / 'vltstd'}", *arguments]
+    run_compiler(
+        tools, folder, [*_CXX_FLAGS, f"-I{include}", f"-I{include / 'vltstd'}", *arguments]
+    )
+
+
+def run_compiler(tools: Toolchain, folder: Path, arguments: Sequence[str | Path]) -> None:
     # The compiler finds its assembler and linker beside itself.
     path = f"{tools.cxx.path.parent}{os.pathsep}{os.environ.get('PATH', '')}"
+    command = [tools.cxx.path, *arguments]
     run_tool("the C++ compiler", command, folder, env={**os.environ, "PATH": path})
 
 

@@ -73,6 +73,10 @@ class BuildSystem(Stage):
     def testbench(self) -> dict[str, str]:
         return testbench_files()
 
+    def more_sources(self, inputs: Sequence[Artifact]) -> dict[str, str]:
+        """For a subclass, from the inputs that it adds."""
+        return {}
+
     def needs(self) -> Sequence[Stage]:
         subsystem = self.netlist or GenerateSubsystem(self.design.hardware)
         return BuildRuntime(), host_of(self.design).cpu.sources(fixed=self.cpu_fixed), subsystem
@@ -81,9 +85,9 @@ class BuildSystem(Stage):
         return [self.parameters, chip_defines(self.design), self.testbench()]
 
     def run(self, tools: Toolchain, inputs: Sequence[Artifact], folder: Path) -> Facts:
-        runtime, cpu, subsystem = inputs
+        runtime, cpu, subsystem, *more = inputs
         sources = [cpu.folder / "cpu.sv", subsystem.folder / "design.v"]
-        testbench = self.testbench()
+        testbench = self.testbench() | self.more_sources(more)
         write_files(folder / "rtl", testbench)
         exposed = {TOP: ("clk", "rst"), "*.engines": ("*__*",)} if self.watched else {}
         build_model(
