@@ -14,6 +14,7 @@ from cryptodse.interfaces.kind import Kind
 from cryptodse.measure.area import Area, ThroughputPerArea
 from cryptodse.measure.backend import Backend
 from cryptodse.measure.engine_use import EngineUse
+from cryptodse.measure.frequency import Frequency, RatesAtMaxClock
 from cryptodse.measure.routing import PlaceAndRoute
 from cryptodse.measure.simulation import Simulation
 from cryptodse.measure.speedup import Speedup
@@ -32,8 +33,10 @@ BACKENDS: tuple[Backend, ...] = (
     Speedup(),
     Throughput(),
     Area(),
+    Frequency(),
     PlaceAndRoute(),
     ThroughputPerArea(),
+    RatesAtMaxClock(),
     EngineUse(),
 )
 _DECLARED = [metric for backend in BACKENDS for metric in backend.metrics]

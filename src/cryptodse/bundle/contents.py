@@ -14,7 +14,6 @@ from cryptodse.gateware.bus import axi_bursts
 from cryptodse.interfaces import memory_map, xif
 from cryptodse.interfaces.core import COMMAND
 from cryptodse.interfaces.design import BUS
-from cryptodse.interfaces.system import CLOCK_MHZ
 from cryptodse.points.point import Point
 from cryptodse.results.settings import value_text
 from cryptodse.stages.stage import Artifact
@@ -30,7 +29,13 @@ def bundle_name(point: Point, prefix: str) -> str:
 
 
 def bundle_files(
-    point: Point, plan: GenerateTop, inner: Artifact, top: Artifact, tools: Toolchain, prefix: str
+    point: Point,
+    plan: GenerateTop,
+    inner: Artifact,
+    top: Artifact,
+    tools: Toolchain,
+    prefix: str,
+    clock_mhz: float,
 ) -> dict[str, str | bytes]:
     name, ports = bundle_name(point, prefix), top.facts["ports"]
     design = point.design
@@ -68,7 +73,7 @@ def bundle_files(
         "id_bits": xif.ID_BITS,
         "needs_cpu_patch": needs_cpu_patch,
         "cpu": cpu,
-        "clock_mhz": point.params[CLOCK_MHZ],
+        "clock_mhz": clock_mhz,
         "symbols_header": None if prefix == DEFAULT_NAME else SYMBOLS_HEADER,
         "rtl": [*rtl],
         "software": [*software],

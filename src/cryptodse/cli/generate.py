@@ -18,6 +18,7 @@ from cryptodse.config.values import single
 from cryptodse.cpus.choice import DEFAULT_CPU
 from cryptodse.errors import UsageError
 from cryptodse.interfaces.params import Parameter
+from cryptodse.interfaces.system import CLOCK_MHZ
 from cryptodse.measure.preflight import check_own_rtl
 from cryptodse.report.files import write_file
 from cryptodse.soc.verilog import GenerateSubsystem
@@ -55,7 +56,11 @@ def generate(
     check_name(name)
     selection = options.select(algorithm, coupling, assignments, results, point_id, config)
     (point,), _ = load_points(selection.with_any_size(), selection.known)
-    design = point.design.hardware
+    design, clock_mhz = point.design.hardware, point.params[CLOCK_MHZ]
+    if isinstance(clock_mhz, str):
+        clock_mhz = selection.stored and selection.stored.max_mhz
+    if not clock_mhz:
+        raise UsageError(f"timing constraints need a number: --set {CLOCK_MHZ.key}=MHz")
     plan = GenerateTop(
         design,
         _choice("bus", design.bus if bus is None else bus, *REGISTER_PORTS),
@@ -83,7 +88,7 @@ def generate(
             "changed since. Sweep again, or name the design by its algorithm and coupling."
         )
     folder = out or Path("rtl/generated") / bundle_name(point, name)
-    _write(folder, bundle_files(point, plan, inner, top, cache.tools, name))
+    _write(folder, bundle_files(point, plan, inner, top, cache.tools, name, clock_mhz))
     print(f"Wrote {folder}; start with {folder / README}")
 
 

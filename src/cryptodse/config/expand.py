@@ -16,8 +16,16 @@ from cryptodse.errors import UsageError, suggest
 from cryptodse.interfaces.algorithm import CORE_ALGORITHMS, InputError, holds
 from cryptodse.interfaces.design import BUS
 from cryptodse.interfaces.params import Parameter, Params, Setting
-from cryptodse.interfaces.system import OPTIMISATION, OS_CHUNK_BYTES, OS_PREFIX
+from cryptodse.interfaces.system import (
+    CLOCK_MHZ,
+    MAX_CLOCK,
+    OPTIMISATION,
+    OS_CHUNK_BYTES,
+    OS_PREFIX,
+)
 from cryptodse.interfaces.workload import BUILD, PROGRAM_KEY, SEEDS
+from cryptodse.measure.clock import runs_at_max_clock
+from cryptodse.measure.technology import FOR_FREQUENCY, has_frequency
 from cryptodse.points.layout import Declared, Layout, Slot
 from cryptodse.points.point import Point
 from cryptodse.registry import Registry
@@ -212,6 +220,8 @@ def _check(point: Point) -> None:
             raise InputError(key, f"{point.layout.workload.name} does not offer {value.text}")
     if point.params[OS_CHUNK_BYTES] % 16:
         raise InputError(OS_CHUNK_BYTES, "must be a multiple of 16")
+    if runs_at_max_clock(point.params) and not has_frequency(point.params):
+        raise InputError(CLOCK_MHZ.key, f"{MAX_CLOCK} needs {FOR_FREQUENCY}")
     if point.params[BUS] == "apb" and not point.design.windows:
         raise InputError(BUS, "APB is for registers, and rocc has none; choose ahb or axi")
     for slot in point.layout.slots:

@@ -27,7 +27,7 @@ from cryptodse.synth.targets import TARGET
 
 _COMMAND_LINE = "the command line"
 _MOST_BASELINES = 16
-_RESHAPING = ("coupling", CORE_NAME, ALGORITHM.key, TARGET.key, "place_and_route")
+_RESHAPING = ("coupling", CORE_NAME, ALGORITHM.key, TARGET.key, "place_and_route", ".energy")
 
 
 @dataclass(frozen=True)

@@ -9,14 +9,17 @@ from cryptodse.interfaces.system import CLOCK_MHZ
 from cryptodse.interfaces.workload import PROGRAM_KEY
 from cryptodse.measure.area import VERILOG
 from cryptodse.measure.backend import Measured, as_facts
+from cryptodse.measure.clock import ROUTE, TIMING, clock_limits, error_of_estimate, verdict_on
 from cryptodse.measure.extrapolation import EXTRAPOLATION_FACT
 from cryptodse.measure.limits import CYCLE_LIMIT, EXTRAPOLATION, TIME_LIMIT
-from cryptodse.measure.routing import DEVICE, FMAX_MHZ, ROUTE, SEED, routes_cpu
+from cryptodse.measure.routing import DEVICE, FMAX_MHZ, SEED, routes_cpu
 from cryptodse.measure.simulation import RUN, SOFTWARE
 from cryptodse.points.point import Point
 from cryptodse.registry import METRICS
-from cryptodse.results.point import Metrics, PointResult, Routing
+from cryptodse.results.point import CriticalPath, Metrics, PointResult, Routing, Timing
 from cryptodse.stages.stage import Artifact, Outcome
+from cryptodse.synth.targets import TARGET
+from cryptodse.timing.stage import ADDED_PATH, SYSTEM_PATH
 from cryptodse.verify.mismatch import with_advice
 
 
@@ -55,6 +58,7 @@ def result_of(
         profile=run.get("profile"),
         checked_against=run.get("checked_against"),
         routing=_routing(measured),
+        timing=_timing(measured),
         command=_command(point, config),
         error=with_advice(_error(failure, outcomes), point.design) if failure else None,
         log=f"logs/{point.id}.log" if has_log else None,
@@ -80,7 +84,8 @@ def _routing(measured: Measured) -> Routing | None:
     elif fmax_mhz is None:
         return None
     else:
-        verdict = "met" if fmax_mhz >= point.params[CLOCK_MHZ] else "misses clock"
+        clock = point.params[CLOCK_MHZ]
+        verdict = "met" if isinstance(clock, str) or fmax_mhz >= clock else "misses clock"
     return Routing(
         verdict=verdict,
         seed=point.params[SEED],
@@ -88,6 +93,19 @@ def _routing(measured: Measured) -> Routing | None:
         with_cpu=routes_cpu(point),
         overflow=overflow,
     )
+
+
+def _timing(measured: Measured) -> Timing | None:
+    facts, params = measured.facts.get(TIMING, {}), measured.point.params
+    if SYSTEM_PATH not in facts or measured.has_wrong_netlist:
+        return None
+    paths = {name: CriticalPath(start=v["start"], end=v["end"]) for name, v in facts.items()}
+    timing = Timing(path=paths[SYSTEM_PATH], added_path=paths.get(ADDED_PATH))
+    if limits := clock_limits(measured):
+        timing.error = error_of_estimate(params[TARGET])
+        if not isinstance(clock := params[CLOCK_MHZ], str):
+            timing.verdict = verdict_on(limits, clock)
+    return timing
 
 
 def _command(point: Point, config: Config) -> str:

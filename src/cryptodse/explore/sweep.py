@@ -12,10 +12,11 @@ from cryptodse.files import printable
 from cryptodse.firmware.clang import driver_flags
 from cryptodse.measure.area_metrics import FPGA_AREA, LOGIC_DEPTH
 from cryptodse.measure.backend import Measured
+from cryptodse.measure.clock import ROUTE
 from cryptodse.measure.cycle_metrics import CYCLES
 from cryptodse.measure.figures import figures_of, stages_of
 from cryptodse.measure.preflight import check_own_rtl
-from cryptodse.measure.routing import PLACE_AND_ROUTE, ROUTE, routing_of
+from cryptodse.measure.routing import PLACE_AND_ROUTE, routing_of
 from cryptodse.measure.simulation import RUN
 from cryptodse.measure.speedup import add_break_even, add_speedup
 from cryptodse.measure.technology import LIBERTY, technology_of

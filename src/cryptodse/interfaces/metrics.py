@@ -44,6 +44,7 @@ class Metric:
     higher_is_better: bool = False
     noisy: bool = False  # values within `SYNTHESIS_NOISE` tie
     gated: bool = False  # `compare` shows it, and fails on a regression
+    is_estimate: bool = False  # it rests on a model, and says so wherever it is shown
     is_resource: bool = False  # it costs as area does, so it joins every front over area
     # Where it is a column unless the user chooses: in every table, or on the page alone.
     shown: Literal["always", "page", "never"] = "never"

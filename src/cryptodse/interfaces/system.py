@@ -17,11 +17,13 @@ BUS_LOAD = Parameter[float](
     default=0,
     maximum=90,
 )
-CLOCK_MHZ = Parameter[float](
+MAX_CLOCK = "max"
+CLOCK_MHZ = Parameter[float | str](
     key="system.clock_mhz",
-    help="the clock assumed for throughput",
+    help=f"the clock that a design must meet; with `{MAX_CLOCK}` each runs at its own frequency",
     kind="number",
     default=50,
+    choices=(MAX_CLOCK,),
     minimum=0.001,
     maximum=100_000,
 )

@@ -125,14 +125,19 @@ class ThroughputPerArea(Backend):
     )
 
     def figures(self, measured: Measured) -> Figures:
-        known, area = measured.figures, area_metrics(measured.point.target)
-        if THROUGHPUT_MBPS in known:
-            throughput = 1000 * known[THROUGHPUT_MBPS]  # in kb/s
-            per_added, per_system = area.rates_per_area(THROUGHPUT_MBPS)
-        elif OPERATIONS_PER_SECOND in known:
-            throughput = known[OPERATIONS_PER_SECOND]
-            per_added, per_system = area.rates_per_area(OPERATIONS_PER_SECOND)
-        else:
-            return {}
-        sizes = {per_added: known.get(area.added), per_system: known.get(area.system)}
-        return {metric: throughput / size for metric, size in sizes.items() if size}
+        return rates_per_area(measured, measured.figures)
+
+
+def rates_per_area(measured: Measured, rates: Figures) -> Figures:
+    """Of the throughput that is among the `rates`."""
+    known, area = measured.figures, area_metrics(measured.point.target)
+    if THROUGHPUT_MBPS in rates:
+        throughput = 1000 * rates[THROUGHPUT_MBPS]  # in kb/s
+        per_added, per_system = area.rates_per_area(THROUGHPUT_MBPS)
+    elif OPERATIONS_PER_SECOND in rates:
+        throughput = rates[OPERATIONS_PER_SECOND]
+        per_added, per_system = area.rates_per_area(OPERATIONS_PER_SECOND)
+    else:
+        return {}
+    sizes = {per_added: known.get(area.added), per_system: known.get(area.system)}
+    return {metric: throughput / size for metric, size in sizes.items() if size}

@@ -3,15 +3,12 @@
 from dataclasses import dataclass, replace
 
 from cryptodse.interfaces.metrics import Metric, Source
-from cryptodse.measure.technology import FOR_ASIC, is_asic
+from cryptodse.measure.technology import FOR_ASIC, is_asic, is_fpga
 from cryptodse.measure.throughput import OPERATIONS_PER_SECOND, rate
 from cryptodse.synth.targets import TARGET, TARGETS
 
 SYNTHESIS = Source("a synthesis.target", lambda params: params[TARGET] in TARGETS)
-FPGA = Source(
-    "an FPGA as synthesis.target",
-    lambda params: params[TARGET] in TARGETS and TARGETS[params[TARGET]].is_fpga,
-)
+FPGA = Source("an FPGA as synthesis.target", is_fpga)
 ASIC = Source(FOR_ASIC, is_asic)
 
 
@@ -95,7 +92,7 @@ LOGIC_DEPTH = replace(
     _count("logic_depth", "Logic depth", "levels", SYNTHESIS),
     combine=max,
     gated=True,
-    shown="always",
+    shown="page",
     short_heading="Logic\ndepth",
 )
 

@@ -26,6 +26,7 @@ class Measured:
     figures: Figures = field(default_factory=dict)
     extrapolated: set[Metric] = field(default_factory=set)
     baseline_id: str | None = None
+    has_wrong_netlist: bool = False
 
 
 class Backend(ABC):

@@ -27,13 +27,13 @@ def figures_of(
 ) -> Measured:
     """`outcomes` are those of its stages, by role."""
     facts = {role: each.facts for role, each in outcomes.items() if isinstance(each, Artifact)}
-    measured = Measured(point, facts)
-    netlist_is_wrong = isinstance(outcomes.get(NETLIST_CHECK), StageError)
+    has_wrong_netlist = isinstance(outcomes.get(NETLIST_CHECK), StageError)
+    measured = Measured(point, facts, has_wrong_netlist=has_wrong_netlist)
     is_extrapolated = EXTRAPOLATION_FACT in facts.get(RUN, {})
     for backend in backends:
         for metric, value in backend.figures(measured).items():
             assert metric in backend.metrics, f"{metric.name} is not declared"
-            if netlist_is_wrong and metric.source.depends_on_target:
+            if has_wrong_netlist and metric.source.depends_on_target:
                 continue  # those cells are not the design's
             measured.figures[metric] = metric.rounded(value)
             if is_extrapolated and metric.scaling != "fixed":

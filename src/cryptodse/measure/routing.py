@@ -5,14 +5,13 @@ from dataclasses import replace
 from cryptodse.interfaces.metrics import Metric, Source
 from cryptodse.interfaces.params import Parameter, Params
 from cryptodse.measure.backend import Backend, Figures, Measured
+from cryptodse.measure.clock import ROUTE
 from cryptodse.measure.limits import Limits
 from cryptodse.measure.throughput import OPERATIONS_PER_SECOND, THROUGHPUT_MBPS, rate, throughput_at
 from cryptodse.points.point import Point
 from cryptodse.stages.stage import Stage
 from cryptodse.synth.route import Route, SynthesiseRegistered
 from cryptodse.synth.targets import ROUTED_DEVICES, ROUTED_TARGET, TARGET
-
-ROUTE = "route"
 
 
 def _is_routed(params: Params) -> bool:

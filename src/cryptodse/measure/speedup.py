@@ -9,7 +9,7 @@ from cryptodse.interfaces.params import Params
 from cryptodse.interfaces.workload import BYTES
 from cryptodse.measure.backend import Backend, Figures, Measured
 from cryptodse.measure.cycle_metrics import CYCLES, PRIMITIVE_CYCLES, SIMULATION
-from cryptodse.measure.throughput import rate
+from cryptodse.measure.throughput import duration_metric, rate
 
 SPEEDUP = replace(rate("speedup", "Speed-up", "x"), short_heading="Speed-up")
 PRIMITIVE_SPEEDUP = replace(
@@ -40,17 +40,19 @@ class Speedup(Backend):
 def add_speedup(measured: Measured, candidates: Sequence[Measured | None]) -> None:
     """Against the fastest of the candidates for the baseline.
 
-    If one of them has no cycles, the fastest is unknown, and a slower one would flatter the point.
+    If one of them was not timed, the fastest is unknown, and a slower one would flatter the point.
     """
-    timed = [each for each in candidates if each and CYCLES in each.figures]
-    if CYCLES not in measured.figures or not timed or len(timed) < len(candidates):
+    duration = duration_metric(measured.point.params)
+    timed = [each for each in candidates if each and duration in each.figures]
+    if duration not in measured.figures or not timed or len(timed) < len(candidates):
         return
-    baseline = min(timed, key=lambda each: each.figures[CYCLES])
+    baseline = min(timed, key=lambda each: each.figures[duration])
     ours, theirs = measured.figures, baseline.figures
     measured.baseline_id = baseline.point.id
-    ours[SPEEDUP] = theirs[CYCLES] / ours[CYCLES]
+    ours[SPEEDUP] = theirs[duration] / ours[duration]
     if ours.get(PRIMITIVE_CYCLES) and theirs.get(PRIMITIVE_CYCLES):
-        ours[PRIMITIVE_SPEEDUP] = theirs[PRIMITIVE_CYCLES] / ours[PRIMITIVE_CYCLES]
+        clock_ratio = ours[SPEEDUP] / (theirs[CYCLES] / ours[CYCLES])
+        ours[PRIMITIVE_SPEEDUP] = clock_ratio * theirs[PRIMITIVE_CYCLES] / ours[PRIMITIVE_CYCLES]
     if _any_extrapolated([measured, *timed]):
         measured.extrapolated.add(SPEEDUP)
 
@@ -77,14 +79,15 @@ def _add_break_even_of(
 
     It goes down from the largest size until software wins. The last win and that first loss decide.
     """
+    duration = duration_metric(curve[0].point.params)
     size: int | None = None
     last_win: list[Measured] = []
     first_loss: list[Measured] = []
     for own in sorted(curve, key=lambda each: each.point.params[BYTES], reverse=True):
         rivals = software.get(own.point.conditions, [])
-        if not rivals or any(CYCLES not in each.figures for each in (own, *rivals)):
+        if not rivals or any(duration not in each.figures for each in (own, *rivals)):
             return  # what was not measured might have won
-        if own.figures[CYCLES] >= min(each.figures[CYCLES] for each in rivals):
+        if own.figures[duration] >= min(each.figures[duration] for each in rivals):
             first_loss = [own, *rivals]
             break
         size, last_win = own.point.params[BYTES], [own, *rivals]

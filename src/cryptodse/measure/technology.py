@@ -6,7 +6,7 @@ from cryptodse.files import UserFile
 from cryptodse.interfaces.params import Parameter, Params
 from cryptodse.liberty.user_files import liberty_fault
 from cryptodse.synth import technology
-from cryptodse.synth.targets import TARGET
+from cryptodse.synth.targets import TARGET, TARGETS
 from cryptodse.synth.technology import Goal, Technology
 
 FOR_ASIC = f"{TARGET.key} asic"
@@ -20,6 +20,15 @@ def has_liberty(params: Params) -> bool:
     return is_asic(params) and params.get(LIBERTY) is not None
 
 
+def is_fpga(params: Params) -> bool:
+    return params[TARGET] in TARGETS and TARGETS[params[TARGET]].is_fpga
+
+
+def has_frequency(params: Params) -> bool:
+    """The generic gates have delays only in relation to each other."""
+    return is_fpga(params) or has_liberty(params)
+
+
 LIBERTY = Parameter[UserFile](
     key="synthesis.liberty",
     help="the standard cells to map to",
@@ -29,6 +38,7 @@ LIBERTY = Parameter[UserFile](
     fault=liberty_fault,
 )
 FOR_LIBERTY = f"{FOR_ASIC} with {LIBERTY.key}"
+FOR_FREQUENCY = f"an FPGA as {TARGET.key}, or {FOR_LIBERTY}"
 AVOID_CELLS = Parameter[tuple[str, ...]](
     key="synthesis.avoid_cells",
     help="cells of that library that must not be used",

@@ -1,11 +1,13 @@
-"""The back end for rates: the work of a workload over its cycles, at the assumed clock."""
+"""The back end for rates: the work of a workload over its cycles, at the clock."""
 
+from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
 from cryptodse.interfaces.metrics import Metric, Source
-from cryptodse.interfaces.system import CLOCK_MHZ
 from cryptodse.interfaces.workload import MESSAGES
 from cryptodse.measure.backend import Backend, Figures, Measured
+from cryptodse.measure.clock import clock_of, runs_at_max_clock
 from cryptodse.measure.cycle_metrics import CYCLES, SIMULATION
 
 
@@ -40,6 +42,22 @@ CYCLES_PER_BYTE = Metric(
     scaling="derived",
     decimals=None,
 )
+MICROSECONDS = Metric(
+    name="microseconds",
+    title="Time",
+    unit="\N{MICRO SIGN}s",
+    source=SIMULATION,
+    scaling="derived",
+    decimals=None,
+    shown="always",
+    shown_if=lambda params, value: runs_at_max_clock(params),
+    short_heading="Time\n(us)",
+)
+
+
+def duration_metric(params: Mapping[str, Any]) -> Metric:
+    """Cycles compare two designs only if they share their clock."""
+    return MICROSECONDS if runs_at_max_clock(params) else CYCLES
 
 
 def throughput_at(measured: Measured, clock_mhz: float) -> Figures:
@@ -58,15 +76,18 @@ def throughput_at(measured: Measured, clock_mhz: float) -> Figures:
 class Throughput(Backend):
     """Turns cycles into rates."""
 
-    metrics = (THROUGHPUT_MBPS, OPERATIONS_PER_SECOND, MESSAGES_PER_SECOND, CYCLES_PER_BYTE)
+    metrics = (
+        *(MICROSECONDS, THROUGHPUT_MBPS, OPERATIONS_PER_SECOND),
+        *(MESSAGES_PER_SECOND, CYCLES_PER_BYTE),
+    )
 
     def figures(self, measured: Measured) -> Figures:
-        point = measured.point
-        clock_mhz = point.params[CLOCK_MHZ]
-        figures = throughput_at(measured, clock_mhz)
+        point, cycles, clock_mhz = measured.point, measured.figures.get(CYCLES), clock_of(measured)
+        if not (cycles and clock_mhz):
+            return {}
+        figures = throughput_at(measured, clock_mhz) | {MICROSECONDS: cycles / clock_mhz}
         if THROUGHPUT_MBPS not in figures:
             return figures
-        cycles = measured.figures[CYCLES]
         figures[MESSAGES_PER_SECOND] = point.params[MESSAGES] * 1e6 * clock_mhz / cycles
         if bits := point.algorithm.payload_bits(point.workload):
             figures[CYCLES_PER_BYTE] = 8 * cycles / bits

@@ -5,9 +5,12 @@ from typing import TYPE_CHECKING, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, create_model
 
 from cryptodse.interfaces.metrics import Metric
+from cryptodse.interfaces.system import CLOCK_MHZ
+from cryptodse.measure.clock import Verdict
 from cryptodse.registry import METRICS
 
 Value = bool | int | float | str | list[str]
+VERDICTS = ("met", "doubtful", "misses clock", "does not fit")  # from the best to the worst
 
 
 class StoredModel(BaseModel):
@@ -42,6 +45,22 @@ class Routing(StoredModel):
     device: str
     with_cpu: bool
     overflow: str | None = None
+
+
+class CriticalPath(StoredModel):
+    """The registers at the two ends of a longest path, as the source names them."""
+
+    start: str
+    end: str
+
+
+class Timing(StoredModel):
+    """What static timing found. There is a `verdict` if it gives MHz, and the clock is a number."""
+
+    path: CriticalPath
+    added_path: CriticalPath | None = None
+    error: float | None = None
+    verdict: Verdict | None = None
 
 
 class Extrapolation(StoredModel):
@@ -82,6 +101,7 @@ class PointResult(StoredModel):
     listed: bool = True
     secret_indexed_tables: bool = False
     routing: Routing | None = None
+    timing: Timing | None = None
     profile: Profile | None = None
     checked_against: dict[str, int] | None = None
     rtl: str | None = None
@@ -91,3 +111,29 @@ class PointResult(StoredModel):
 
     def figure(self, metric: str) -> float | None:
         return getattr(self.metrics, metric)
+
+    @property
+    def clock_verdict(self) -> str | None:
+        """The worse of what routing and static timing say. `None` if neither says anything."""
+        verdicts = (each.verdict for each in (self.routing, self.timing) if each and each.verdict)
+        return max(verdicts, key=VERDICTS.index, default=None)
+
+    @property
+    def max_mhz(self) -> float | None:
+        """Older results have only the routed figure."""
+        return self.metrics.max_clock_mhz or self.metrics.fmax_mhz
+
+    @property
+    def error_of_max_mhz(self) -> float:
+        is_routed = self.max_mhz == self.metrics.fmax_mhz
+        return 0 if is_routed or not self.timing else self.timing.error or 0
+
+    @property
+    def clock_mhz(self) -> float | None:
+        """The one that its rates are at."""
+        clock = self.params.get(CLOCK_MHZ.key)
+        return clock if isinstance(clock, int | float) else self.max_mhz
+
+    @property
+    def misses_clock(self) -> bool:
+        return self.clock_verdict in ("misses clock", "does not fit")
