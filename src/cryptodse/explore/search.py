@@ -10,7 +10,8 @@ import optuna
 from cryptodse.config.goals import Goals
 from cryptodse.config.settings import Search
 from cryptodse.measure.area_metrics import FPGA, area_metrics
-from cryptodse.measure.cycle_metrics import CODE_BYTES, CYCLES
+from cryptodse.measure.cycle_metrics import CODE_BYTES
+from cryptodse.measure.throughput import duration_metric
 from cryptodse.points.point import Point
 from cryptodse.registry import METRICS, RESOURCES
 from cryptodse.results.point import PointResult
@@ -140,7 +141,7 @@ class _Genetic(Searcher):
         self._most_used = {name: max(most, used[name]) for name, most in self._most_used.items()}
         limits = ((each, result.figure(each.metric)) for each in self._goals.constraints)
         miss = sum(max(0, each.miss(value)) for each, value in limits if value is not None)
-        if result.routing and result.routing.verdict != "met":
+        if result.misses_clock:
             miss += 1
         if miss or result.status == "failed":
             penalty = _INFEASIBLE * (1 + miss if result.status == "ok" else 1e6)
@@ -153,7 +154,7 @@ class _Genetic(Searcher):
 def _objectives(point: Point, goals: Goals) -> list[str]:
     """The config's, or else speed against size."""
     size = area_metrics(point.target).added if point.target else CODE_BYTES
-    return list(goals.objectives or (CYCLES.name, size.name))
+    return list(goals.objectives or (duration_metric(point.params).name, size.name))
 
 
 def _resources(objectives: Sequence[str]) -> list[str]:

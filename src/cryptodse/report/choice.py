@@ -1,12 +1,15 @@
 """Why a design was chosen, in sentences."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from cryptodse.interfaces.metrics import SYNTHESIS_NOISE, Constraint
+from cryptodse.interfaces.system import CLOCK_MHZ, MAX_CLOCK
 from cryptodse.measure.area_metrics import ASIC, FPGA
+from cryptodse.measure.clock import runs_at_max_clock
 from cryptodse.registry import METRICS
+from cryptodse.report.clock import clock_texts
 from cryptodse.report.labels import cell_text, figure_text
-from cryptodse.report.notes import area_caveats, constraint_text, routing_text
+from cryptodse.report.notes import area_caveats, constraint_text
 from cryptodse.results.choice import Choice, cost_of, leaders_in
 from cryptodse.results.groups import Group
 from cryptodse.results.model import Results
@@ -16,7 +19,9 @@ _NAMED_TIES = 3
 
 
 def choice_heading(choice: Choice) -> str:
-    return "Best" if choice.meets else "No design meets the constraints. Nearest miss"
+    if choice.meets:
+        return "Best"
+    return f"No design meets the {'constraints' if choice.constraints else 'clock'}. Nearest miss"
 
 
 def reasons_for(
@@ -26,9 +31,13 @@ def reasons_for(
     if choice.meets:
         reasons = _why_best(choice, labels)
         if len(choice.candidates) < len(points) or choice.constraints:
-            reasons.append(_why_allowed(choice, len(points)))
+            reasons.append(_why_allowed(choice, points))
     else:
         reasons = _why_missed(choice)
+    if best.clock_verdict not in (None, "met") or runs_at_max_clock(best.params):
+        reasons += [f"It {text}." for text in clock_texts(best)]
+    if best.timing and all(point.misses_clock for point in points):
+        reasons.append(f"Lower {CLOCK_MHZ.key}, or set it to {MAX_CLOCK}.")
     goals = (METRICS[name] for name in results.goal_metrics if name in METRICS)
     if any(metric.source in (FPGA, ASIC) for metric in goals):
         reasons += [f"It {caveat}." for caveat in area_caveats(group, best)]
@@ -38,7 +47,8 @@ def reasons_for(
             if best.figure(name) and METRICS[name] not in limited:
                 reasons.append(f"No constraint limits its {METRICS[name].title}: add `{name}`.")
     if best.routing is None and best.metrics.luts and any(point.routing for point in points):
-        reasons.append("It was not routed, so its clock is an assumption.")
+        basis = "an estimate" if best.timing else "an assumption"
+        reasons.append(f"It was not routed, so its clock is {basis}.")
     if any(point.basis for point in points):
         reasons.append("A figure with ~ is extrapolated.")
     if best.metrics.assumed_cycles:
@@ -79,7 +89,7 @@ def _why_best(choice: Choice, labels: Mapping[str, str]) -> list[str]:
     return [f"{tie}."]
 
 
-def _why_allowed(choice: Choice, designs: int) -> str:
+def _why_allowed(choice: Choice, points: Sequence[PointResult]) -> str:
     best = choice.point
 
     def held(constraint: Constraint) -> str:
@@ -90,9 +100,9 @@ def _why_allowed(choice: Choice, designs: int) -> str:
         return f"{constraint_text(constraint)} ({has})"
 
     demands = [*map(held, choice.constraints)]
-    if best.routing or not demands:
-        demands.append("the clock when routed")
-    return f"{len(choice.candidates)} of {designs} designs meet: {'; '.join(demands)}."
+    if best.routing or any(point.misses_clock for point in points):
+        demands.append("the clock")
+    return f"{len(choice.candidates)} of {len(points)} designs meet: {'; '.join(demands)}."
 
 
 def _why_missed(choice: Choice) -> list[str]:
@@ -105,6 +115,4 @@ def _why_missed(choice: Choice) -> list[str]:
             share = f", {miss:.1%} off" if constraint.limit else ""
             has = cell_text(point, constraint.metric)
             reasons.append(f"It misses {wanted}: it has {has}{share}.")
-    if point.routing and point.routing.verdict != "met":
-        reasons.append(f"It {routing_text(point)}.")
     return reasons

@@ -24,7 +24,9 @@ def to_csv(results: Results) -> str:
     params = list(dict.fromkeys(key for point in results.points for key in point.params))
     after = ["baseline_id", "secret_indexed_tables", "routing", "extrapolated", "error"]
     last = [name for name in Metrics.model_fields if name not in _FIRST_METRICS]
-    rows: list[Iterable[object]] = [["id", "status", *params, *_FIRST_METRICS, *after, *last]]
+    rows: list[Iterable[object]] = [
+        ["id", "status", *params, *_FIRST_METRICS, *after, *last, "clock"]
+    ]
     for point in results.points:
         routing = point.routing.verdict if point.routing else None
         rows.append(
@@ -40,6 +42,7 @@ def to_csv(results: Results) -> str:
                     point.error,
                 ),
                 *map(point.figure, last),
+                point.clock_verdict,
             ]
         )
     return csv_text(rows)

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from cryptodse.interfaces.system import CLOCK_MHZ
 from cryptodse.measure.cycle_metrics import SHARES
 from cryptodse.registry import METRICS
 from cryptodse.report.labels import (
@@ -116,7 +115,7 @@ def _ours(name: str, row: PublishedRow, paper: Published, points: Mapping[str, P
     """Under the paper's definitions."""
     point, metric = points[row.point_id], SHARES.get(name, name)
     value, cycles, rate = point.figure(metric), point.metrics.cycles, point.metrics.throughput_mbps
-    is_extrapolated, clock = metric in point.basis, point.params.get(CLOCK_MHZ.key)
+    is_extrapolated, clock = metric in point.basis, point.clock_mhz
     if value is None or not cycles:
         return "-"
     if name in SHARES:
@@ -125,7 +124,7 @@ def _ours(name: str, row: PublishedRow, paper: Published, points: Mapping[str, P
         baseline = points.get(row.baseline_id)
         value = baseline and baseline.metrics.cycles and baseline.metrics.cycles / cycles
         is_extrapolated |= bool(baseline and baseline.basis)
-    elif name in _RATES and paper.throughput_bits and rate and isinstance(clock, int | float):
+    elif name in _RATES and paper.throughput_bits and rate and clock:
         value *= paper.throughput_bits * clock / cycles / rate
     return marked(number_text(value), extrapolated=is_extrapolated)
 

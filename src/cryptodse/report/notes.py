@@ -11,6 +11,7 @@ from cryptodse.interfaces.metrics import Constraint, Metric
 from cryptodse.interfaces.system import (
     BUS_LOAD,
     CLOCK_MHZ,
+    MAX_CLOCK,
     OS_CALL_CYCLES,
     OS_CHUNK_CYCLES,
     WAIT_STATES,
@@ -19,6 +20,7 @@ from cryptodse.interfaces.workload import SEEDS
 from cryptodse.measure.cycle_metrics import CYCLES
 from cryptodse.measure.throughput import OPERATIONS_PER_SECOND, THROUGHPUT_MBPS
 from cryptodse.registry import METRICS
+from cryptodse.report.clock import clock_texts, estimates_note, path_texts
 from cryptodse.report.labels import EXTRAPOLATED_SIGN
 from cryptodse.results.groups import Group
 from cryptodse.results.model import Results
@@ -39,7 +41,7 @@ class Mark:
 FRONT = Mark(
     "*",
     "Pareto",
-    "On the Pareto front of cycles and added area, any BRAMs and DSPs included.",
+    "On the Pareto front of speed and added area, any BRAMs and DSPs included.",
     is_warning=False,
 )
 SECRET_TABLES = Mark(
@@ -69,8 +71,15 @@ _RIGHT_OUTPUTS = {
     "own build": "that of your own build",
 }
 _REASONS = 10
-_ROUTING = {
-    "misses clock": Mark("SLOW", "misses clock", "When routed, it misses the assumed clock."),
+_CLOCK_MARKS = {
+    "doubtful": Mark(
+        "SLOW?", "doubtful clock", "Its estimated fmax is within the method's error of the clock."
+    ),
+    "misses clock": Mark(
+        "SLOW",
+        "misses clock",
+        "It misses the clock: when routed, or by more than the estimate's error.",
+    ),
     "does not fit": Mark("BIG", "does not fit", "It does not fit the device."),
 }
 
@@ -88,8 +97,8 @@ def marks_by_id(group: Group) -> dict[str, list[Mark]]:
             FRONT: point.id in front,
         }
         found = [mark for mark, condition in applies.items() if condition]
-        if point.routing and point.routing.verdict in _ROUTING:
-            found.append(_ROUTING[point.routing.verdict])
+        if point.clock_verdict in _CLOCK_MARKS:
+            found.append(_CLOCK_MARKS[point.clock_verdict])
         if point.status == "failed":
             found.append(FAILED)
         return found
@@ -141,9 +150,7 @@ def area_caveats(group: Group, point: PointResult) -> list[str]:
 
 def remarks(group: Group, point: PointResult) -> list[str]:
     """The particulars behind a point's marks."""
-    said = area_caveats(group, point)
-    if point.routing:
-        said.append(routing_text(point))
+    said = [*area_caveats(group, point), *clock_texts(point), *path_texts(point)]
     if fit := point.extrapolation:
         sizes = " and ".join(f"{size:,}" for size in fit.fitted)
         said.append(
@@ -202,7 +209,8 @@ def conditions_note(points: Sequence[PointResult]) -> str:
     clock = shared(CLOCK_MHZ.key)
     for rate in (THROUGHPUT_MBPS, OPERATIONS_PER_SECOND):
         if any(point.figure(rate.name) is not None for point in points):
-            notes.append(f"{rate.unit} at an assumed {f'{clock} MHz' if clock else 'clock'}.")
+            notes.append(f"{rate.unit} at {_clock_text(clock)}.")
+    notes += estimates_note(points)
     if (held := shared(CORE_ALGORITHMS.key)) is not None:
         notes.append(f"Cores hold {held.replace('+', ', ')}.")
     routings = sorted({(r.device, r.with_cpu, r.seed) for p in points if (r := p.routing)})
@@ -212,6 +220,12 @@ def conditions_note(points: Sequence[PointResult]) -> str:
             f"Routed {'with' if with_cpu else 'without'} the CPU ({device}, seed {seeds})."
         )
     return " ".join(notes)
+
+
+def _clock_text(clock: str | None) -> str:
+    if clock == MAX_CLOCK:
+        return "each design's own clock, which is an estimate unless it was routed"
+    return f"an assumed {f'{clock} MHz' if clock else 'clock'}"
 
 
 def coverage_notes(results: Results) -> list[str]:
@@ -247,16 +261,3 @@ def constraint_text(constraint: Constraint) -> str:
     limit = f"{constraint.limit:,}"
     metric = METRICS.get(constraint.metric)
     return f"{bound} {metric.phrase.format(limit) if metric else f'{limit} {constraint.metric}'}"
-
-
-def routing_text(point: PointResult) -> str:
-    """What routing found, for a sentence about the point."""
-    routing = point.routing
-    if routing is None:
-        return "was not routed"
-    how = f"{'with' if routing.with_cpu else 'without'} the CPU, seed {routing.seed}"
-    if routing.verdict == "does not fit":
-        return f"does not fit the {routing.device} device ({how}): it needs {routing.overflow}"
-    verb = "meets" if routing.verdict == "met" else "misses"
-    clock, fmax = point.params.get(CLOCK_MHZ.key), point.metrics.fmax_mhz
-    return f"{verb} its {clock} MHz clock: routed at {fmax} MHz ({routing.device}, {how})"

@@ -55,7 +55,7 @@ def print_results(console: Console, results: Results) -> None:
         notes.append(f"{len(groups) - _TABLES} more workloads are in the report.")
     is_plain = not any(point.basis or point.metrics.assumed_cycles for point in results.points)
     basis = "Our figures are measured"
-    if not is_plain:
+    if not is_plain or any(point.timing for point in results.points):
         basis += ", unless marked otherwise"
     console.print(Text("\n".join([*notes, *coverage_notes(results), f"{basis}."])))
 

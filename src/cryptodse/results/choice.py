@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from cryptodse.interfaces.metrics import SYNTHESIS_NOISE, Constraint
-from cryptodse.interfaces.system import CLOCK_MHZ
-from cryptodse.measure.cycle_metrics import CYCLES
 from cryptodse.registry import METRICS
 from cryptodse.results.groups import Group
 from cryptodse.results.model import Results
@@ -43,10 +41,11 @@ def choose(group: Group, results: Results) -> Choice | None:
         return group.unit is not None or not METRICS[metric].source.depends_on_target
 
     constraints = [each for each in results.constraints if is_comparable(each.metric)]
-    ranked = [*results.objectives, group.throughput.name, CYCLES.name, group.area.added.name]
-    ranked += group.resources
+    ranked = [*results.objectives, group.throughput.name, group.duration.name]
+    ranked += [group.area.added.name, *group.resources]
     objectives = [metric for metric in dict.fromkeys(ranked) if is_comparable(metric)]
-    distances = {point.id: _distance(point, constraints) for point in points}
+    shortfalls = _clock_shortfalls(points)
+    distances = {p.id: _distance(p, constraints, shortfalls.get(p.id, 0)) for p in points}
     nearest = min(distances.values())
     candidates = [point for point in points if distances[point.id] == nearest]
     best, ties = _rank(candidates, objectives)
@@ -62,17 +61,40 @@ def choose(group: Group, results: Results) -> Choice | None:
     )
 
 
-def _distance(point: PointResult, constraints: Sequence[Constraint]) -> tuple[int, float]:
+def _clock_shortfalls(points: Sequence[PointResult]) -> dict[str, float | None]:
+    """The share of its clock that a design lacks, if it misses it. `None` if it does not fit.
+
+    Estimates within their error of the nearest miss count as that one. Or else, when the CPU
+    itself misses the clock, noise would choose the design.
+    """
+    missing = [point for point in points if point.misses_clock]
+    reached = {
+        point.id: point.max_mhz / point.clock_mhz
+        for point in missing
+        if point.max_mhz and point.clock_mhz and point.clock_verdict != "does not fit"
+    }
+    most = max(reached.values(), default=0)
+
+    def shortfall(point: PointResult) -> float | None:
+        if point.id not in reached:
+            return None
+        if reached[point.id] >= most * (1 - point.error_of_max_mhz):
+            return 1 - most
+        return 1 - reached[point.id]
+
+    return {point.id: shortfall(point) for point in missing}
+
+
+def _distance(
+    point: PointResult, constraints: Sequence[Constraint], clock_shortfall: float | None
+) -> tuple[int, float]:
     """How many demands cannot be shown to hold at all, then the sum of the others' misses."""
     figures = [(each, point.figure(each.metric)) for each in constraints]
     unknown = sum(value is None for _, value in figures)
     miss = sum(max(0, each.miss(value)) for each, value in figures if value is not None)
-    if point.routing and point.routing.verdict != "met":
-        clock, fmax = point.params.get(CLOCK_MHZ.key), point.metrics.fmax_mhz
-        if fmax and isinstance(clock, int | float):
-            return unknown, miss + 1 - fmax / clock
+    if clock_shortfall is None:
         return unknown + 1, miss
-    return unknown, miss
+    return unknown, miss + clock_shortfall
 
 
 def cost_of(point: PointResult, metric: str) -> float:

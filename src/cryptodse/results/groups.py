@@ -8,8 +8,9 @@ from functools import cached_property
 from cryptodse.interfaces.algorithm import CORE_ALGORITHMS
 from cryptodse.interfaces.metrics import Metric
 from cryptodse.measure.area_metrics import AreaMetrics, area_metrics
+from cryptodse.measure.clock import runs_at_max_clock
 from cryptodse.measure.cycle_metrics import CYCLES
-from cryptodse.measure.throughput import OPERATIONS_PER_SECOND, THROUGHPUT_MBPS
+from cryptodse.measure.throughput import MICROSECONDS, OPERATIONS_PER_SECOND, THROUGHPUT_MBPS
 from cryptodse.registry import RESOURCES
 from cryptodse.results.pareto import pareto_front
 from cryptodse.results.point import PointResult
@@ -48,6 +49,12 @@ class Group:
         return THROUGHPUT_MBPS
 
     @property
+    def duration(self) -> Metric:
+        """The cycles, or the time if a design runs at its own clock."""
+        is_timed = any(runs_at_max_clock(point.params) for point in self.points)
+        return MICROSECONDS if is_timed else CYCLES
+
+    @property
     def finished(self) -> list[PointResult]:
         return [point for point in self.points if point.status == "ok"]
 
@@ -59,13 +66,13 @@ class Group:
     def front(self, metrics: Sequence[str] = ()) -> list[PointResult]:
         """The points that no other beats on all the metrics.
 
-        By default those are the added area, the cycles, and any resources.
+        By default those are the added area, the duration, and any resources.
         """
         if metrics:
             return pareto_front(self.finished, metrics)
         if self.unit is None:
             return []
-        return pareto_front(self.finished, (self.area.added.name, CYCLES.name, *self.resources))
+        return self.front((self.area.added.name, self.duration.name, *self.resources))
 
     @cached_property
     def holds_different_algorithms(self) -> bool:
