@@ -66,6 +66,8 @@ class Compared:
         comparison, sentences = self.comparison, []
         if any(pair.before.basis or pair.after.basis for pair in comparison.pairs):
             sentences.append("A figure with ~ is extrapolated.")
+        if estimates := [name for name in self.metrics if METRICS[name].is_estimate]:
+            sentences.append(f"Estimates: {', '.join(estimates)}.")
         sentences.append(
             f"{len(comparison.pairs)} points match; {len(comparison.only_before)} only in "
             f"{self.before}, {len(comparison.only_after)} only in {self.after}."
@@ -110,8 +112,11 @@ def _regressions(pair: Pair, tolerance: float) -> list[str]:
         change = f"{metric} {cell_text(pair.before, metric)} -> {cell_text(pair.after, metric)}"
         worsening = pair.worsening(metric)
         found.append(change if worsening == math.inf else f"{change} ({worsening:.1%} worse)")
-    if pair.after.routing and pair.routes_worse:
-        found.append(f"routing: {pair.after.routing.verdict}")
+    if pair.meets_clock_worse:
+        is_routed = pair.after.routing and pair.after.routing.verdict != "met"
+        found.append(
+            f"{'routing' if is_routed else 'estimated timing'}: {pair.after.clock_verdict}"
+        )
     return found
 
 

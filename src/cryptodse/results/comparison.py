@@ -8,7 +8,7 @@ from cryptodse.registry import METRICS
 from cryptodse.results.groups import target_of
 from cryptodse.results.matching import match_points
 from cryptodse.results.model import Results
-from cryptodse.results.point import PointResult
+from cryptodse.results.point import VERDICTS, PointResult
 
 GATED = tuple(name for name, metric in METRICS.items() if metric.gated)
 
@@ -47,10 +47,12 @@ class Pair:
         return [metric for metric in GATED if self.worsening(metric) > tolerance]
 
     @property
-    def routes_worse(self) -> bool:
-        verdicts = ["met", "misses clock", "does not fit"]
-        old, new = self.before.routing, self.after.routing
-        return bool(old and new and verdicts.index(new.verdict) > verdicts.index(old.verdict))
+    def meets_clock_worse(self) -> bool:
+        """A doubt alone does not count: `worse_metrics` has the frequency itself."""
+        old, new = self.before.clock_verdict, self.after.clock_verdict
+        if not (old and new and self.after.misses_clock):
+            return False
+        return VERDICTS.index(new) > VERDICTS.index(old)
 
 
 class Comparison:
