@@ -7,6 +7,8 @@ from typing import Any
 from cryptodse.interfaces.metrics import SYNTHESIS_NOISE
 from cryptodse.interfaces.workload import BYTES
 from cryptodse.measure.area_metrics import FPGA
+from cryptodse.measure.clock import runs_at_max_clock
+from cryptodse.measure.frequency import AT_MAX_CLOCK
 from cryptodse.measure.throughput import THROUGHPUT_MBPS
 from cryptodse.registry import METRICS
 from cryptodse.report.choice import choice_heading, reasons_for
@@ -101,16 +103,20 @@ def _goals(results: Results) -> str:
 def _group(group: Group, results: Results, labels: Mapping[str, str]) -> dict[str, Any]:
     choice = choose(group, results)
     params, area = group.points[0].params, group.area
+    per_area = area.rates_per_area(group.throughput)
+    is_at_one_clock = not all(runs_at_max_clock(point.params) for point in group.points)
     return {
         "title": group_title(group),
         "anySize": workload_title({k: v for k, v in params.items() if k != BYTES.key}),
         "bytes": params.get(BYTES.key),
         "size": size_text(params.get(BYTES.key)),
         "unit": group.unit,
+        "duration": group.duration.name,
         "area": {"added": area.added.name, "core": area.core.name, "coupling": area.coupling.name},
         "throughput": {
             "metric": group.throughput.name,
-            "perArea": [each.name for each in area.rates_per_area(group.throughput)],
+            "perArea": [each.name for each in per_area],
+            "perAreaAtMax": [AT_MAX_CLOCK[each].name for each in per_area if is_at_one_clock],
             "perAreaUnit": "kb/s" if group.throughput is THROUGHPUT_MBPS else group.throughput.unit,
         },
         "resources": group.resources,

@@ -174,13 +174,17 @@ function bars({ name, title, subtitle, unit, points, series, label = (p) => p.la
 const ranked = (points, metric) => points.filter((p) => has(p, metric)).sort((a, b) => b.metrics[metric] - a.metrics[metric]);
 
 function throughputPerArea(group, points) {
-  const { perArea: [added, system], perAreaUnit } = group.throughput;
+  const { perArea: [added, system], perAreaAtMax: [addedAtMax, systemAtMax], perAreaUnit } = group.throughput;
   const flagged = (point) => hasMark(point, "area caveat");
+  const notes = [points.some(flagged) && "^ uses BRAM or DSP, or holds other algorithms", points.some(unroutable) && "SLOW misses the clock"];
   return group.unit && bars({
     name: "per-area", title: "Throughput per area", unit: `Throughput per area (${perAreaUnit} per ${group.unit})`,
-    subtitle: group.title + (points.some(flagged) ? "; ^ uses BRAM or DSP, or holds other algorithms" : ""),
-    points: ranked(points, system), label: (p) => p.label + (flagged(p) ? " ^" : ""),
-    series: [[added, "by added area", "#56B4E9"], [system, "by system area, with the CPU", "#0b3d66"]],
+    subtitle: [group.title, ...notes.filter(Boolean)].join("; "),
+    points: ranked(points, system), label: (p) => p.label + (flagged(p) ? " ^" : "") + (unroutable(p) ? " SLOW" : ""),
+    series: [
+      [added, "by added area", "#56B4E9"], [addedAtMax, "the same at its estimated max clock", "#F0C566"],
+      [system, "by system area, with the CPU", "#0b3d66"], [systemAtMax, "the same at its estimated max clock", "#B36B00"],
+    ],
   });
 }
 

@@ -50,7 +50,7 @@ function buildColumns() {
 function offerAxes(group) {
   const own = data.points.filter((point) => point.group === state.group);
   const offered = Object.keys(data.metrics).filter((metric) => own.some((point) => has(point, metric) && (group.unit || point.metrics[metric])));
-  for (const [name, usual] of [["x", [group.area.added, "code_bytes"]], ["y", ["cycles"]]]) {
+  for (const [name, usual] of [["x", [group.area.added, "code_bytes"]], ["y", [group.duration]]]) {
     const select = byId(name);
     const wanted = [select.dataset.chosen, ...usual, ...offered].find((metric) => offered.includes(metric));
     select.replaceChildren(...offered.map((metric) => option(metric, heading(metric, group))));
@@ -63,7 +63,7 @@ function drawChoice(group) {
   byId("choice").classList.toggle("missed", !choice?.meets);
   if (!choice) return byId("choice").replaceChildren(element("h2", {}, `Every design for ${group.title} failed.`));
   const point = pointsById.get(choice.id);
-  const figures = [...new Set(["cycles", "speedup", group.throughput.metric, ...(group.unit ? [group.area.added, "logic_depth"] : []), "fmax_mhz", "code_bytes"])];
+  const figures = [...new Set(["cycles", "speedup", group.throughput.metric, ...(group.unit ? [group.area.added] : []), "estimated_fmax_mhz", "gate_delays", "fmax_mhz", "energy_pj", "code_bytes"])];
   const reasons = [...choice.reasons, ...(state.filters.size ? ["The filters do not affect this choice."] : [])];
   return byId("choice").replaceChildren(
     element("div", {},
