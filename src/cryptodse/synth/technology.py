@@ -13,7 +13,9 @@ SRAM_WORDS = 64
 SNAPSHOT_FILE = "word_level.json"
 STATE_SUFFIX = "$state"
 
-_MAPPING = {"area": "strash;dc2;dch;amap,-m,-x", "speed": "strash;dch;map,-G,250"}
+_MAPPING = {"area": "strash;dc2;dch;amap,-m", "speed": "strash;dch;map,-G,250"}
+# `-x` turns off the search for XORs, which pays only where a library's XOR is small.
+_GENERIC_MAPPING = _MAPPING | {"area": _MAPPING["area"] + ",-x"}
 _SIZING = "topo;buffer,-p,-N,10;upsize;dnsize"
 _REGISTERS = "t:$*dff* %co:+[Q] t:$mem_v2 %co:+[RD_DATA] %u w:* %i"
 
@@ -70,7 +72,8 @@ class Technology:
 
     def _to_cells(self, *, is_sized: bool) -> list[str]:
         flip_flops = f"dfflibmap -liberty {LIBRARY_FILE}"
-        abc, mapping = f"abc -liberty {LIBRARY_FILE}", _MAPPING[self.goal]
+        abc = f"abc -liberty {LIBRARY_FILE}"
+        mapping = (_MAPPING if self.liberty else _GENERIC_MAPPING)[self.goal]
         if not is_sized:
             return [flip_flops, f"{abc} -script +{mapping}", "opt_clean"]
         sized = f"{abc} -constr {CONSTRAINTS_FILE} -script +{mapping};{_SIZING}"
