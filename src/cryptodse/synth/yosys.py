@@ -62,6 +62,11 @@ class Synthesise(Stage):
         """The commands that read the source's files and choose the top."""
 
     @property
+    def subject(self) -> str:
+        """What is synthesised, in words."""
+        return "a netlist"
+
+    @property
     def state_bits(self) -> int:
         return 0
 
@@ -131,6 +136,9 @@ class Synthesise(Stage):
             (folder / SNAPSHOT_FILE).unlink(missing_ok=True)
         return costs | {"logic_depth": logic_depth(counted, cells)}
 
+    def __str__(self) -> str:
+        return f"synthesise {self.subject}"
+
 
 @dataclass(frozen=True)
 class SynthesiseSubsystem(Synthesise):
@@ -159,8 +167,9 @@ class SynthesiseSubsystem(Synthesise):
         cores = [engine for engine in self.design.engines if engine.coupling.has_core]
         return sum(engine.primitive.state_bits(engine.params) for engine in cores)
 
-    def __str__(self) -> str:
-        return f"synthesise {self.design}"
+    @property
+    def subject(self) -> str:
+        return str(self.design)
 
 
 class SynthesiseCore(SynthesiseSubsystem):
@@ -176,8 +185,9 @@ class SynthesiseCore(SynthesiseSubsystem):
     def reading(self) -> list[str]:
         return ["read_verilog design.v", f"setattr -mod -set top 1 {GenerateCore.top}"]
 
-    def __str__(self) -> str:
-        return f"synthesise the core of {self.design}"
+    @property
+    def subject(self) -> str:
+        return f"the core of {self.design}"
 
 
 class SynthesiseCoupling(SynthesiseSubsystem):
@@ -195,8 +205,9 @@ class SynthesiseCoupling(SynthesiseSubsystem):
     def state_bits(self) -> int:
         return 0
 
-    def __str__(self) -> str:
-        return f"synthesise the coupling of {self.design}"
+    @property
+    def subject(self) -> str:
+        return f"the coupling of {self.design}"
 
 
 @dataclass(frozen=True)
@@ -221,5 +232,6 @@ class SynthesiseCpu(Synthesise):
     def state_bits(self) -> int:
         return self.configured.cpu.state_bits
 
-    def __str__(self) -> str:
-        return f"synthesise the {self.configured}"
+    @property
+    def subject(self) -> str:
+        return f"the {self.configured}"

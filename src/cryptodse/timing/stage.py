@@ -61,4 +61,4 @@ class TimeNetlists(Stage):
         return fpga_graph(joined(wirings), FAMILIES[self.technology.target])
 
     def __str__(self) -> str:
-        return f"time the netlists: {self.netlists[0]}"
+        return f"time {self.netlists[0].subject}"
