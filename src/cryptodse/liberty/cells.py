@@ -24,18 +24,15 @@ class Table:
     values: list[list[float]]  # a row for each slew
 
     def at(self, slew: float, load: float = 0) -> float:
-        row, down = _place(self.slews, slew)
-        column, across = _place(self.loads, load)
+        slews, loads = self.slews, self.loads
+        row = bisect(slews, slew, 1, len(slews) - 1) - 1  # the nearest interval
+        column = bisect(loads, load, 1, len(loads) - 1) - 1
+        down = (slew - slews[row]) / (slews[row + 1] - slews[row])
+        across = (load - loads[column]) / (loads[column + 1] - loads[column])
         above, below = self.values[row], self.values[row + 1]
         upper = above[column] + across * (above[column + 1] - above[column])
         lower = below[column] + across * (below[column + 1] - below[column])
         return upper + down * (lower - upper)
-
-
-def _place(axis: list[float], value: float) -> tuple[int, float]:
-    """The nearest interval, and how far along it the value lies."""
-    index = bisect(axis, value, 1, len(axis) - 1) - 1
-    return index, (value - axis[index]) / (axis[index + 1] - axis[index])
 
 
 @dataclass(frozen=True)
@@ -90,6 +87,11 @@ class StandardCell:
     outputs: dict[str, Pin]
     storage: Storage | None = None
 
+    @property
+    def inverts_clock(self) -> bool:
+        clock = self.storage.clock if self.storage else ""
+        return len(pins := variables_of(clock)) == 1 and truth_table(clock, pins) == 0b01
+
     def computes(self, function: str) -> bool:
         """Whether that is its only output, with its inputs in the order of the variables."""
         variables = variables_of(function)
@@ -130,7 +132,12 @@ class Library:
 
     @property
     def smallest_flip_flop(self) -> str:
-        return self.smallest_of_kind("flip-flop") or _lacking("flip-flop")
+        """Of those on the clock's rising edge, if it has any."""
+        cells = self.cells.items()
+        rising = (
+            name for name, cell in cells if cell.kind == "flip-flop" and not cell.inverts_clock
+        )
+        return self._smallest(rising) or self.smallest_of_kind("flip-flop") or _lacking("flip-flop")
 
     def smallest_of_kind(self, kind: str) -> str | None:
         return self._smallest(name for name, cell in self.cells.items() if cell.kind == kind)

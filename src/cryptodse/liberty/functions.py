@@ -9,6 +9,7 @@ from cryptodse.errors import StageError
 _NAME = r"[A-Za-z_][\w\[\].]*"
 
 
+@cache
 def variables_of(function: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(re.findall(_NAME, function)))
 

@@ -8,9 +8,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from cryptodse.liberty.cells import EDGES, Arc, Library, StandardCell
-from cryptodse.liberty.functions import truth_table, variables_of
+from cryptodse.liberty.functions import variables_of
 from cryptodse.synth.wiring import FIRST_NET, Instance, Wiring, nets_of
-from cryptodse.timing.boundary import FlipFlop, between_registers
+from cryptodse.timing.boundary import OUTSIDE, FlipFlop, between_registers
 from cryptodse.timing.graph import Endpoint, Graph, in_order
 
 
@@ -76,11 +76,11 @@ class LoadedNetlist:
     def is_on_falling_edge(self, cell: Instance) -> bool:
         """By its own type, or through an inverter before its clock pin."""
         storage = self.type_of(cell).storage
-        if not storage or len(pins := variables_of(storage.clock)) != 1:
+        if not storage or cell.part == OUTSIDE or len(pins := variables_of(storage.clock)) != 1:
             return False
         driver = self.drivers.get(cell.inputs.get(pins[0], [0])[0])
         is_inverted = bool(driver and self.type_of(driver).computes("!A"))
-        return is_inverted != (truth_table(storage.clock, pins) == 0b01)
+        return is_inverted != self.type_of(cell).inverts_clock
 
 
 def _plain_flip_flop(library: Library) -> FlipFlop:
