@@ -4,7 +4,7 @@ import gc
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import chain
 from typing import Any
 
@@ -22,6 +22,7 @@ CLOCK = "clk"
 FIRST_NET = 2  # nets 0 and 1 are the constants
 
 Pins = dict[str, list[int]]
+_PIECE_OF_MEMORY = r"(\.\d+)+(_[A-Z].*)?$"  # what Yosys adds to a memory's name
 _LONGEST_PARAMETER = 64  # leaves out the contents of memories
 
 
@@ -106,7 +107,8 @@ def wiring_of(module: Mapping[str, Any], cells: Cells) -> Wiring:
             named = (names[net] for net in nets_of(instance.outputs) if net in names)
             instance.key, instance.name = key, min(named, default=(0, 0, key))[-1]
             if "memory_bits" in costs and not key.startswith("$"):
-                instance.name = re.sub(r"(\.\d+)+$", "", key)  # a piece of the memory of that name
+                instance.name = key
+            instance.name = re.sub(_PIECE_OF_MEMORY, "", instance.name)
             parameters = cell["parameters"].items()
             instance.parameters = {k: v for k, v in parameters if len(v) <= _LONGEST_PARAMETER}
         instances.append(instance)
@@ -177,12 +179,14 @@ def joined(parts: Mapping[str, Wiring]) -> Wiring:
             if on_chip(part, port) not in taken:
                 chip.outputs[named(part, port)] = nets
         chip.instances += [
-            replace(
-                each,
-                inputs=connected(part, each.inputs),
-                outputs=connected(part, each.outputs),
-                part=each.part if part == COUPLING else part,
-                name=named(part, each.name),
+            Instance(
+                each.cell,
+                connected(part, each.inputs),
+                connected(part, each.outputs),
+                each.part if part == COUPLING else part,
+                named(part, each.name),
+                each.key,
+                each.parameters,
             )
             for each in wiring.instances
         ]

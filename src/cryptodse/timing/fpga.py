@@ -27,6 +27,7 @@ def fpga_graph(wiring: Wiring, family: Family) -> Graph:
             builder.add_multiplier(cell, delays)
         else:
             raise StageError(f"synthesis left a cell of unknown delay: {cell.cell}")
+    builder.graph.sort()
     return builder.graph
 
 

@@ -34,7 +34,10 @@ class Path:
 
 @dataclass
 class Graph:
-    """`arcs` lists for each node the nodes before it, with the delay from each."""
+    """`arcs` lists for each node the nodes before it, with the delay from each.
+
+    Each node comes after those before it. If they were not added so, `sort` mends that.
+    """
 
     launches: list[Endpoint] = field(default_factory=list)
     captures: list[Endpoint] = field(default_factory=list)
@@ -47,6 +50,10 @@ class Graph:
         self.arcs[node] += sources
         if cell.part == CPU:
             self.in_cpu.add(node)
+
+    def sort(self) -> None:
+        order = in_order({node: [source for source, _ in arcs] for node, arcs in self.arcs.items()})
+        self.arcs = defaultdict(list, {node: self.arcs[node] for node in order})
 
 
 class _Arrival(NamedTuple):
@@ -70,12 +77,11 @@ def longest_paths(graph: Graph) -> tuple[Path | None, Path | None]:
 
     A path between the clock's two edges has half a cycle.
     """
-    order = in_order({node: [source for source, _ in arcs] for node, arcs in graph.arcs.items()})
     paths: list[Path] = []
     cpu_paths: list[Path] = []
     for edge in {launch.on_falling_edge for launch in graph.launches}:
         launches = [each for each in graph.launches if each.on_falling_edge == edge]
-        latest, through_cpu = _arrivals(graph, order, launches)
+        latest, through_cpu = _arrivals(graph, launches)
         for capture in graph.captures:
             cycles = 1 if capture.on_falling_edge == edge else 0.5
             arrival = latest.get(capture.node, _NEVER)
@@ -87,7 +93,7 @@ def longest_paths(graph: Graph) -> tuple[Path | None, Path | None]:
 
 
 def _arrivals(
-    graph: Graph, order: Iterable[Node], launches: Iterable[Endpoint]
+    graph: Graph, launches: Iterable[Endpoint]
 ) -> tuple[dict[Node, _Arrival], dict[Node, _Arrival]]:
     """The latest at each node, and the latest by way of the CPU."""
     latest: dict[Node, _Arrival] = {}
@@ -98,19 +104,23 @@ def _arrivals(
         if launch.register.part == CPU:
             through_cpu[launch.node] = latest[launch.node]
 
-    def carry(arrivals: dict[Node, _Arrival], node: Node) -> None:
-        for source, delay in graph.arcs.get(node, ()):
-            before = arrivals.get(source)
-            if before and before.time + delay > arrivals.get(node, _NEVER).time:
-                arrivals[node] = _Arrival(before.time + delay, before.start)
-
-    for node in order:
-        carry(latest, node)
+    for node, arcs in graph.arcs.items():
+        _carry(latest, node, arcs)
         if node not in graph.in_cpu:
-            carry(through_cpu, node)
+            _carry(through_cpu, node, arcs)
         elif node in latest:
             through_cpu[node] = latest[node]
     return latest, through_cpu
+
+
+def _carry(arrivals: dict[Node, _Arrival], node: Node, arcs: Iterable[tuple[Node, float]]) -> None:
+    time, start = arrivals.get(node, _NEVER)
+    for source, delay in arcs:
+        before = arrivals.get(source, _NEVER)
+        if before.time + delay > time:
+            time, start = before.time + delay, before.start
+    if time > _NEVER.time:
+        arrivals[node] = _Arrival(time, start)
 
 
 def _ending_at(capture: Endpoint, arrival: _Arrival, cycles: float) -> list[Path]:
