@@ -16,6 +16,7 @@ SYSTEM_PACKAGES = {
     "iverilog": "iverilog",
     "patch": "patch",
     "gcc-riscv64-unknown-elf": "riscv64-unknown-elf-gcc",
+    "opensta": "sta",
     "qflow-tech-osu018": "/usr/share/qflow/tech/osu018/osu018_stdcells.lib",
 }
 

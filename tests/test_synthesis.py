@@ -14,9 +14,9 @@ from cryptodse.synth.route import Route, SynthesiseRegistered
 from cryptodse.synth.technology import Technology
 from cryptodse.synth.yosys import Synthesise, SynthesiseSubsystem
 from tb.designs import point
+from tests.opensta import OSU018
 from tests.processes import points_in
 
-OSU018 = Path("/usr/share/qflow/tech/osu018/osu018_stdcells.lib")  # which `nox` installs
 ODD_NAME = 'my "lib"; shell touch x, é.lib'
 ROTATE = point("sha3-256", "tight").design
 ROUTED = """\
