@@ -45,6 +45,9 @@ from cryptodse.verify.mutation.observed import ObserveMutants
 from cryptodse.verify.mutation.score import RunMutants
 from cryptodse.verify.unit_plan import UnitPlan
 from tb.designs import point
+from tests.opensta import OSU018
+
+FOR_ENERGY = "synthesis.target=asic", f"synthesis.liberty={OSU018}", "synthesis.energy=true"
 
 
 def example_point(name):
@@ -55,7 +58,8 @@ def example_point(name):
 def one_of_each_stage():
     built_in = point("sha3-256", "dma", "synthesis.target=asic")
     design, core = built_in.design, GenerateCore(built_in.design)
-    points = [built_in, *map(example_point, ("ml-kem", "own-register-core"))]
+    on_gates = point("sha3-256", "dma", *FOR_ENERGY)
+    points = [built_in, on_gates, *map(example_point, ("ml-kem", "own-register-core"))]
     goals = [stage for each in points for stage in stages_of(each, Limits(), BACKENDS).values()]
     goals += [
         GenerateTop(design, "obi", "cv32e40x"),
@@ -91,6 +95,8 @@ OTHERS = {
     "source": GenerateCore(OTHER.design),
     "synthesis": SynthesiseSubsystem(Technology("xcup"), OTHER.design),
     "netlist": SynthesiseRegistered(OTHER.design, with_cpu=False),
+    "workload": stages_of(OTHER, Limits(), BACKENDS)["run"],
+    "shadows": (),
     "software": stages_of(example_point("tls13"), Limits(), BACKENDS)["run"],
 }
 

@@ -13,6 +13,7 @@ from cryptodse.interfaces.design import Coupling, Primitive
 from cryptodse.interfaces.kind import Kind
 from cryptodse.measure.area import Area, ThroughputPerArea
 from cryptodse.measure.backend import Backend
+from cryptodse.measure.energy import Energy
 from cryptodse.measure.engine_use import EngineUse
 from cryptodse.measure.frequency import Frequency, RatesAtMaxClock
 from cryptodse.measure.routing import PlaceAndRoute
@@ -37,6 +38,7 @@ BACKENDS: tuple[Backend, ...] = (
     PlaceAndRoute(),
     ThroughputPerArea(),
     RatesAtMaxClock(),
+    Energy(),
     EngineUse(),
 )
 _DECLARED = [metric for backend in BACKENDS for metric in backend.metrics]

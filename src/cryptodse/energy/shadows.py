@@ -74,7 +74,10 @@ class WriteShadow(Stage):
         shutil.copy(_ADDER, folder)
         script = [
             "read_json shadow.json",
-            f"maccmap -unmap; techmap -map {_ADDER.name}; techmap t:$lcu t:$fa",
+            "maccmap -unmap",
+            f"techmap -map {_ADDER.name} r:A_WIDTH>0 r:B_WIDTH>0 %i",  # Verilog has no empty port
+            "techmap t:$alu t:$lcu t:$fa",
+            "bwmuxmap; bmuxmap; demuxmap",
             # Verilator needs none of the names, and some of Yosys's are too long for it.
             "opt_expr -keepdc; opt_clean -purge; rename -hide; opt_clean",
             "write_verilog -noattr -noparallelcase shadow.v",
@@ -83,7 +86,7 @@ class WriteShadow(Stage):
         return {"bits": [*bits], "inputs": [*ports]}
 
     def __str__(self) -> str:
-        return f"write the shadow: {self.synthesis}"
+        return f"write the shadow of {self.synthesis.subject}"
 
 
 def _sampled_bits(

@@ -10,13 +10,14 @@ from cryptodse.interfaces.workload import PROGRAM_KEY
 from cryptodse.measure.area import VERILOG
 from cryptodse.measure.backend import Measured, as_facts
 from cryptodse.measure.clock import ROUTE, TIMING, clock_limits, error_of_estimate, verdict_on
+from cryptodse.measure.energy import ENERGY_PJ, GATES
 from cryptodse.measure.extrapolation import EXTRAPOLATION_FACT
 from cryptodse.measure.limits import CYCLE_LIMIT, EXTRAPOLATION, TIME_LIMIT
 from cryptodse.measure.routing import DEVICE, FMAX_MHZ, SEED, routes_cpu
 from cryptodse.measure.simulation import RUN, SOFTWARE
 from cryptodse.points.point import Point
 from cryptodse.registry import METRICS
-from cryptodse.results.point import CriticalPath, Metrics, PointResult, Routing, Timing
+from cryptodse.results.point import CriticalPath, EnergyRun, Metrics, PointResult, Routing, Timing
 from cryptodse.stages.stage import Artifact, Outcome
 from cryptodse.synth.targets import TARGET
 from cryptodse.timing.stage import ADDED_PATH, SYSTEM_PATH
@@ -59,6 +60,7 @@ def result_of(
         checked_against=run.get("checked_against"),
         routing=_routing(measured),
         timing=_timing(measured),
+        energy=_energy_run(measured),
         command=_command(point, config),
         error=with_advice(_error(failure, outcomes), point.design) if failure else None,
         log=f"logs/{point.id}.log" if has_log else None,
@@ -106,6 +108,13 @@ def _timing(measured: Measured) -> Timing | None:
         if not isinstance(clock := params[CLOCK_MHZ], str):
             timing.verdict = verdict_on(limits, clock)
     return timing
+
+
+def _energy_run(measured: Measured) -> EnergyRun | None:
+    if ENERGY_PJ not in measured.figures:
+        return None
+    run = measured.facts[GATES]
+    return EnergyRun(cycles=run["cycles"], sampled_cycles=run["sampled_cycles"])
 
 
 def _command(point: Point, config: Config) -> str:

@@ -9,16 +9,21 @@ from cryptodse.measure.area_metrics import (
     ASIC_AREA,
     BRAMS,
     CELL_AREA,
+    CLOCK_GATE_EQUIVALENTS,
     DSPS,
     FLIP_FLOPS,
     FPGA_AREA,
     INVERTERS,
     LOGIC_DEPTH,
+    MEMORY_GATE_EQUIVALENTS,
+    SRAM_GATE_EQUIVALENTS,
     SYSTEM_CELL_AREA,
     area_metrics,
 )
 from cryptodse.measure.backend import Backend, Figures, Measured
 from cryptodse.measure.core_limit import core_alone
+from cryptodse.measure.cycle_metrics import CODE_BYTES, RAM_BYTES
+from cryptodse.measure.energy_keys import MEMORY_BIT_GE, gates_clocks
 from cryptodse.measure.limits import Limits
 from cryptodse.measure.netlist_check import netlist_check_of
 from cryptodse.measure.technology import AVOID_CELLS, GOAL, LIBERTY, SRAM_WORDS, technology_of
@@ -36,6 +41,7 @@ from cryptodse.synth.yosys import (
 
 VERILOG = "verilog"
 NETLIST_CHECK = "netlist"
+_LIBRARY = "library"
 # The roles of the parts that are synthesised. Each core has `_CORE` and its slot.
 _SUBSYSTEM, _CORE, _COUPLING, _CPU, _GUEST_CPU = "added", "core", "coupling", "cpu", "guest"
 
@@ -47,8 +53,9 @@ class Area(Backend):
         *(FPGA_AREA.added, ASIC_AREA.added, CELL_AREA, FLIP_FLOPS, INVERTERS, BRAMS, DSPS),
         *(LOGIC_DEPTH, FPGA_AREA.system, ASIC_AREA.system, SYSTEM_CELL_AREA),
         *(FPGA_AREA.core, FPGA_AREA.coupling, ASIC_AREA.core, ASIC_AREA.coupling),
+        *(SRAM_GATE_EQUIVALENTS, CLOCK_GATE_EQUIVALENTS, MEMORY_GATE_EQUIVALENTS),
     )
-    parameters = (TARGET, LIBERTY, AVOID_CELLS, GOAL, SRAM_WORDS)
+    parameters = (TARGET, LIBERTY, AVOID_CELLS, GOAL, SRAM_WORDS, MEMORY_BIT_GE)
 
     def stages(self, point: Point, limits: Limits) -> dict[str, Stage]:
         design = point.design
@@ -58,6 +65,8 @@ class Area(Backend):
         if not point.target:
             return stages
         technology = technology_of(point.params)
+        if technology.library:
+            (stages[_LIBRARY],) = technology.library
         if design.has_hardware:
             stages[_SUBSYSTEM] = SynthesiseSubsystem(technology, design.hardware)
             for role, engine in _cores_of(design).items():
@@ -91,16 +100,48 @@ class Area(Backend):
         }
         if area is FPGA_AREA:
             counted |= {blocks: (blocks, added_parts) for blocks in (INVERTERS, BRAMS, DSPS)}
+        else:
+            counted[SRAM_GATE_EQUIVALENTS] = (SRAM_GATE_EQUIVALENTS, added_parts)
+        if gates_clocks(point.params):
+            counted[CLOCK_GATE_EQUIVALENTS] = (CLOCK_GATE_EQUIVALENTS, added_parts)
         if LIBERTY in point.params:
             counted[CELL_AREA] = (CELL_AREA, added_parts)
             counted[SYSTEM_CELL_AREA] = (CELL_AREA, [*added_parts, _CPU])
 
         # With a part missing, a figure would be too small.
-        return {
-            metric: _total(cost, [measured.facts[part] for part in parts])
+        figures = {
+            metric: _total(cost, [_costs_of(part, measured) for part in parts])
             for metric, (cost, parts) in counted.items()
             if all(part in measured.facts for part in parts)
         }
+        if area is ASIC_AREA and CODE_BYTES in measured.figures:
+            bits = 8 * (measured.figures[CODE_BYTES] + measured.figures[RAM_BYTES])
+            figures[MEMORY_GATE_EQUIVALENTS] = bits * point.params[MEMORY_BIT_GE]
+        return figures
+
+
+def _costs_of(part: str, measured: Measured) -> Facts:
+    """Those of its netlist, and on an ASIC of its SRAMs and clock gates too."""
+    costs, params = measured.facts[part], measured.point.params
+    if not (library := measured.facts.get(_LIBRARY)):
+        return costs
+    nand2 = library["areas"][library["nand2"]]
+    srams = costs.get("sram_bits", 0) * params[MEMORY_BIT_GE]
+    gates = 0
+    if gates_clocks(params):
+        gates = _clock_domains(part, measured) * library["clock_gate_area"] / nand2
+    return costs | {
+        SRAM_GATE_EQUIVALENTS.name: srams,
+        CLOCK_GATE_EQUIVALENTS.name: gates,
+        ASIC_AREA.added.name: costs.get(ASIC_AREA.added.name, 0) + srams + gates,
+        CELL_AREA.name: costs.get(CELL_AREA.name, 0) + (srams + gates) * nand2,
+    }
+
+
+def _clock_domains(part: str, measured: Measured) -> int:
+    """Each CPU, each core and the coupling is one, if it has a flip-flop."""
+    pieces = [*_cores_of(measured.point.design), _COUPLING] if part == _SUBSYSTEM else [part]
+    return sum(FLIP_FLOPS.name in measured.facts.get(piece, {}) for piece in pieces)
 
 
 def _cores_of(design: Design) -> dict[str, Engine]:

@@ -84,6 +84,20 @@ ASIC_AREA = AreaMetrics(
 CELL_AREA = replace(_area("cell_area", "Added cell area", "library units", ASIC), decimals=3)
 SYSTEM_CELL_AREA = replace(CELL_AREA, name="system_cell_area", title="System cell area")
 
+# Both lie within the added area, though synthesis does not give them.
+SRAM_GATE_EQUIVALENTS = replace(
+    _area("sram_gate_equivalents", "Assumed area of SRAMs", "GE", ASIC),
+    is_estimate=True,
+    shown="always",
+    shown_if=lambda params, value: value > 0,
+    short_heading="Assumed\nSRAM GE",
+)
+CLOCK_GATE_EQUIVALENTS = _area("clock_gate_equivalents", "Area of clock gates", "GE", ASIC)
+# This lies within no other area.
+MEMORY_GATE_EQUIVALENTS = replace(
+    _area("memory_gate_equivalents", "Assumed area of code and RAM", "GE", ASIC), is_estimate=True
+)
+
 FLIP_FLOPS = replace(_count("ffs", "Added FFs", "FFs", SYNTHESIS), gated=True)
 INVERTERS = _area("inverters", "Inverters", "inverters", FPGA)
 BRAMS = _hard_blocks("brams", "BRAMs")

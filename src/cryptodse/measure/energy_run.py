@@ -103,6 +103,7 @@ class MeasureEnergy(Stage):
             "cycles": usage.other_cycles + usage.computing_cycles,
             "sampled_cycles": usage.other_samples + usage.computing_samples,
             "memory_words": usage.memory_words + _sram_words(wiring, activity),
+            "sram_bits": sum(each.facts.get("sram_bits", 0) for each in netlists),
             "parts": _by_part(costs, activity, usage),
         }
 

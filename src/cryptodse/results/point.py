@@ -63,6 +63,13 @@ class Timing(StoredModel):
     verdict: Verdict | None = None
 
 
+class EnergyRun(StoredModel):
+    """The `cycles` of the run that gave the energy, and how many of them ran on the gates."""
+
+    cycles: int
+    sampled_cycles: int
+
+
 class Extrapolation(StoredModel):
     """The shorter runs from which a point's cycles were worked out."""
 
@@ -102,6 +109,7 @@ class PointResult(StoredModel):
     secret_indexed_tables: bool = False
     routing: Routing | None = None
     timing: Timing | None = None
+    energy: EnergyRun | None = None
     profile: Profile | None = None
     checked_against: dict[str, int] | None = None
     rtl: str | None = None
