@@ -21,6 +21,7 @@ from cryptodse.measure.cycle_metrics import CYCLES
 from cryptodse.measure.throughput import OPERATIONS_PER_SECOND, THROUGHPUT_MBPS
 from cryptodse.registry import METRICS
 from cryptodse.report.clock import clock_texts, estimates_note, path_texts
+from cryptodse.report.energy import energy_note, energy_texts, sram_note
 from cryptodse.report.labels import EXTRAPOLATED_SIGN
 from cryptodse.results.groups import Group
 from cryptodse.results.model import Results
@@ -151,6 +152,7 @@ def area_caveats(group: Group, point: PointResult) -> list[str]:
 def remarks(group: Group, point: PointResult) -> list[str]:
     """The particulars behind a point's marks."""
     said = [*area_caveats(group, point), *clock_texts(point), *path_texts(point)]
+    said += energy_texts(point)
     if fit := point.extrapolation:
         sizes = " and ".join(f"{size:,}" for size in fit.fitted)
         said.append(
@@ -210,7 +212,7 @@ def conditions_note(points: Sequence[PointResult]) -> str:
     for rate in (THROUGHPUT_MBPS, OPERATIONS_PER_SECOND):
         if any(point.figure(rate.name) is not None for point in points):
             notes.append(f"{rate.unit} at {_clock_text(clock)}.")
-    notes += estimates_note(points)
+    notes += [*estimates_note(points), *energy_note(points), *sram_note(points)]
     if (held := shared(CORE_ALGORITHMS.key)) is not None:
         notes.append(f"Cores hold {held.replace('+', ', ')}.")
     routings = sorted({(r.device, r.with_cpu, r.seed) for p in points if (r := p.routing)})

@@ -227,6 +227,18 @@ function cycleParts(group, points) {
   });
 }
 
+function energyParts(group, points) {
+  return bars({
+    name: "energy-parts", title: "Where the energy goes", unit: "Estimated energy (pJ)", stacked: true,
+    subtitle: `${group.title}; that of memory is assumed`,
+    points: ranked(points, "energy_pj").reverse(), label: (p) => `${p.label} (${p.texts.energy_pj})`,
+    series: [
+      ["cpu_energy_pj", "CPU", "#999999"], ["core_energy_pj", "core", "#0072B2"], ["coupling_energy_pj", "coupling", "#E69F00"],
+      ["memory_energy_pj", "memory", "#009E73"], ["leakage_energy_pj", "leakage", "#000000"],
+    ],
+  });
+}
+
 function engineUse(group, points) {
   return bars({
     name: "engine-use", title: "Use of the engine", subtitle: group.title, unit: "Share (%)", points: ranked(points, "utilisation_percent"),
@@ -242,4 +254,4 @@ function throughputAlone(group, points) {
   });
 }
 
-const CHARTS = [tradeOff, throughputBySize, survivingGain, cycleParts, engineUse, throughputPerArea, areaParts, throughputAlone];
+const CHARTS = [tradeOff, throughputBySize, survivingGain, cycleParts, energyParts, engineUse, throughputPerArea, areaParts, throughputAlone];
