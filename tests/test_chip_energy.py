@@ -19,7 +19,7 @@ def sweep(cli):
             f"synthesis: {{target: asic, liberty: {OSU018}, energy: true, {keys}}}\n"
         )
         finished = cli("sweep", "e.yaml")
-        assert finished.code == 0, finished
+        assert finished.status == 0, finished.err
         return points_in("reports/e")
 
     return run
