@@ -70,6 +70,14 @@ def test_a_set_is_no_axis(load):
     assert point.params["core.algorithms"] == ("sha3-256", "shake128")
 
 
+def test_each_core_takes_its_own_family_from_a_set(load):
+    held = "core.algorithms=[sha-256, sha3-256, sha-512]"
+    points = load(CONFIG, "workload.algorithm=sha3-256,sha-256", held).listed
+    assert column(points, "core.algorithms") == [("sha3-256",), ("sha-256", "sha-512")]
+    with pytest.raises(UsageError, match="'sha-256' is not valid"):
+        load(CONFIG, held)
+
+
 def test_an_entry_overrides_system_and_gets_its_own_baseline(load):
     text = CONFIG + "    system: {wait_states: 3}\n  - coupling: mmio\nsystem: {wait_states: 1}\n"
     assert column(load(text).points, "system.wait_states") == [3, 1, 3, 1]

@@ -145,16 +145,20 @@ class Expander:
         return [parameter.default]
 
     def _read_axis(self, parameter: Parameter, given: ConfigEntry) -> Sequence[Setting | _Unknown]:
-        if parameter.kind != "choice":
+        if parameter.kind not in ("choice", "set"):
             return axis(parameter, given)
         values: list[Setting | _Unknown] = []
+        offered: list[Text] = []
         for text in given.values:
             try:
                 values += axis(parameter, replace(given, values=(text,)))
                 self._accepted.add((given, text))
+                offered.append(text)
             except UsageError as refusal:
                 values.append(_Unknown(text.text))
                 self._refused[given, text] = refusal
+        if parameter.kind == "set":  # a core takes the members that are of its own family
+            return axis(parameter, replace(given, values=(*offered,)))
         return list(dict.fromkeys(values))
 
     def check_known(self, settings: Iterable[ConfigEntry]) -> None:
