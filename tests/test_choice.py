@@ -1,5 +1,6 @@
 import pytest
 
+from cryptodse.measure.clock import ClockLimit, verdict_on
 from cryptodse.report.choice import reasons_for
 from cryptodse.report.labels import labels_by_id
 from cryptodse.results.choice import choose
@@ -54,6 +55,55 @@ def test_a_design_that_misses_its_clock_cannot_win():
     slow = point("unrolled", 10, 9000, metrics={"fmax_mhz": 20}, routing=routing)
     assert chosen([*DESIGNS, slow])[0] == "dma"
     assert "misses its 50 MHz clock: routed at 20.0 MHz" in chosen([slow])[2]
+
+
+def estimated(name, cycles, mhz, verdict, **fields):
+    timing = {"path": {"start": "a", "end": "b"}, "error": 0.2, "verdict": verdict}
+    metrics = {"estimated_fmax_mhz": mhz, "max_clock_mhz": mhz}
+    return point(name, cycles, 4000, metrics=metrics, timing=timing, **fields)
+
+
+@pytest.mark.parametrize(
+    ("limits", "verdict"),
+    [
+        ([(39.9, 0.2)], "misses clock"),
+        ([(40, 0.2)], "doubtful"),
+        ([(59.9, 0.2)], "doubtful"),
+        ([(60, 0.2)], "met"),
+        ([(49.9, 0)], "misses clock"),
+        ([(50, 0)], "met"),
+        ([(90, 0), (45, 0.2)], "doubtful"),
+    ],
+)
+def test_the_verdict_on_50_mhz_allows_for_the_method_s_error(limits, verdict):
+    assert verdict_on([ClockLimit(*each) for each in limits], 50) == verdict
+
+
+def test_an_estimate_that_misses_the_clock_cannot_win_but_a_doubtful_one_can():
+    plain = estimated("plain", 200, 70, "met")
+    assert chosen([plain, estimated("unrolled", 50, 24, "misses clock")])[:2] == ("plain", True)
+    name, meets, why = chosen([plain, estimated("unrolled", 100, 45, "doubtful")])
+    assert (name, meets) == ("unrolled", True)
+    assert "may miss its 50 MHz clock: it reaches an estimated 45.0 MHz" in why
+
+
+def test_noise_does_not_choose_among_designs_whose_cpu_misses_the_clock():
+    points = [
+        estimated("software", 9000, 36, "misses clock"),
+        estimated("dma", 200, 34, "misses clock"),
+        estimated("unrolled", 50, 20, "misses clock"),
+    ]
+    assert chosen(points)[:2] == ("dma", False)
+
+
+def test_energy_is_an_objective_and_a_constraint():
+    points = [
+        point("polling", 200, 4000, metrics={"energy_pj": 9000}),
+        point("sleeping", 230, 4000, metrics={"energy_pj": 5000}),
+    ]
+    assert chosen(points)[0] == "polling"
+    assert chosen(points, ["energy_pj"])[0] == "sleeping"
+    assert chosen(points, max_energy_pj=6000)[0] == "sleeping"
 
 
 def test_a_ranking_per_lut_says_what_the_luts_leave_out():

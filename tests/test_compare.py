@@ -28,6 +28,27 @@ def test_the_gate(cli, cycles, luts, regression):
     assert cli("compare", *sides).status == 0
 
 
+@pytest.mark.parametrize(
+    ("metric", "worse"), [("energy_pj", 110), ("estimated_fmax_mhz", 90), ("gate_delays", 110)]
+)
+def test_the_gate_holds_energy_and_frequency(cli, metric, worse):
+    good, bad = (save(f"s{n}", point("dma", 200, 4000, metrics={metric: n})) for n in (100, worse))
+    finished = cli("compare", good, bad, "--fail-on-regression", "5%")
+    assert finished.status == 1
+    assert re.search(rf"REGRESSION dma .*: {metric} .*10\.0% worse", finished.out)
+    assert cli("compare", bad, good, "--fail-on-regression", "5%").status == 0
+
+
+@pytest.mark.parametrize(("verdict", "status"), [("doubtful", 0), ("misses clock", 1)])
+def test_an_estimate_that_now_misses_its_clock_is_a_regression(cli, verdict, status):
+    def timed(name, verdict):
+        timing = {"path": {"start": "a", "end": "b"}, "error": 0.2, "verdict": verdict}
+        return save(name, point("dma", 200, 4000, timing=timing))
+
+    sides = timed("a", "met"), timed("b", verdict)
+    assert cli("compare", *sides, "--fail-on-regression", "50%").status == status
+
+
 def test_a_point_that_now_fails_is_a_regression_in_any_sweep(cli):
     broken = save("c", point("dma", None, 4000, status="failed", error="trapped"))
     finished = cli("compare", sweep("a"), sweep("b"), broken, "--fail-on-regression", "50%")
