@@ -58,6 +58,8 @@ def measure(folder: Path) -> Iterator[str]:
 
     cold, again = sweep(_KECCAK), sweep(_KECCAK)
     yield f"cold sweep: {cold.seconds:.0f} s, spent on {_profile(cold)}"
+    spent = _seconds_by_verb(cold)
+    yield f"static timing: {spent['time'] / spent['synthesise']:.0%} of synthesis (target 20%)"
     share = again.seconds / cold.seconds
     yield f"repeated sweep: {share:.1%} of cold (target 2%), running {again.stages} stages"
     for setting in ("workload.bytes=300", "system.wait_states=1", "dma.completion=interrupt"):
@@ -77,10 +79,15 @@ def measure(folder: Path) -> Iterator[str]:
     yield f"cold sweep against a plain script: {_race(cold.seconds, env)} (target 3x)"
 
 
-def _profile(run: _Run) -> str:
+def _seconds_by_verb(run: _Run) -> dict[str, float]:
     seconds: dict[str, float] = {}
     for verb, taken in re.findall(r"\] (\w+).*: ([\d.]+) s$", run.said, re.MULTILINE):
         seconds[verb] = seconds.get(verb, 0) + float(taken)
+    return seconds
+
+
+def _profile(run: _Run) -> str:
+    seconds = _seconds_by_verb(run)
     return ", ".join(f"{verb} {s / sum(seconds.values()):.0%}" for verb, s in seconds.items())
 
 

@@ -55,7 +55,7 @@ class CoreLimit(Stage):
         return {size.key: (cycles - short) / value for (size, value), cycles in grown}
 
     def __str__(self) -> str:
-        return f"time the core of {self.design}"
+        return f"find the limit of {self.design}"
 
 
 def limit_of(design: Design, algorithm: Algorithm, workload: Params) -> CoreLimit | None:
