@@ -95,8 +95,10 @@ OTHERS = {
     "source": GenerateCore(OTHER.design),
     "synthesis": SynthesiseSubsystem(Technology("xcup"), OTHER.design),
     "netlist": SynthesiseRegistered(OTHER.design, with_cpu=False),
-    "workload": stages_of(OTHER, Limits(), BACKENDS)["run"],
-    "shadows": (),
+    "measurement": stages_of(OTHER, Limits(), BACKENDS)["run"],
+    "shadows": stages_of(point("sha-512", "tight", *FOR_ENERGY), Limits(), BACKENDS)[
+        "gates"
+    ].shadows,
     "software": stages_of(example_point("tls13"), Limits(), BACKENDS)["run"],
 }
 

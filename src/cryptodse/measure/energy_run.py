@@ -64,16 +64,16 @@ class MeasureEnergy(Stage):
     kind = "energy"
     typical_seconds = 25
 
-    workload: MeasureAlgorithm | MeasureProgram
+    measurement: MeasureAlgorithm | MeasureProgram
     shadows: tuple[WriteShadow, ...] = field(metadata=UNKEYED)
     samples: int
 
     def needs(self) -> Sequence[Stage]:
         netlists = [shadow.synthesis for shadow in self.shadows]
         return (
-            self.workload,
-            BuildSampledSystem(self.workload.design.hardware, shadows=self.shadows),
-            self.workload.needs()[1],  # its firmware
+            self.measurement,
+            BuildSampledSystem(self.measurement.design.hardware, shadows=self.shadows),
+            self.measurement.needs()[1],  # its firmware
             BuildToggleCounter(),
             *netlists[0].technology.library,
             *self.shadows,
@@ -89,7 +89,7 @@ class MeasureEnergy(Stage):
             raise StageError(f"{liberty} has no voltage or no internal_power to give an energy")
 
         (folder / "strides.txt").write_text(" ".join(map(str, self._strides(run.facts))))
-        self.workload.repeat(run.facts, [model, firmware], folder)
+        self.measurement.repeat(run.facts, [model, firmware], folder)
         usage = _Usage(*map(int, (folder / "job0/usage.txt").read_text().split()))
         named = zip(parts, shadows, strict=True)
         bits = [(part, bit) for part, shadow in named for bit in shadow.facts["bits"]]
@@ -108,13 +108,13 @@ class MeasureEnergy(Stage):
         }
 
     def _strides(self, run: Facts) -> list[int]:
-        share, computing = self.workload.share_to_repeat(run), run[COMPUTING_CYCLES.name]
+        share, computing = self.measurement.share_to_repeat(run), run[COMPUTING_CYCLES.name]
         others = run[CYCLES.name] - run.get(ASSUMED_CYCLES.name, 0) - computing
         wanted = (others, self.samples), (computing, self.samples * _SHARE_WHILE_COMPUTING)
         return [max(1, math.ceil(share * cycles / samples)) for cycles, samples in wanted]
 
     def __str__(self) -> str:
-        return f"simulate the gates of {self.workload.design}"
+        return f"simulate the gates of {self.measurement.design}"
 
 
 def _by_part(costs: Costs, activity: Activity, usage: _Usage) -> Facts:
