@@ -3,12 +3,13 @@
 import itertools
 import re
 from dataclasses import replace
+from statistics import median
 
 import pytest
 
 from cryptodse.errors import StageError
 from cryptodse.synth.technology import Technology
-from cryptodse.synth.wiring import COUPLING, CPU, Instance, Wiring, joined
+from cryptodse.synth.wiring import COUPLING, CPU, Instance, Wiring, joined, load_wiring
 from cryptodse.synth.yosys import SynthesiseSubsystem
 from cryptodse.timing.fpga import fpga_graph
 from cryptodse.timing.fpga_delays import FAMILIES, Wires
@@ -110,6 +111,20 @@ def test_each_target_times_a_memory_and_a_multiplier_under_the_source_s_names(ca
     assert re.fullmatch(r"total\[\d+\]", path["end"])
 
 
+RESET_AT_ONCE = """(input clk, reset, input [7:0] data, output reg [7:0] y);
+  reg [7:0] first, last;
+  always @(posedge clk, posedge reset)
+    if (reset) {first, last} <= 0; else {first, last} <= {data, first + data};
+  always @(posedge clk) y <= ~last;"""
+
+
+@pytest.mark.parametrize("target", [*FAMILIES, "asic"])
+def test_registers_with_an_asynchronous_reset_keep_their_names(cache, target):
+    wiring = load_wiring(cache.get(SynthesiseText(Technology(target), RESET_AT_ONCE)))
+    names = {each.name for each in wiring.instances if "FF" in each.cell or "FD" in each.cell}
+    assert {name.partition("[")[0] for name in names} == {"first", "last", "y"}
+
+
 @pytest.mark.parametrize(
     ("algorithm", "coupling", "goal"),
     [
@@ -150,3 +165,12 @@ def test_ecp5_estimates_agree_with_nextpnr_on_designs_outside_the_fit(cache):
     for slow, fast in itertools.permutations(designs, 2):
         if routed[fast] > 1.25 * routed[slow]:
             assert estimates[fast] > estimates[slow], (fast, slow)
+
+
+@pytest.mark.full
+@pytest.mark.parametrize(
+    ("algorithm", "mhz"), [("sha3-256", 90), ("sha-256", 80), ("aes-128-gcm", 72)]
+)
+def test_our_engines_keep_their_routed_frequency(cache, algorithm, mhz):
+    seeds = [f"{algorithm} dma synthesis.seed={seed}" for seed in (1, 2, 3)]
+    assert median(each.routed_mhz for each in fit_wires.routed(cache, seeds).values()) >= mhz

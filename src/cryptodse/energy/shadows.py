@@ -18,8 +18,15 @@ from cryptodse.resources import RTL, read_files
 from cryptodse.sim.system import BuildSystem
 from cryptodse.stages.stage import UNKEYED, Artifact, Facts, Stage
 from cryptodse.synth.script import run_yosys
-from cryptodse.synth.technology import SNAPSHOT_FILE, SRAM, STATE_SUFFIX
-from cryptodse.synth.wiring import CLOCK, COUPLING, bit_names, load_wiring, without_collector
+from cryptodse.synth.technology import SNAPSHOT_FILE, SRAM
+from cryptodse.synth.wiring import (
+    CLOCK,
+    COUPLING,
+    STATE_SUFFIX,
+    bit_names,
+    load_wiring,
+    without_collector,
+)
 from cryptodse.synth.yosys import Synthesise
 from cryptodse.toolchain.tools import Toolchain
 

@@ -6,17 +6,18 @@ from typing import Literal
 from cryptodse.files import UserFile
 from cryptodse.synth.library import CONSTRAINTS_FILE, ReadLibrary
 from cryptodse.synth.targets import LIBRARY_FILE, TARGETS
+from cryptodse.synth.wiring import STATE_SUFFIX
 
 Goal = Literal["area", "speed"]
 SRAM = "$mem_v2"  # the type of a memory that stays whole
 SRAM_WORDS = 64
 SNAPSHOT_FILE = "word_level.json"
-STATE_SUFFIX = "$state"
 
 _MAPPING = {"area": "strash;dc2;dch;amap,-m", "speed": "strash;dch;map,-G,250"}
 # `-x` turns off the search for XORs, which pays only where a library's XOR is small.
 _GENERIC_MAPPING = _MAPPING | {"area": _MAPPING["area"] + ",-x"}
 _SIZING = "topo;buffer,-p,-N,10;upsize;dnsize"
+_ASYNCHRONOUS_FLIP_FLOPS = "t:$_DFF_???_ t:$_DFFE_????_ t:$_DFFSR*"
 _REGISTERS = "t:$*dff* %co:+[Q] t:$mem_v2 %co:+[RD_DATA] %u w:* %i"
 
 
@@ -44,7 +45,9 @@ class Technology:
 
     def commands(self, *, is_sized: bool) -> list[str]:
         if command := TARGETS[self.target].command:
-            return [command]
+            # Mapping to LUTs loses the name of such a flip-flop's output, so the cell takes it.
+            naming = f"rename -wire -suffix {STATE_SUFFIX} {_ASYNCHRONOUS_FLIP_FLOPS}"
+            return [f"{command} -run :map_ffs", naming, f"{command} -run map_ffs:"]
         if not is_sized:
             return [*self._to_words(), "techmap; opt -fast", *self._to_cells(is_sized=False)]
         return [

@@ -16,12 +16,15 @@ from cryptodse.synth.cells import Cells
 WIRING_FILE = "wiring.json"
 PART_ATTRIBUTE = "cdse_part"
 REGISTER_ATTRIBUTE = "cdse_register"  # on the wires that the source declares as registers
+STATE_SUFFIX = "$state"  # ends the name of a flip-flop that is named after its register
 # The parts of a chip. Each core is `CORE` and its number. The fabric is the chip's end of a bus.
 CPU, GUEST, CORE, COUPLING, FABRIC = "cpu", "guest", "core", "coupling", "fabric"
 CLOCK = "clk"
 FIRST_NET = 2  # nets 0 and 1 are the constants
 
 Pins = dict[str, list[int]]
+_RankedName = tuple[int, int, str]  # its rank, its length, and itself
+_REGISTER, _WIRE, _MADE_UP = range(3)
 _PIECE_OF_MEMORY = r"(\.\d+)+(_[A-Z].*)?$"  # what Yosys adds to a memory's name
 _LONGEST_PARAMETER = 64  # leaves out the contents of memories
 
@@ -104,11 +107,9 @@ def wiring_of(module: Mapping[str, Any], cells: Cells) -> Wiring:
         instance = Instance(cell["type"], pins(cell, "input"), pins(cell, "output"), part)
         costs = cells[instance.cell].costs
         if costs.keys() & {"ffs", "memory_bits", "dsps"}:
-            named = (names[net] for net in nets_of(instance.outputs) if net in names)
-            instance.key, instance.name = key, min(named, default=(0, 0, key))[-1]
-            if "memory_bits" in costs and not key.startswith("$"):
-                instance.name = key
-            instance.name = re.sub(_PIECE_OF_MEMORY, "", instance.name)
+            named = [names[net] for net in nets_of(instance.outputs) if net in names]
+            instance.key = key
+            instance.name = _name_in_source(instance, named, is_memory="memory_bits" in costs)
             parameters = cell["parameters"].items()
             instance.parameters = {k: v for k, v in parameters if len(v) <= _LONGEST_PARAMETER}
         instances.append(instance)
@@ -119,14 +120,26 @@ def wiring_of(module: Mapping[str, Any], cells: Cells) -> Wiring:
     return Wiring(instances, inputs, outputs)
 
 
-def _names_of_nets(module: Mapping[str, Any]) -> dict[int, tuple[int, int, str]]:
+def _name_in_source(instance: Instance, outputs: list[_RankedName], *, is_memory: bool) -> str:
+    if is_memory and not instance.key.startswith("$"):
+        return re.sub(_PIECE_OF_MEMORY, "", instance.key)
+    rank, _, name = min(outputs, default=(_MADE_UP, 0, f"an unnamed {instance.cell}"))
+    if rank != _REGISTER and instance.key.endswith(STATE_SUFFIX):
+        name = instance.key.removesuffix(STATE_SUFFIX)
+    return re.sub(_PIECE_OF_MEMORY, "", name)
+
+
+def _names_of_nets(module: Mapping[str, Any]) -> dict[int, _RankedName]:
     """A net has many names. The best is a register's, then any that Yosys did not make up."""
-    best: dict[int, tuple[int, int, str]] = {}
+    best: dict[int, _RankedName] = {}
     for name, wire in module["netnames"].items():
         if wire["hide_name"]:
             continue
-        is_made_up = re.search(r"(^|\.)_\d+_|\$|_(LUT|SB|TRELLIS|CCU|MULT|DP)", name)
-        rank = 2 if is_made_up else 0 if REGISTER_ATTRIBUTE in wire["attributes"] else 1
+        rank = _WIRE
+        if re.search(r"(^|\.)_\d+_|\$|_(LUT|SB|TRELLIS|CCU|MULT|DP)", name):
+            rank = _MADE_UP
+        elif REGISTER_ATTRIBUTE in wire["attributes"]:
+            rank = _REGISTER
         for net, bit_name in zip(wire["bits"], bit_names(name, wire), strict=True):
             candidate = rank, len(name), bit_name
             best[net] = min(best.get(net, candidate), candidate)
