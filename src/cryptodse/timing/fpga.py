@@ -7,7 +7,7 @@ from functools import cache
 from typing import TypeVar
 
 from cryptodse.errors import StageError
-from cryptodse.synth.wiring import FIRST_NET, Instance, Wiring, nets_of
+from cryptodse.synth.wiring import CPU, FIRST_NET, GUEST, Instance, Wiring, nets_of
 from cryptodse.timing.boundary import between_registers
 from cryptodse.timing.fpga_delays import CellDelays, Family, MultiplierDelays
 from cryptodse.timing.graph import Endpoint, Graph, Node
@@ -75,6 +75,13 @@ class _Builder:
 
         return [(net, delay(net)) for net in cell.inputs[pin] if net >= FIRST_NET]
 
+    def _merges(self, net: int, cell: Instance) -> bool:
+        """A CPU is mapped apart. In one netlist, the two LUTs at its port would be one."""
+        driver = self._drivers.get(net)
+        if not driver or "LUT" not in driver.cell or "LUT" not in cell.cell:
+            return False
+        return driver.part != cell.part and bool({driver.part, cell.part} & {CPU, GUEST})
+
     def add_cell(self, cell: Instance, delays: CellDelays) -> None:
         graph, falling = self.graph, _is_on_falling_edge(cell)
         for pin in cell.inputs:
@@ -84,7 +91,8 @@ class _Builder:
             for output, nets in cell.outputs.items() if wires else ():
                 if (delay := _through(delays, pin, output)) is not None:
                     for net in nets:
-                        graph.add_arcs(cell, net, [(n, wire + delay) for n, wire in wires])
+                        arcs = [(n, 0 if self._merges(n, cell) else w + delay) for n, w in wires]
+                        graph.add_arcs(cell, net, arcs)
         if (delay := delays.clock_to_output) is not None:
             graph.launches += [Endpoint(net, delay, cell, falling) for net in nets_of(cell.outputs)]
 
