@@ -1,5 +1,6 @@
 """The tables and sentences of the docs that quote the reference results."""
 
+import csv
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
@@ -14,6 +15,7 @@ from cryptodse.results.point import PointResult
 
 ROOT = Path(__file__).parent.parent
 REFERENCE = ROOT / "reports" / "reference"
+ECP5_TIMING = ROOT / "reports" / "ecp5_timing.csv"
 
 Settings = Mapping[str, Any]  # by the last part of each key
 
@@ -191,6 +193,32 @@ def _tls13() -> str:
     return _table(["Keccak; SHA-2; AES", "Cycles", "Speed-up", "Added LUTs"], rows)
 
 
+def _energy() -> str:
+    designs = {f"`{each}`": {"coupling": each} for each in ("software", "tight", "mmio")}
+    designs |= {f"`dma`, {each}": {"completion": each} for each in ("poll", "interrupt")}
+    parts = {"CPU": "cpu_", "Core": "core_", "Coupling": "coupling_", "Memory, assumed": "memory_"}
+    parts |= {"Leakage": "leakage_", "Sum": "", "Of it, glitches": "glitch_"}
+    rows = []
+    for label, settings in designs.items():
+        point = _point("energy", bytes=4096, **settings)
+        shares = (getattr(point.metrics, f"{part}energy_pj") / 4096 for part in parts.values())
+        figures = (_text(point, metric) for metric in ("gate_equivalents", "estimated_fmax_mhz"))
+        rows.append([label, *(f"{share:,.1f}" for share in shares), *figures])
+    return _table(["Design", *parts, "Added GE", "Est. MHz"], rows)
+
+
+def _ecp5_timing() -> str:
+    rows = []
+    for row in csv.DictReader(ECP5_TIMING.read_text().splitlines()):
+        if row["use"] == "held out":
+            routed, estimated = float(row["routed_mhz"]), float(row["estimated_mhz"])
+            error = estimated / routed - 1
+            rows.append(
+                [f"`{row['design']}`", f"{routed:.1f}", f"{estimated:.1f}", f"{error:+.0%}"]
+            )
+    return _table(["Design", "Routed MHz", "Estimated MHz", "Error"], rows)
+
+
 BLOCKS: dict[str, Callable[[], str]] = {
     "headline": _headline,
     "keccak": _keccak,
@@ -199,4 +227,6 @@ BLOCKS: dict[str, Callable[[], str]] = {
     "buses": _buses,
     "ml-kem": _ml_kem,
     "tls13": _tls13,
+    "energy": _energy,
+    "ecp5-timing": _ecp5_timing,
 }

@@ -8,6 +8,8 @@ import csv
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import product
 
 from cryptodse.cli.progress import show_progress
 from cryptodse.config.document import from_option
@@ -23,9 +25,7 @@ from cryptodse.timing.fpga_delays import ECP5_WIRES, FAMILIES, Wires
 from cryptodse.timing.graph import longest_paths
 from cryptodse.toolchain.machine import default_jobs
 from cryptodse.toolchain.tools import ensure_toolchain
-from scripts.figure_blocks import ROOT
-
-TABLE = ROOT / "reports" / "ecp5_timing.csv"
+from scripts.figure_blocks import ECP5_TIMING
 
 # Each is an algorithm, a coupling, and further settings.
 FITTED = (
@@ -38,9 +38,9 @@ FITTED = (
     "aes-128-ecb dma core.sbox=composite",
     "aes-128-gcm dma",
     "sha-256 software synthesis.route_cpu=true",
+    "sha-256 mmio synthesis.route_cpu=true",
 )
 HELD_OUT = (
-    "sha3-256 coprocessor core.rounds_per_cycle=2",
     "sha3-512 dma core.fold=50",
     "sha-256 dma core.rounds_per_cycle=4 core.input_buffer=true",
     "hmac-sha-256 rocc",
@@ -49,9 +49,10 @@ HELD_OUT = (
     "aes-128-ccm mmio core.datapath_bits=32 core.sbox=composite",
     "aes-128-xts dma core.encrypt_only=true",
     "aes-128-ecb tight synthesis.route_cpu=true",
-    "sha-256 mmio synthesis.route_cpu=true",
+    "sha-256 coprocessor synthesis.route_cpu=true",
+    "aes-128-ctr dma core.datapath_bits=32 synthesis.route_cpu=true",
 )
-_STEP, _ROUNDS = 0.01, 4
+_STEPS_NS = (0.04, 0.01)
 
 
 @dataclass(frozen=True)
@@ -95,35 +96,36 @@ def routed(cache: Cache, designs: Sequence[str]) -> dict[str, RoutedDesign]:
 
 
 def fit(designs: Sequence[RoutedDesign]) -> Wires:
-    """Least squares of the errors, by Gauss and Newton's method in the two constants."""
-    wires = ECP5_WIRES
-    for _ in range(_ROUNDS):
-        errors = [each.error(wires) for each in designs]
-        base, growth = (
-            [(each.error(moved) - e) / _STEP for each, e in zip(designs, errors, strict=True)]
-            for moved in (
-                replace(wires, base=wires.base + _STEP),
-                replace(wires, growth=wires.growth + _STEP),
+    """Least squares of the errors, by a pattern search.
+
+    A gradient would mislead, since another path becomes the longest as the constants move.
+    """
+
+    @lru_cache
+    def squares(wires: Wires) -> float:
+        return sum(each.error(wires) ** 2 for each in designs)
+
+    def around(wires: Wires, step: float) -> list[Wires]:
+        return [
+            replace(
+                wires,
+                base=round(wires.base + base * step, 3),
+                growth=round(wires.growth + growth * step / 2, 3),
             )
-        )
-        bb, bg, gg = _dot(base, base), _dot(base, growth), _dot(growth, growth)
-        be, ge, determinant = _dot(base, errors), _dot(growth, errors), bb * gg - bg * bg
-        wires = replace(
-            wires,
-            base=round(wires.base - (gg * be - bg * ge) / determinant, 3),
-            growth=round(wires.growth - (bb * ge - bg * be) / determinant, 3),
-        )
+            for base, growth in product((0, -1, 1), repeat=2)
+        ]
+
+    wires = ECP5_WIRES
+    for step in _STEPS_NS:
+        while (best := min(around(wires, step), key=squares)) != wires:
+            wires = best
     return wires
-
-
-def _dot(one: Sequence[float], other: Sequence[float]) -> float:
-    return sum(a * b for a, b in zip(one, other, strict=True))
 
 
 if __name__ == "__main__":
     found = routed(Cache(ensure_toolchain()), (*FITTED, *HELD_OUT))
     print(fit([found[name] for name in FITTED]))
-    with TABLE.open("w", newline="") as file:
+    with ECP5_TIMING.open("w", newline="") as file:
         table = csv.writer(file, lineterminator="\n")
         table.writerow(["design", "use", "routed_mhz", "estimated_mhz"])
         for name, design in found.items():

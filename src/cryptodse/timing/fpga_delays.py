@@ -96,7 +96,7 @@ _DSP48 = MultiplierDelays(
 )
 _FDRE = FlipFlop("FDRE", "D", "Q")
 
-ECP5_WIRES = Wires(base=0.657, growth=0.112, packed=0.13)  # fitted by `scripts/fit_wires.py`
+ECP5_WIRES = Wires(base=0.637, growth=0.112, packed=0.13)  # fitted by `scripts/fit_wires.py`
 # No router has checked the others, whose wires are assumed to grow by the same share.
 _GROWTH = ECP5_WIRES.growth / ECP5_WIRES.base
 
