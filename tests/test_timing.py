@@ -88,6 +88,17 @@ def test_a_wire_on_an_fpga_grows_with_its_fan_out():
     assert (path.start, path.end) == ("port a", "port y")
 
 
+def test_the_luts_on_both_sides_of_a_cpu_s_port_count_as_one():
+    def two_luts(given, taken):
+        luts = [Instance("LUT4", {"A": [net]}, {"Z": [net + 1]}) for net in (3, 4)]
+        return Wiring(luts, {given: [3]}, {taken: [5]})
+
+    chip = joined({COUPLING: two_luts("request", "y"), CPU: two_luts("a", "request")})
+    family = replace(FAMILIES["ecp5"], wires=Wires(base=1, growth=0, packed=0.1))
+    path, _ = longest_paths(fpga_graph(chip, family))
+    assert path.period == pytest.approx(0.525 + 3 * (1 + 0.236) + 0.1)
+
+
 def longest(cache, synthesis):
     stage = TimeNetlists(synthesis.technology, (COUPLING,), (synthesis,))
     return cache.get(stage).facts[SYSTEM_PATH]
