@@ -186,9 +186,12 @@ def test_dma_at_16_kib(run, algorithm, cycles):
     assert cycles == outcome.cycles
 
 
-@pytest.mark.parametrize(("coupling", "cycles"), [("tight", 235), ("software", 920)])
-def test_aes_128_ecb_on_the_cpu(run, coupling, cycles):
-    settings = everything_for("aes", coupling)
+@pytest.mark.parametrize(
+    ("coupling", "firmware", "cycles"),
+    [("tight", "tuned", 235), ("software", "tuned", 920), ("software", "constant-time", 1497.5)],
+)
+def test_aes_128_ecb_on_the_cpu(run, coupling, firmware, cycles):
+    settings = *everything_for("aes", coupling), f"firmware={firmware}"
     points = [point("aes-128-ecb", coupling, *settings, f"workload.bytes={n}") for n in (160, 320)]
     fewer, more = run(points[0], [workload_of(chosen) for chosen in points])
     assert cycles == (more.cycles - fewer.cycles) / 10

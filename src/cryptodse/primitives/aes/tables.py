@@ -22,7 +22,6 @@ def tables() -> str:
 
 def _function(name: str, gates: circuit.Circuit) -> str:
     lines = [f"uint32_t s{n} = planes[{n}];" for n in range(8)]
-    lines.append(f"const uint32_t s{circuit.ONE} = ~0u;")
     for number, (kind, a, b) in enumerate(gates.gates, circuit.ONE + 1):
         lines.append(f"uint32_t s{number} = s{a} {kind} s{b};")
     lines += [f"planes[{n}] = s{signal};" for n, signal in enumerate(gates.outputs)]
@@ -30,8 +29,13 @@ def _function(name: str, gates: circuit.Circuit) -> str:
     return f"INLINE void {name}(uint32_t planes[8])\n{{\n{body}}}\n"
 
 
+def _linear_part(affine: field.Table) -> field.Table:
+    return tuple(value ^ affine[0] for value in affine)
+
+
 def circuits() -> str:
+    """The S-box and its inverse, both without the constant 0x63."""
     return header(
-        _function("substitute", circuit.inversion(after=field.AFFINE)),
-        _function("unsubstitute", circuit.inversion(before=field.UNDO_AFFINE)),
+        _function("substitute", circuit.inversion(after=_linear_part(field.AFFINE))),
+        _function("unsubstitute", circuit.inversion(before=_linear_part(field.UNDO_AFFINE))),
     )
