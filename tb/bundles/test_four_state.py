@@ -81,11 +81,11 @@ def replacing(pattern, replacement):
 
 
 def test_a_table_that_lives_in_an_initial_block_fails(simulate):
-    """One bit of the round constants moves into a memory."""
+    """One bit of the initial hash value moves into a memory."""
     in_a_memory = replacing(
-        r"^  assign (\S+) = (64'h[0-9a-f]+) >> step;",
-        r"  reg [63:0] rom [0:0];\n  initial begin\n    rom[0] = \2;\n  end\n"
-        r"  wire [63:0] entry = rom[0];\n  assign \1 = entry >> step;",
+        r"^  assign (\S+) = (8'h[0-9a-f]+) >> place;",
+        r"  reg [7:0] rom [0:0];\n  initial begin\n    rom[0] = \2;\n  end\n"
+        r"  wire [7:0] entry = rom[0];\n  assign \1 = entry >> place;",
     )
     with pytest.raises(StageError, match=r"non-0/1 values|regs_rdata is [01]*X"):
         simulate("sha-256 mmio obi", edit=in_a_memory)
