@@ -58,7 +58,9 @@ class _Builder:
         self.graph = Graph()
         self._family = family
         self._fan_out = Counter(net for cell in cells for net in nets_of(cell.inputs))
-        self._drivers = {net: cell for cell in cells for net in nets_of(cell.outputs)}
+        self._drivers: dict[Node, Instance] = {
+            net: cell for cell in cells for net in nets_of(cell.outputs)
+        }
 
     def _wires_to(self, cell: Instance, pin: str, direct: str = "") -> Sources:
         """Each net on that pin, with the delay of its wire."""
@@ -75,7 +77,7 @@ class _Builder:
 
         return [(net, delay(net)) for net in cell.inputs[pin] if net >= FIRST_NET]
 
-    def _merges(self, net: int, cell: Instance) -> bool:
+    def _merges(self, net: Node, cell: Instance) -> bool:
         """A CPU is mapped apart. In one netlist, the two LUTs at its port would be one."""
         driver = self._drivers.get(net)
         if not driver or "LUT" not in driver.cell or "LUT" not in cell.cell:
