@@ -158,8 +158,8 @@ def test_a_cores_cycles_per_block(cache, tmp_path, design, block, cycles):
 @pytest.mark.parametrize(
     ("design", "luts"),
     [
-        (f"aes-128-ecb {ECB_AND_CBC}", 2323),
-        ("sha-256", 1654),
+        (f"aes-128-ecb {ECB_AND_CBC}", 2369),
+        ("sha-256", 1482),
         full("sha-512 core.input_buffer=true", 2987),
     ],
     ids=short,
