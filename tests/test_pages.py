@@ -83,11 +83,12 @@ def test_the_values_shown_are_those_of_the_results(keccak):
         shown = None if text == "-" else float(text.replace(",", ""))
         assert shown == (pytest.approx(value, rel=0.005) if isinstance(value, float) else value)
 
+    rates = ["kbps_per_lut", "kbps_per_system_lut"]
     for figure, axis, metrics in [
         ("trade-off", "x", ["luts"] * 5),
         ("trade-off", "y", ["cycles"] * 5),
         ("payload", "y", ["throughput_mbps"] * 10),
-        ("per-area", "x", ["kbps_per_lut", "kbps_per_system_lut"]),
+        ("per-area", "x", [clock + rate for rate in rates for clock in ("", "max_clock_")]),
         ("area-parts", "x", ["core_luts", "coupling_luts", "luts"]),
     ]:
         traces = [trace for trace in plotted(page, figure) if "customdata" in trace]
