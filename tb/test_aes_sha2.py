@@ -52,7 +52,7 @@ def test_every_operation_length_and_stall_pattern(cache, tmp_path, design):
     [
         (AES, "dma"),
         (SHA2, "dma"),
-        (SHA2, "mmio"),
+        full(SHA2, "mmio"),
         full(AES, "mmio"),
         full(AES, "coprocessor"),
         full(SHA2, "coprocessor"),
@@ -110,8 +110,8 @@ def test_every_mode_on_the_cpu(run, request, design, algorithms):
         f"aes-128-gcm dma {ALL_AES}",
         f"aes-128-ctr tight {ALL_AES}",
         "aes-128-gcm software firmware=constant-time",
-        "aes-128-xts software firmware=constant-time",
-        f"hmac-sha-256 mmio {ALL_SHA2}",
+        full("aes-128-xts software firmware=constant-time"),
+        full(f"hmac-sha-256 mmio {ALL_SHA2}"),
     ],
     ids=lambda design: " ".join(design.split()[:2]),
 )
@@ -158,7 +158,7 @@ def test_a_cores_cycles_per_block(cache, tmp_path, design, block, cycles):
 @pytest.mark.parametrize(
     ("design", "luts"),
     [
-        (f"aes-128-ecb {ECB_AND_CBC}", 2369),
+        full(f"aes-128-ecb {ECB_AND_CBC}", 2369),
         ("sha-256", 1482),
         full("sha-512 core.input_buffer=true", 2987),
     ],

@@ -48,7 +48,7 @@ def unit(*arguments, marks=()):
 @pytest.mark.parametrize(
     "chosen",
     [
-        unit("sha3-256", "core", "core.offload=permutation"),
+        unit("sha3-256", "core", "core.offload=permutation", marks=pytest.mark.full),
         unit("sha3-256", "tight"),
         unit("sha-256", "tight", ALL_SHA2),
         unit("aes-128-ecb", "tight", ALL_AES),
@@ -107,7 +107,7 @@ def test_a_failure_shrinks_to_a_minimal_job(findings):
     assert "among:" not in problem
 
 
-@pytest.mark.parametrize("coupling", ["core", "dma"])
+@pytest.mark.parametrize("coupling", ["core", pytest.param("dma", marks=pytest.mark.full)])
 def test_a_leaky_core_is_told_from_a_constant_time_one(findings, coupling):
     assert findings(subject("mix", coupling), "constant-time")["constant-time"].problems == []
     leaky = subject("mix", coupling, primitive=faulty.LeakyProbe())

@@ -75,7 +75,7 @@ class SideBySide(Stage):
         full("ecp5", "FPGA TWO_PORTS", 270, "DP16KD MULT18X18D TRELLIS_DPR16X4 CCU2C"),
         full("ice40", "FPGA", 234, "SB_RAM40_4K SB_MAC16 SB_CARRY SB_DFFN"),
         full("asic", "", 32, "DFFR DFFS"),
-        ("asic with a library", "", 32, "FF ND"),
+        full("asic with a library", "", 32, "FF ND"),
     ],
 )
 def test_a_netlist_does_what_its_rtl_does(cache, tmp_path, target, macros, outputs, cells):

@@ -45,6 +45,7 @@ def test_an_aead_seals_opens_and_refuses_a_forgery(cli, ascon):
     assert (forged.status, json.loads(forged.out)["output"]) == (1, "00" * 21)
 
 
+@pytest.mark.full
 def test_an_aead_passes_the_kit(cli, ascon):
     assert "All checks passed" in passes(cli("verify", *ascon))
     assert "25 call sequences" in passes(cli("verify", *ascon, "--coupling=mmio", "--only=system"))
@@ -176,7 +177,7 @@ def slow(cycles):
     edit("c.yaml", "latency: 300", f"latency: {cycles + 2}")
 
 
-@pytest.mark.parametrize("coupling", ["mmio", "coprocessor", full("dma"), full("mailbox")])
+@pytest.mark.parametrize("coupling", ["mmio", full("coprocessor"), full("dma"), full("mailbox")])
 def test_a_core_may_work_for_millions_of_cycles(cli, cache, coupling):
     slow(2_000_000)
     passes(cli("sweep", "c.yaml", f"--set=coupling={coupling}", *NO_AREA))
@@ -185,7 +186,8 @@ def test_a_core_may_work_for_millions_of_cycles(cli, cache, coupling):
     assert figures["waiting_cycles"] > 1_999_900
 
 
-@pytest.mark.parametrize("coupling", ["mmio", full("coprocessor"), full("dma"), full("rocc")])
+@pytest.mark.full
+@pytest.mark.parametrize("coupling", ["mmio", "coprocessor", "dma", "rocc"])
 def test_a_slow_core_passes_the_kit_and_never_holds_a_driver_up(cli, cache, coupling):
     slow(12_000)
     for check in ("back-to-back", "faults", "system"):
@@ -286,7 +288,8 @@ endmodule
 }
 
 
-@pytest.mark.parametrize("coupling", ["dma", full("all")])
+@pytest.mark.full
+@pytest.mark.parametrize("coupling", ["dma", "all"])
 def test_a_mac_passes_the_kit(cli, cache, coupling):
     write(SUM)
     verify = ["verify", "sum", "--config=c.yaml"]

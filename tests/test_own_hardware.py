@@ -91,7 +91,10 @@ def write(files):
 
 @pytest.mark.parametrize(
     "workload",
-    ["{algorithm: byte-sum, bytes: 16}", "{program: {sources: [main.c], expected: '26010000'}}"],
+    [
+        "{algorithm: byte-sum, bytes: 16}",
+        full("{program: {sources: [main.c], expected: '26010000'}}"),
+    ],
 )
 def test_a_netlist_that_does_not_work_has_no_area(cli, cache, workload):
     write(BANK | {"c.yaml": f"{BANK['c.yaml']}workload: {workload}\n"})

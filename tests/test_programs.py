@@ -193,6 +193,7 @@ def test_ml_kem_on_the_folded_core_gives_its_reference_figures(cli, cache):
     assert (software.metrics, folded.metrics) == (reference[software.id], reference[folded.id])
 
 
+@pytest.mark.full
 def test_tls13_on_three_engines(cli, cache):
     """Both instruction units have `rev8`, and all three share one adapter."""
     cli("init", "tls13")

@@ -10,6 +10,7 @@ from Crypto.Hash import CMAC
 
 from cryptodse.errors import UsageError
 from tb.designs import ALL_AES
+from tb.runs import full
 from tests.on_reference import aes_checkpoint, on_reference
 
 KEY = bytes(range(16))
@@ -56,7 +57,7 @@ def cmac_case(count, result, *, is_right):
     )
 
 
-@pytest.mark.parametrize("where", [[], ["--coupling=dma"]], ids=["core", "dma"])
+@pytest.mark.parametrize("where", [[], full(["--coupling=dma"])], ids=["core", "dma"])
 def test_a_cmac_that_must_fail_passes_only_if_ours_differs(cli, where):
     Path("v.rsp").write_text(
         cmac_case(0, "P", is_right=True)

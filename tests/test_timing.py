@@ -140,7 +140,7 @@ def test_registers_with_an_asynchronous_reset_keep_their_names(cache, target):
     ("algorithm", "coupling", "goal"),
     [
         ("sha-256", "tight", "area"),
-        ("sha-256", "tight", "speed"),
+        pytest.param("sha-256", "tight", "speed", marks=FULL),
         pytest.param("sha-256", "dma", "area", marks=FULL),
         pytest.param("sha3-256", "mmio", "speed", marks=FULL),
         pytest.param("aes-128-gcm", "coprocessor", "area", marks=FULL),

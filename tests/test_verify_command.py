@@ -42,7 +42,7 @@ def test_verify_checks_the_core_and_reports(cli):
     assert all(word in page for word in ("start-shake128", "Toggle: 9", "Line: "))
 
 
-@pytest.mark.parametrize("coupling", ["coprocessor", "dma", full("mmio"), full("tight")])
+@pytest.mark.parametrize("coupling", ["dma", full("coprocessor"), full("mmio"), full("tight")])
 def test_verify_checks_a_design_on_the_cpu(cli, coupling):
     # The unit benches have their own tests, in tb/.
     for check in ("protocols", "constant-time"):
