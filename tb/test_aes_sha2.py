@@ -160,7 +160,7 @@ def test_a_cores_cycles_per_block(cache, tmp_path, design, block, cycles):
     [
         full(f"aes-128-ecb {ECB_AND_CBC}", 2369),
         ("sha-256", 1482),
-        full("sha-512 core.input_buffer=true", 2987),
+        full("sha-512 core.input_buffer=true", 2933),
     ],
     ids=short,
 )
