@@ -5,6 +5,7 @@ import pytest
 from cryptodse.verify.checks import checks_of
 from tb import faulty
 from tb.designs import ALL_AES, ALL_SHA2, STREAMING, subject
+from tb.runs import full
 
 
 @pytest.fixture
@@ -107,7 +108,7 @@ def test_a_failure_shrinks_to_a_minimal_job(findings):
     assert "among:" not in problem
 
 
-@pytest.mark.parametrize("coupling", ["core", pytest.param("dma", marks=pytest.mark.full)])
+@pytest.mark.parametrize("coupling", ["core", full("dma")])
 def test_a_leaky_core_is_told_from_a_constant_time_one(findings, coupling):
     assert findings(subject("mix", coupling), "constant-time")["constant-time"].problems == []
     leaky = subject("mix", coupling, primitive=faulty.LeakyProbe())

@@ -18,13 +18,13 @@ from cryptodse.timing.stage import SYSTEM_PATH, TimeNetlists
 from cryptodse.timing.standard_cells import LoadedNetlist, standard_cell_graph
 from scripts import fit_wires
 from tb.designs import point
+from tb.runs import full
 from tests.opensta import osu018, run_opensta
 from tests.test_synthesis import SynthesiseText
 from tests.tiny_library import CLK, TINY, flip_flop, gate
 
 FIRST = flip_flop("first", 3, 0)
 LAST = flip_flop("last", 9, 4)
-FULL = pytest.mark.full
 
 
 def paths_of(wiring):
@@ -140,10 +140,10 @@ def test_registers_with_an_asynchronous_reset_keep_their_names(cache, target):
     ("algorithm", "coupling", "goal"),
     [
         ("sha-256", "tight", "area"),
-        pytest.param("sha-256", "tight", "speed", marks=FULL),
-        pytest.param("sha-256", "dma", "area", marks=FULL),
-        pytest.param("sha3-256", "mmio", "speed", marks=FULL),
-        pytest.param("aes-128-gcm", "coprocessor", "area", marks=FULL),
+        full("sha-256", "tight", "speed"),
+        full("sha-256", "dma", "area"),
+        full("sha3-256", "mmio", "speed"),
+        full("aes-128-gcm", "coprocessor", "area"),
     ],
 )
 def test_the_period_is_opensta_s(cache, tmp_path, algorithm, coupling, goal):
