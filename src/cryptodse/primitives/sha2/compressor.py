@@ -109,9 +109,13 @@ class Compressor(wiring.Component):
             w.append(self._sum(m, f"scheduled{n}", w[-16], early, w[-7], late))
 
         last_step = self._by_family(lambda family: Const(family.rounds // unrolled - 1))
-        m.d.sync += rests.eq(advances & (step == last_step))
+        is_last = step == last_step
+        if len(self._families) > 1:
+            # A new message may lower `wide` when an abandoned block is past the narrow last step.
+            is_last |= step == self._families[-1].rounds // unrolled - 1
+        m.d.sync += rests.eq(advances & is_last)
         with m.If(advances):
-            m.d.sync += step.eq(Mux(step == last_step, 0, step + 1))
+            m.d.sync += step.eq(Mux(is_last, 0, step + 1))
             m.d.sync += Cat(*window, *upcoming).eq(Cat(w[unrolled:]))
 
         work: list[Value] = [*self.state]
