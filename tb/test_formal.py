@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import pytest
 
 from cryptodse.bundle.wrapper import GenerateTop
+from cryptodse.stages.cache import Cache
 from cryptodse.synth.aiger import Gates
 from cryptodse.verify.formal.cores import CoreRules
 from cryptodse.verify.formal.model import Model
@@ -202,6 +203,13 @@ def test_every_rule_has_a_planted_bug(cache):
     tried = {rule.text for rule in proved if rule.name in planted}
     untried = {rule.name for rule in proved if rule.text not in tried}
     assert untried == {"OBI in-flight on data"}  # which differs from that on `ram` in its number
+
+
+def test_only_a_decided_proof_is_kept_for_later_commands(cache):
+    for stage, is_kept in ((proof(PROBE), True), (replace(proof(PROBE), seconds=0), False)):
+        assert bool(report_of(cache, stage).that_are(Status.UNDECIDED)) != is_kept
+        entry = cache.entry(stage, [cache.get(each) for each in stage.needs()])
+        assert bool(Cache(cache.tools).load(entry)) == is_kept
 
 
 @dataclass(frozen=True)

@@ -34,7 +34,7 @@ class Cache:
 
     def __init__(self, tools: Toolchain) -> None:
         self.tools = tools
-        self._read_now: dict[Path, Artifact] = {}  # the results of stages that read users' files
+        self._passing: dict[Path, Artifact] = {}  # the results that only this command may reuse
         self.root = make_lockable(cache_folder(), "CRYPTODSE_CACHE")
         in_use = os.open(self.root / IN_USE_NAME, os.O_RDONLY | os.O_CREAT, 0o666)
         weakref.finalize(self, os.close, in_use)
@@ -47,8 +47,8 @@ class Cache:
 
     def load(self, entry: Path) -> Artifact | None:
         """The artifact at `entry`, unless it is missing or any byte of it has changed."""
-        if entry in self._read_now:
-            return self._read_now[entry]
+        if entry in self._passing:
+            return self._passing[entry]
         try:
             record = json.loads((entry / RECORD_NAME).read_bytes())
             files = [entry / name for name in record["files"]]
@@ -107,14 +107,14 @@ class Cache:
                 raise _logged(error, work / LOG_NAME) from error
             self._check_space(work)
             kept = [path for pattern in stage.outputs for path in work.glob(pattern)]
-            if not stage.reads_user_files:
+            if stage.is_lasting(facts):
                 return _publish(entry, work, facts, kept)
             # Filed under its contents, where no later command looks for it.
             files = {path.name: (path.read_bytes(), path.stat().st_mode) for path in kept}
             filed = entry.with_name(_content(facts, kept)[:32])
-            self._read_now[entry] = self.store(filed, facts, files)
+            self._passing[entry] = self.store(filed, facts, files)
             shutil.rmtree(work.parent, ignore_errors=True)
-            return self._read_now[entry]
+            return self._passing[entry]
 
     def _run_together(self, work: Work) -> list[Facts | None]:
         try:

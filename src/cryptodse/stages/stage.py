@@ -66,6 +66,10 @@ class Stage(ABC):
     def needs(self) -> Sequence["Stage"]:
         return ()
 
+    def is_lasting(self, facts: Facts) -> bool:
+        """Whether later commands may reuse a result with these facts."""
+        return not self.reads_user_files
+
     def derived(self) -> object:
         """What can change the result besides the keyed fields and the inputs."""
         return None

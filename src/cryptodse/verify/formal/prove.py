@@ -53,6 +53,11 @@ class Prove(Stage):
         seconds = time.monotonic() - began
         return asdict(ProofReport(verdicts, model.assumptions, model.left_out, seconds))
 
+    def is_lasting(self, facts: Facts) -> bool:
+        """A proof that ran out of time on a busy machine may end on a quiet one."""
+        undecided = ProofReport.from_facts(facts).that_are(Status.UNDECIDED)
+        return all(each == _ONE_CLOCK for each in undecided)
+
     def __str__(self) -> str:
         return f"prove: {self.source}"
 
