@@ -71,17 +71,32 @@ def _forbid_ready_paths(monitor: Monitor, port: Port, *channels: str) -> None:
 def _watch_responses(
     monitor: Monitor, port: Port, last_write_beat: Value, read_beats: Value, *, from_design: bool
 ) -> None:
-    def is_owed(added: Value, channel: str) -> Value:
-        surely, maybe = monitor.owed(added, _moves(port, channel))
+    known = {} if from_design else _counts_in_manager(monitor)
+
+    def is_owed(added: Value, request: str, response: str) -> Value:
+        surely, maybe = monitor.owed(added, _moves(port, response), known.get(request))
         return surely if from_design else maybe
 
     rule = port.rule("AXI B-order", "a write has one response, after its address and its last beat")
-    is_written = is_owed(_moves(port, "aw"), "b") & is_owed(last_write_beat, "b")
+    is_written = is_owed(_moves(port, "aw"), "aw", "b") & is_owed(last_write_beat, "w", "b")
     monitor.require(rule, is_written, when=port.bvalid, of_design=from_design)
     rule = port.rule("AXI R-order", "read data follows its address, and has no beat too many")
-    monitor.require(rule, is_owed(read_beats, "r"), when=port.rvalid, of_design=from_design)
+    monitor.require(rule, is_owed(read_beats, "ar", "r"), when=port.rvalid, of_design=from_design)
     monitor.witness(port.rule("a write", "is answered"), _moves(port, "b"))
     monitor.witness(port.rule("a read", "is answered"), _moves(port, "r"))
+
+
+def _counts_in_manager(monitor: Monitor) -> dict[str, Value]:
+    """The answers that the manager of single beats awaits, by the channel of their requests."""
+    if not monitor.has("manager.data_sent"):
+        return {}
+    owed, writing, address_sent, data_sent = (
+        monitor.signal(f"manager.{name}")
+        for name in ("owed", "writing", "address_sent", "data_sent")
+    )
+    monitor.counters.append(("ram__rvalid", owed))
+    writes = Mux(writing, owed, 0)
+    return {"aw": writes + address_sent, "w": writes + data_sent, "ar": Mux(writing, 0, owed)}
 
 
 def _watch_write_bursts(monitor: Monitor, port: Port) -> None:

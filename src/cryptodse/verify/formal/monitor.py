@@ -103,14 +103,17 @@ class Monitor:
         self.m.d.sync += seen.eq(seen | event)
         return seen
 
-    def owed(self, added: Value, answered: Value) -> tuple[Value, Value]:
+    def owed(self, added: Value, answered: Value, known: Value | None) -> tuple[Value, Value]:
         """Whether an answer is surely owed from an earlier cycle, and whether one may be.
 
         They differ once the count has overflowed. Prove the first, and assume the second.
+        `known` is the design's own count, for a lemma.
         """
         count, overflowed = Signal(_COUNT_BITS), Signal()
         total = count + added - answered
         self.m.d.sync += [count.eq(total), overflowed.eq(overflowed | (total >= 1 << _COUNT_BITS))]
+        if known is not None:
+            self.lemma((count == known) & ~overflowed)
         return count != 0, (count != 0) | overflowed
 
     def require(self, rule: Rule, holds: Value, *, when: Value | int = 1, of_design: bool) -> None:
