@@ -26,9 +26,9 @@ from cryptodse.toolchain.tools import ensure_toolchain
 
 
 def sources_of(point: Point, cache: Cache, folder: Path) -> list[Path]:
-    _, cpu, subsystem = BuildSystem(point.design).needs()
+    _, subsystem, cpu = BuildSystem(point.design).needs()
     generated = [*cache.get(cpu).files, *cache.get(subsystem).files]
-    testbench = testbench_files()
+    testbench = testbench_files(point.design)
     write_files(folder / "rtl", testbench)
     return [*generated, *(folder / "rtl" / name for name in testbench)]
 

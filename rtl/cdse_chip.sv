@@ -1,4 +1,5 @@
 // The CPU and the generated subsystem: everything but the RAM.
+// `soc/chip.py` defines the macros.
 // With CDSE_GUEST, the subsystem has a CPU of its own, whose memory is outside too.
 module cdse_chip #(
     parameter int BUS_BITS = 32
@@ -45,11 +46,9 @@ module cdse_chip #(
   logic data_req, data_gnt, data_we, data_rvalid, data_err;
   logic [3:0] data_be;
   logic [31:0] data_addr, data_wdata, data_rdata;
-  logic xif_issue_valid, xif_issue_ready, xif_accept, xif_writeback;
-  logic xif_commit_valid, xif_commit_kill, xif_result_valid, xif_result_ready;
-  logic [31:0] xif_instr, xif_rs1, xif_rs2, xif_result_data;
+  `CDSE_OFFLOAD_WIRES
 
-  cdse_cpu #(`CDSE_HOST_PARAMETERS) cpu (
+  `CDSE_HOST_CPU cpu (
       .*,
 `ifdef CDSE_GUEST
       .rst(rst || host_held),
@@ -63,7 +62,7 @@ module cdse_chip #(
   logic guest_data__req, guest_data__gnt, guest_data__we, guest_data__rvalid, guest_data__err;
   logic [3:0] guest_data__be;
 
-  cdse_cpu #(`CDSE_GUEST_PARAMETERS) guest (
+  `CDSE_GUEST_CPU guest (
       .clk,
       .rst,
       .irq(guest_irq),
@@ -101,6 +100,7 @@ module cdse_chip #(
 `ifdef CDSE_GUEST
       .*,
 `endif
+      `CDSE_OFFLOAD_PORTS
       .clk,
       .rst,
       .irq,
@@ -121,18 +121,6 @@ module cdse_chip #(
       .ram__wdata(ram_wdata),
       .ram__rvalid(ram_rvalid),
       .ram__rdata(ram_rdata),
-      .ram__err(ram_err),
-      .xif__issue_valid(xif_issue_valid),
-      .xif__issue_ready(xif_issue_ready),
-      .xif__instr(xif_instr),
-      .xif__rs1(xif_rs1),
-      .xif__rs2(xif_rs2),
-      .xif__accept(xif_accept),
-      .xif__writeback(xif_writeback),
-      .xif__commit_valid(xif_commit_valid),
-      .xif__commit_kill(xif_commit_kill),
-      .xif__result_valid(xif_result_valid),
-      .xif__result_ready(xif_result_ready),
-      .xif__result_data(xif_result_data)
+      .ram__err(ram_err)
   );
 endmodule

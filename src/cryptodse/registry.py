@@ -8,6 +8,7 @@ from cryptodse.couplings.mailbox.coupling import Mailbox
 from cryptodse.couplings.mmio import Mmio
 from cryptodse.couplings.rocc import Rocc
 from cryptodse.couplings.software import Software, Tight
+from cryptodse.cpus.choice import CPUS
 from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.interfaces.design import Coupling, Primitive
 from cryptodse.interfaces.kind import Kind
@@ -48,7 +49,7 @@ RESOURCES = tuple(name for name, metric in METRICS.items() if metric.is_resource
 
 
 class Registry:
-    """The primitives, algorithms and couplings that one config can name.
+    """The primitives, algorithms, couplings and CPUs that one config can name.
 
     `own` are a config's cores, and `program` its program.
     """
@@ -62,6 +63,7 @@ class Registry:
         self.primitives, self.own, self.program = primitives, own, program
         couplings = (Software(), Tight(), Coprocessor(), Mmio(), Dma(), Rocc(), Mailbox())
         self.couplings: dict[str, Coupling] = {coupling.name: coupling for coupling in couplings}
+        self.cpus = {cpu.name: cpu for cpu in CPUS}
         # A family that is not built in has the first of its cores for its usual one.
         self.families: dict[str, Primitive] = {}
         self.algorithms: dict[str, tuple[Primitive, Algorithm]] = {}

@@ -9,6 +9,7 @@ import typer
 from cryptodse import registry
 from cryptodse.config import keys
 from cryptodse.config.schema import config_schema
+from cryptodse.cpus.choice import CPU, cpu_key, keys_of
 from cryptodse.errors import UsageError, suggest
 from cryptodse.interfaces.params import Parameter
 from cryptodse.interfaces.system import OPTIMISATION
@@ -66,8 +67,13 @@ def list_choices() -> None:
                 parameters |= {p.key: p for p in coupling.parameters(primitive, algorithm)}
             parameters |= {p.key: p for p in algorithm.parameters}
         _print_parameters(list(parameters.values()))
+    for cpu in known.cpus.values():
+        print(f"\n{CPU.key}: {cpu.name}")
+        _print_parameters([*keys_of(cpu)])
     print("\nEvery design")
-    _print_parameters([BYTES, *SYSTEM, *keys.SYNTHESIS, *LIMITS, *keys.SEARCH])
+    _print_parameters(
+        [BYTES, cpu_key(known.cpus.values()), *SYSTEM, *keys.SYNTHESIS, *LIMITS, *keys.SEARCH]
+    )
     print("\nA program")
     _print_parameters([SEEDS, OPTIMISATION])
     print("\nEvery design with a core")

@@ -12,6 +12,7 @@ from cryptodse.config import keys
 from cryptodse.config.document import ConfigEntry, Section, Text
 from cryptodse.config.possible_layouts import Impossible, PossibleLayouts
 from cryptodse.config.values import axis
+from cryptodse.cpus.choice import keys_of
 from cryptodse.errors import UsageError, suggest
 from cryptodse.interfaces.algorithm import CORE_ALGORITHMS, InputError, holds
 from cryptodse.interfaces.design import BUS
@@ -193,6 +194,9 @@ class Expander:
             users["an algorithm whose time varies"] = None
         if key == BUILD.key:
             users["a config with baseline.program"] = None
+        for cpu in self._registry.cpus.values():
+            for parameter in (each for each in keys_of(cpu) if each.key == key):
+                users[parameter.use or cpu.name] = None
         for primitive, algorithm in self._registry.algorithms.values():
             if any(parameter.key == key for parameter in algorithm.parameters):
                 users[algorithm.name] = None
@@ -221,7 +225,9 @@ def _applying(chosen: dict[str, Any], layout: Layout) -> Params:
 def _check(point: Point) -> None:
     for key, value in point.params.items():
         if isinstance(value, _Unknown):
-            raise InputError(key, f"{point.layout.workload.name} does not offer {value.text}")
+            is_of_cpu = any(each.key == key for each in point.layout.system)
+            owner = point.layout.cpu.title if is_of_cpu else point.layout.workload.name
+            raise InputError(key, f"{owner} does not offer {value.text}")
     if point.params[OS_CHUNK_BYTES] % 16:
         raise InputError(OS_CHUNK_BYTES, "must be a multiple of 16")
     if runs_at_max_clock(point.params) and not has_frequency(point.params):

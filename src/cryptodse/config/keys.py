@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from cryptodse.cpus.choice import cpu_key, keys_of
 from cryptodse.interfaces.params import Parameter
 from cryptodse.interfaces.system import OPTIMISATION
 from cryptodse.interfaces.workload import ALGORITHM, BUILD, BYTES, SEEDS
@@ -43,11 +44,17 @@ def core_name_key(registry: Registry) -> Parameter:
     return Parameter(key="core.name", help="which core: one of the config's `cores`", choices=names)
 
 
+def system_keys(registry: Registry) -> list[Parameter]:
+    """Those of the chip around the engines. One that several CPUs have comes for each."""
+    cpus = registry.cpus.values()
+    return [cpu_key(cpus), *(key for cpu in cpus for key in keys_of(cpu)), *SYSTEM]
+
+
 def all_parameters(registry: Registry) -> list[Parameter]:
     """A key comes several times if its choices depend on the algorithm."""
     parameters = [algorithm_key(registry), BYTES, coupling_key(registry)]
     parameters += [core_name_key(registry), SEEDS, OPTIMISATION, BUILD]
-    parameters += [*SYSTEM, *OPERATING_SYSTEM, *SYNTHESIS, *LIMITS, *SEARCH]
+    parameters += [*system_keys(registry), *OPERATING_SYSTEM, *SYNTHESIS, *LIMITS, *SEARCH]
     for primitive in (*registry.primitives, *registry.own):
         for algorithm in primitive.algorithms:
             parameters += algorithm.parameters

@@ -10,9 +10,11 @@ from ruamel.yaml.nodes import Node, ScalarNode
 from cryptodse.config.document import ConfigEntry, Document, Section, Text
 from cryptodse.config.expand import Expander
 from cryptodse.config.goals import Goals, read_goals
+from cryptodse.config.keys import system_keys
 from cryptodse.config.published import Paper, read_paper
 from cryptodse.config.settings import Search, read_limits, read_search, steers_the_sweep
 from cryptodse.config.top_level import SHARED, TopLevel, defines, refuse
+from cryptodse.cpus.choice import CPU
 from cryptodse.errors import UsageError
 from cryptodse.files import printable
 from cryptodse.interfaces.algorithm import CORE_ALGORITHMS
@@ -20,14 +22,17 @@ from cryptodse.interfaces.params import Params
 from cryptodse.interfaces.workload import ALGORITHM, BUILD, OWN_BUILD
 from cryptodse.measure.limits import Limits
 from cryptodse.measure.technology import LIBERTY
-from cryptodse.points.layout import CORE_NAME, SYSTEM
+from cryptodse.points.layout import CORE_NAME
 from cryptodse.points.point import Point
 from cryptodse.registry import Registry
 from cryptodse.synth.targets import TARGET
 
 _COMMAND_LINE = "the command line"
 _MOST_BASELINES = 16
-_RESHAPING = ("coupling", CORE_NAME, ALGORITHM.key, TARGET.key, "place_and_route", ".energy")
+_RESHAPING = (
+    *("coupling", CORE_NAME, CPU.key, ALGORITHM.key),
+    *(TARGET.key, "place_and_route", ".energy"),
+)
 
 
 @dataclass(frozen=True)
@@ -153,7 +158,7 @@ def _baselines(
         Expander(registry).check_known(chosen.values())
         shared = (
             *(f"{name}." for name in SHARED if name != "system"),
-            *(p.key for p in SYSTEM),
+            *(p.key for p in system_keys(registry)),
         )
         refuse(chosen, shared, "comes from the point compared")
 

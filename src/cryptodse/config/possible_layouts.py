@@ -1,4 +1,4 @@
-"""The layouts of an entry of `designs`: its algorithms, engines, couplings and cores."""
+"""The layouts of an entry of `designs`: its algorithms, engines, couplings, cores and CPUs."""
 
 import itertools
 from collections.abc import Callable, Iterator, Sequence
@@ -9,6 +9,8 @@ from typing import Any
 from cryptodse.config import keys
 from cryptodse.config.document import Section
 from cryptodse.couplings.software import Software
+from cryptodse.cpus.choice import cpu_key
+from cryptodse.cpus.cpu import Cpu
 from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.interfaces.params import Parameter
 from cryptodse.interfaces.workload import BUILD, OWN_BUILD
@@ -36,9 +38,16 @@ class PossibleLayouts:
         self._registry = registry
         self._algorithm, self._coupling = keys.algorithm_key(registry), keys.coupling_key(registry)
         self._core_name = keys.core_name_key(registry)
-        self._layout = cache(_layout)  # so that each works out its keys once
+        self._cpu = cpu_key(registry.cpus.values())
+        # So that each works out its keys once.
+        self._layout, self._on_cpu = cache(_layout), cache(_on_cpu)
 
     def of(self, section: Section, values: Values) -> Iterator[Layout | Impossible]:
+        for name in values(self._cpu, [self._cpu.key]):
+            for layout in self._on_any_cpu(section, values):
+                yield self._on_cpu(layout, self._registry.cpus[name])
+
+    def _on_any_cpu(self, section: Section, values: Values) -> Iterator[Layout | Impossible]:
         registry = self._registry
         listed = {key.split(".")[1] for key in section if key.startswith("engines.")}
         if (program := registry.program) and program.own_build:
@@ -136,3 +145,12 @@ def _layout(
     if len(kept) > 1:
         kept = [replace(slot, prefix=f"engines.{slot.primitive.name}.") for slot in kept]
     return Layout(workload, tuple(kept), keys.SYNTHESIS)
+
+
+def _on_cpu(layout: Layout | Impossible, cpu: Cpu) -> Layout | Impossible:
+    if isinstance(layout, Impossible):
+        return replace(layout, named=(*layout.named, cpu.name))
+    for slot in layout.slots:
+        if reason := cpu.refusal(slot.coupling):
+            return Impossible("coupling", reason, (*layout.fixed.values(), cpu.name))
+    return replace(layout, cpu=cpu)

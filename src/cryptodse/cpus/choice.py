@@ -1,22 +1,32 @@
-"""Which CPU a design has."""
+"""The built-in CPUs, and which of them a design has."""
+
+from collections.abc import Iterable
+from dataclasses import replace
 
 from cryptodse.cpus.cpu import ConfiguredCpu, Cpu
 from cryptodse.cpus.cv32e40x.cpu import Cv32e40x
+from cryptodse.cpus.ibex.cpu import Ibex
 from cryptodse.interfaces.design import Design
 from cryptodse.interfaces.memory_map import GUEST_BASE
 from cryptodse.interfaces.params import Parameter
 
 DEFAULT_CPU: Cpu = Cv32e40x()
-# A mailbox's.
+CPUS: tuple[Cpu, ...] = (DEFAULT_CPU, Ibex())
+# A mailbox's, beside any host.
 GUEST_CPU = ConfiguredCpu(DEFAULT_CPU, DEFAULT_CPU.isas[0], offloads=False, boot_address=GUEST_BASE)
 
-ISA = Parameter(
-    key="system.isa",
-    help="the CPU's instruction set",
-    choices=DEFAULT_CPU.isas,
-    default=DEFAULT_CPU.isas[0],
-)
+CPU = Parameter(key="system.cpu", help="the CPU that runs the firmware", default=DEFAULT_CPU.name)
+ISA = Parameter[str](key="system.isa", help="the CPU's instruction set")
+
+
+def cpu_key(cpus: Iterable[Cpu]) -> Parameter[str]:
+    return replace(CPU, choices=tuple(each.name for each in cpus))
+
+
+def keys_of(cpu: Cpu) -> tuple[Parameter, ...]:
+    """Those that describe this CPU and its memory."""
+    return replace(ISA, choices=cpu.isas, default=cpu.isas[0]), *cpu.keys
 
 
 def host_of(design: Design) -> ConfiguredCpu:
-    return ConfiguredCpu(DEFAULT_CPU, design.isa, design.offloads_instructions)
+    return ConfiguredCpu(design.host.cpu or DEFAULT_CPU, design.isa, design.offloads_instructions)

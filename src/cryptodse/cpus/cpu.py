@@ -3,53 +3,65 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any
 
 from amaranth.lib import wiring
 
+from cryptodse.interfaces.design import Coupling, Design
 from cryptodse.interfaces.memory_map import BOOT_ADDRESS
+from cryptodse.interfaces.params import Parameter, Params
 from cryptodse.stages.stage import Stage
 
 if TYPE_CHECKING:
     from cryptodse.verify.formal.monitor import Monitor, Port
 
-WRAPPER = "cdse_cpu"
 
-
-@dataclass(frozen=True)
 class Cpu(ABC):
     """A CPU, behind a wrapper with the ports that `rtl/cdse_chip.sv` connects.
 
     With `CDSE_SIMULATION` defined, the wrapper also has the retire port that
-    `rtl/cdse_system.sv` follows, and says when the CPU is `asleep`.
+    `rtl/cdse_system.sv` follows, and says when the CPU is `asleep`. Each is a frozen dataclass.
     """
 
-    name: ClassVar[str]
-    title: ClassVar[str]  # as its makers write it
-    version: ClassVar[str]
-    commit: ClassVar[str]
-    licence: ClassVar[str]  # its name
-    isas: ClassVar[tuple[str, ...]]  # the first is the default; each begins with its XLEN
-    takes_misaligned: ClassVar[bool]  # or else C moves such words a byte at a time
-    needs_fences: ClassVar[bool]  # for its accesses to reach an engine in order
-    state_bits: ClassVar[int]  # a netlist that stores fewer has lost logic
-    fixes: ClassVar[str]  # what we change in its RTL, for the results to record
-    traps: ClassVar[Mapping[int, str]]  # its own values of `mcause`
-    offload_port: ClassVar[wiring.Signature]  # for custom instructions, from its side
+    name: str
+    title: str  # as its makers write it
+    wrapper: str  # the name of that module
+    isas: tuple[str, ...]  # the first is the default; each begins with its XLEN
+    takes_misaligned: bool  # or else C moves such words a byte at a time
+    needs_fences: bool = False  # for its accesses to reach an engine in order
+    state_bits: int = 31 * 32  # a netlist that stores fewer has lost logic
+    fixes: str = ""  # what we change in its RTL, for the results to record
+    traps: Mapping[int, str] = MappingProxyType({})  # its own values of `mcause`
+    start_up: Mapping[str, str] = MappingProxyType({})  # macros for `firmware/c/start.S`
+    keys: tuple[Parameter, ...] = ()  # of a config, for this CPU alone
+    # For custom instructions, from its side.
+    offload_port: wiring.Signature = wiring.Signature({})
+    # How long it takes against CV32E40X, which only orders the work.
+    slowness: float = 1
 
     @abstractmethod
     def sources(self, *, fixed: bool = True) -> Stage:
         """A stage that writes `cpu.sv`, with the wrapper. Only a test leaves the fixes out."""
 
-    @abstractmethod
     def parameters(self, isa: str, *, offloads: bool) -> dict[str, int]:
         """Those of the wrapper, but for its `BOOT_ADDRESS`."""
+        return {}
 
-    @abstractmethod
-    def adapter(self) -> Any:
+    def with_settings(self, params: Params) -> "Cpu":
+        """As its `keys` shape it."""
+        return self
+
+    def refusal(self, coupling: Coupling) -> str | None:
+        """Why an engine cannot be attached to it in this way, if so."""
+        if coupling.offloads_instructions and not self.offload_port.members:
+            return f"{self.title} has no port for custom instructions, which {coupling.name} needs"
+        return None
+
+    def adapter(self, design: Design) -> Any:
         """A component with `offload_port` as its `cpu`, and CV-X-IF 1.0 as its `coprocessor`."""
+        raise NotImplementedError
 
-    @abstractmethod
     def assume_offload_rules(
         self, monitor: "Monitor", cpu: "Port", inner: "Port", queue: Sequence[Any]
     ) -> None:
@@ -57,14 +69,19 @@ class Cpu(ABC):
 
         `inner` is the adapter's other side, and `queue` the instructions that await a result there.
         """
+        raise NotImplementedError
 
-    @abstractmethod
     def bundle_notes(self) -> str:
         """Markdown for a bundle's README: how to connect `offload_port`, and what to beware of."""
+        return ""
 
-    @abstractmethod
     def bundle_files(self) -> dict[str, str | bytes]:
         """What a chip needs in order to use `offload_port` as we do: patches and licences."""
+        return {}
+
+
+def xlen_of(isa: str) -> int:
+    return int(isa.removeprefix("rv")[:2])
 
 
 @dataclass(frozen=True)
@@ -78,12 +95,19 @@ class ConfiguredCpu:
 
     @property
     def xlen(self) -> int:
-        return int(self.isa.removeprefix("rv")[:2])
+        return xlen_of(self.isa)
+
+    @property
+    def wrapper(self) -> str:
+        return self.cpu.wrapper
 
     @property
     def parameters(self) -> dict[str, int]:
         own = self.cpu.parameters(self.isa, offloads=self.offloads)
         return own | {"BOOT_ADDRESS": self.boot_address}
 
+    def sources(self, *, fixed: bool = True) -> Stage:
+        return self.cpu.sources(fixed=fixed)
+
     def __str__(self) -> str:
-        return f"CPU {self.isa}{' with CV-X-IF' if self.offloads else ''}"
+        return f"{self.cpu.title} {self.isa}{' with custom instructions' if self.offloads else ''}"

@@ -3,11 +3,13 @@
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
+from cryptodse.cpus.choice import host_of
 from cryptodse.firmware.api_header import API_HEADER, api_header
 from cryptodse.firmware.call_table import TABLE_HEADER, table_header
 from cryptodse.firmware.families import family_headers
 from cryptodse.firmware.markers import MARKERS_HEADER, markers_header
 from cryptodse.firmware.type_sizes import SIZES_SOURCE, sizes_source
+from cryptodse.interfaces.c_source import defines, header
 from cryptodse.interfaces.design import Design, Engine, Sources
 from cryptodse.kinds.standard import kinds_of
 from cryptodse.resources import read_files
@@ -35,6 +37,7 @@ def api_sources(design: Design) -> Sources:
 def host_sources(design: Design) -> Sources:
     generated = {
         TABLE_HEADER: table_header(),
+        "start_up.h": header(defines(host_of(design).cpu.start_up)),
         SIZES_SOURCE: sizes_source(kinds_of(design.engines)),
     }
     return read_files(FOLDER, *_HARNESS) | generated | api_sources(design)

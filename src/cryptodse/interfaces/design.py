@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import ClassVar, Literal, get_args
+from typing import TYPE_CHECKING, ClassVar, Literal, get_args
 
 from cryptodse.errors import UsageError
 from cryptodse.interfaces.algorithm import Algorithm
@@ -14,6 +14,9 @@ from cryptodse.interfaces.core_model import CoreModel
 from cryptodse.interfaces.memory_map import window_of
 from cryptodse.interfaces.params import Parameter, Params
 from cryptodse.interfaces.registers import Registers
+
+if TYPE_CHECKING:
+    from cryptodse.cpus.cpu import Cpu
 
 Sources = dict[str, str]
 Bus = Literal["obi", "axi", "apb", "ahb"]
@@ -167,11 +170,19 @@ class Engine:
 
 
 @dataclass(frozen=True)
+class Host:
+    """The CPU that runs the firmware. `None` is the default one."""
+
+    cpu: "Cpu | None" = None
+
+
+@dataclass(frozen=True)
 class Design:
     """A CPU and its engines."""
 
     engines: tuple[Engine, ...]
     isa: str = "rv32imc"
+    host: Host = Host()
 
     @cached_property
     def hardware(self) -> "Design":
@@ -227,4 +238,5 @@ class Design:
         return any(engine.coupling.has_hardware for engine in self.engines)
 
     def __str__(self) -> str:
-        return ", ".join(map(str, self.engines)) or "the CPU alone"
+        engines = ", ".join(map(str, self.engines)) or "the CPU alone"
+        return f"{engines} on {self.host.cpu.title}" if self.host.cpu else engines

@@ -203,7 +203,7 @@ def measure_program(point: Point, limits: Limits) -> MeasureProgram:
         Engine(family, Software(), Params({FIRMWARE.key: "tuned"})) for family in plain.families
     )
     software = MeasureProgram(
-        Design(tuple(tuned), point.design.isa),
+        replace(point.design, engines=tuple(tuned)),
         plain,
         params[SEEDS],
         params[OPTIMISATION],

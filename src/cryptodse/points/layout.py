@@ -4,7 +4,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from cryptodse.couplings.software import Software
-from cryptodse.cpus.choice import ISA
+from cryptodse.cpus.choice import CPU, DEFAULT_CPU, keys_of
+from cryptodse.cpus.cpu import Cpu
 from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.interfaces.design import BUS, BUS_BITS, Coupling, Primitive
 from cryptodse.interfaces.params import Parameter
@@ -23,7 +24,7 @@ from cryptodse.user.primitive import user_core_name
 from cryptodse.user.program import Program
 
 CORE_NAME = "core.name"
-SYSTEM = (ISA, WAIT_STATES, BUS_LOAD, CLOCK_MHZ)
+SYSTEM = (WAIT_STATES, BUS_LOAD, CLOCK_MHZ)
 OPERATING_SYSTEM = (OS_CHUNK_BYTES, OS_COPY, OS_CALL_CYCLES, OS_CHUNK_CYCLES)
 _SHARED_KEYS = (BUS.key, BUS_BITS.key)  # an engine asks for them, but a design has one value
 
@@ -68,11 +69,17 @@ class Declared:
 
 @dataclass(frozen=True, eq=False)
 class Layout:
-    """A workload and its engines. `synthesis` holds the keys of the back ends."""
+    """A workload, its engines and its CPU. `synthesis` holds the keys of the back ends."""
 
     workload: Algorithm | Program
     slots: tuple[Slot, ...]
     synthesis: tuple[Parameter, ...]
+    cpu: Cpu = DEFAULT_CPU
+
+    @cached_property
+    def system(self) -> tuple[Parameter, ...]:
+        """The keys of the chip around the engines, but for the CPU's name."""
+        return *keys_of(self.cpu), *SYSTEM
 
     @cached_property
     def fixed(self) -> dict[str, str]:
@@ -87,7 +94,7 @@ class Layout:
                 names[slot.key_of(CORE_NAME)] = name
         if isinstance(self.workload, Program) and self.workload.is_own_build:
             names[BUILD.key] = OWN_BUILD
-        return names
+        return names | {CPU.key: self.cpu.name}
 
     @cached_property
     def declared(self) -> dict[str, Declared]:
@@ -104,5 +111,5 @@ class Layout:
         for slot in self.slots:
             for each in slot.parameters:
                 declared[slot.key_of(each.key)] = Declared(each, slot.spellings(each.key), slot)
-        shared = (*SYSTEM, *last, *self.synthesis)
+        shared = (*self.system, *last, *self.synthesis)
         return declared | {each.key: Declared(each, (each.key,)) for each in shared}

@@ -3,13 +3,13 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from cryptodse.cpus.choice import ISA
+from cryptodse.cpus.choice import CPU, DEFAULT_CPU, ISA
 from cryptodse.files import UserFile
 from cryptodse.interfaces.algorithm import Algorithm
-from cryptodse.interfaces.design import Design, Engine
+from cryptodse.interfaces.design import Design, Engine, Host
 from cryptodse.interfaces.params import Params
 from cryptodse.interfaces.system import OPTIMISATION
-from cryptodse.points.layout import SYSTEM, Layout, Slot
+from cryptodse.points.layout import Layout, Slot
 from cryptodse.stages.stage import digest
 from cryptodse.synth.targets import NO_SYNTHESIS, TARGET
 from cryptodse.user.primitive import OwnPrimitive
@@ -37,6 +37,7 @@ class Point:
         """The params that differ from their defaults."""
         declared = ((key, each.parameter) for key, each in self.layout.declared.items())
         defaults = {key: parameter.default for key, parameter in declared if parameter.settled}
+        defaults[CPU.key] = CPU.default
         return Params({k: v for k, v in self.params.items() if v != defaults.get(k)})
 
     @cached_property
@@ -59,12 +60,14 @@ class Point:
     @cached_property
     def conditions(self) -> Params:
         """What a point shares with its baseline."""
-        system = (each.key for each in (*SYSTEM, OPTIMISATION))
+        system = (each.key for each in (CPU, *self.layout.system, OPTIMISATION))
         return self._under("workload.", *system, "synthesis.")
 
     @cached_property
     def design(self) -> Design:
-        return Design(tuple(map(self.engine_in, self.layout.slots)), self.params[ISA])
+        cpu = self.layout.cpu.with_settings(self.params)
+        host = Host(None if cpu == DEFAULT_CPU else cpu)
+        return Design(tuple(map(self.engine_in, self.layout.slots)), self.params[ISA], host)
 
     def engine_in(self, slot: Slot) -> Engine:
         keys = ((each.key, slot.key_of(each.key)) for each in slot.parameters)

@@ -6,7 +6,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from cryptodse.cpus.choice import DEFAULT_CPU, host_of
+from cryptodse.cpus.choice import CPUS, host_of
+from cryptodse.cpus.packaged import CPU_FILE
 from cryptodse.errors import OutOfCyclesError, StageError
 from cryptodse.firmware.activity import OWNER_SHIFT, Activity
 from cryptodse.firmware.call_table import Ending
@@ -19,7 +20,7 @@ from cryptodse.sim.cocotb_run import ALL_ZEROS, run_cocotb
 from cryptodse.sim.memory_image import MemoryImage, swap_words
 from cryptodse.sim.model import EXECUTABLE, BuildRuntime, build_model
 from cryptodse.sim.testbench import DEFINES, TOP, testbench_files
-from cryptodse.soc.chip import chip_defines, chip_parameters
+from cryptodse.soc.chip import chip_parameters, cpu_sources, joined_cpus
 from cryptodse.soc.verilog import GenerateSubsystem
 from cryptodse.stages.stage import UNKEYED, Artifact, Facts, Stage, write_files
 from cryptodse.toolchain.tools import Toolchain
@@ -31,7 +32,11 @@ _TRAPS = {
     1: "instruction access fault",
     2: "illegal instruction or abort",
     3: "breakpoint",
-    **DEFAULT_CPU.traps,
+    4: "misaligned load",
+    5: "bus error on a load",
+    6: "misaligned store",
+    7: "bus error on a store",
+    **{cause: text for cpu in CPUS for cause, text in cpu.traps.items()},
 }
 
 
@@ -57,6 +62,10 @@ class BuildSystem(Stage):
     netlist: Stage | None = field(default=None, metadata=UNKEYED)
 
     @property
+    def expected_seconds(self) -> float:
+        return self.typical_seconds * host_of(self.design).cpu.slowness
+
+    @property
     def parameters(self) -> dict[str, int]:
         memory = {
             name: getattr(memory_map, name)
@@ -68,10 +77,10 @@ class BuildSystem(Stage):
     def defines(self, subsystem: Artifact) -> dict[str, object]:
         probes = subsystem.facts.get("probes", {})  # a netlist has none
         watching = {f"CDSE_{name}": text for name, text in probes.items()}
-        return {**DEFINES, **chip_defines(self.design), **watching}
+        return {**DEFINES, **watching}
 
     def testbench(self) -> dict[str, str]:
-        return testbench_files()
+        return testbench_files(self.design)
 
     def more_sources(self, inputs: Sequence[Artifact]) -> dict[str, str]:
         """For a subclass, from the inputs that it adds."""
@@ -79,16 +88,17 @@ class BuildSystem(Stage):
 
     def needs(self) -> Sequence[Stage]:
         subsystem = self.netlist or GenerateSubsystem(self.design.hardware)
-        return BuildRuntime(), host_of(self.design).cpu.sources(fixed=self.cpu_fixed), subsystem
+        return BuildRuntime(), subsystem, *cpu_sources(self.design, fixed=self.cpu_fixed)
 
     def derived(self) -> object:
-        return [self.parameters, chip_defines(self.design), self.testbench()]
+        return [self.parameters, self.testbench()]
 
     def run(self, tools: Toolchain, inputs: Sequence[Artifact], folder: Path) -> Facts:
-        runtime, cpu, subsystem, *more = inputs
-        sources = [cpu.folder / "cpu.sv", subsystem.folder / "design.v"]
-        testbench = self.testbench() | self.more_sources(more)
-        write_files(folder / "rtl", testbench)
+        runtime, subsystem, *rest = inputs
+        cpus = len(cpu_sources(self.design))
+        sources = [folder / "rtl" / CPU_FILE, subsystem.folder / "design.v"]
+        testbench = self.testbench() | self.more_sources(rest[cpus:])
+        write_files(folder / "rtl", {CPU_FILE: joined_cpus(rest[:cpus]), **testbench})
         exposed = {TOP: ("clk", "rst"), "*.engines": ("*__*",)} if self.watched else {}
         build_model(
             tools,

@@ -4,21 +4,23 @@ from enum import IntEnum
 
 from cryptodse.firmware.activity import OWNER_SHIFT, Activity
 from cryptodse.firmware.markers import Marker
+from cryptodse.interfaces.design import Design
 from cryptodse.resources import RTL, read_files
+from cryptodse.soc.chip import CHIP, chip_source
 
 TOP = "cdse_system"
 _PARTS = (
-    *("chip", "ram", "follower", "profile", "disturbance"),
+    *("ram", "follower", "profile", "disturbance"),
     *("call_timer", "cycle_counters", "event_log"),
 )
 _MARKER_BITS = 12
 DEFINES = {"CDSE_SIMULATION": 1}  # gives each CPU's wrapper its retire port
 
 
-def testbench_files() -> dict[str, str]:
+def testbench_files(design: Design) -> dict[str, str]:
     """By name, in the order for compiling. The top is last."""
     written = read_files(RTL, *(f"cdse_{part}.sv" for part in _PARTS), f"{TOP}.sv")
-    return {"cdse_constants.sv": _constants(), **written}
+    return {"cdse_constants.sv": _constants(), f"{CHIP}.sv": chip_source(design), **written}
 
 
 def _constants() -> str:

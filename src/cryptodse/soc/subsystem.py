@@ -139,7 +139,7 @@ class Subsystem(wiring.Component):
         if self._design.guest:
             pass_guest_out(m, engines, self)
         if self._design.offloads_instructions:
-            m.submodules.adapter = adapter = host_of(self._design).cpu.adapter()
+            m.submodules.adapter = adapter = host_of(self._design).cpu.adapter(self._design)
             wiring.connect(m, wiring.flipped(self.xif), adapter.cpu)
             wiring.connect(m, adapter.coprocessor, engines.xif)
         # Keeps `clk` and `rst` among the ports of a design that has no hardware.

@@ -8,13 +8,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from cryptodse.cpus.choice import host_of
+from cryptodse.cpus.packaged import CPU_FILE
 from cryptodse.errors import StageError
 from cryptodse.interfaces.design import Design
-from cryptodse.resources import RTL, read_files
-from cryptodse.soc.chip import chip_defines, chip_parameters
+from cryptodse.soc.chip import CHIP, chip_parameters, chip_source, cpu_sources, joined_cpus
 from cryptodse.soc.verilog import GenerateSubsystem
-from cryptodse.stages.stage import UNKEYED, Artifact, Facts, Stage
+from cryptodse.stages.stage import UNKEYED, Artifact, Facts, Stage, write_files
 from cryptodse.synth.script import run_yosys
 from cryptodse.synth.targets import ROUTED_TARGET, TARGETS
 from cryptodse.toolchain.nextpnr import nextpnr_command, nextpnr_version
@@ -23,7 +22,6 @@ from cryptodse.toolchain.tools import Toolchain
 
 # The goal is fixed and out of reach, so that one routing serves every assumed clock.
 NEXTPNR_FLAGS = ("--out-of-context", "--speed", "6", "--freq", "500", "--timing-allow-fail")
-_CHIP = "cdse_chip"
 _ROUTE_SECONDS = 4 * 3600
 
 
@@ -41,23 +39,23 @@ class SynthesiseRegistered(Stage):
 
     def needs(self) -> Sequence[Stage]:
         subsystem = GenerateSubsystem(self.design)
-        return (subsystem, host_of(self.design).cpu.sources()) if self.with_cpu else (subsystem,)
+        return (subsystem, *cpu_sources(self.design)) if self.with_cpu else (subsystem,)
 
     def derived(self) -> object:
-        return [self._reading(), read_files(RTL, f"{_CHIP}.sv")]
+        return [self._reading(), chip_source(self.design)]
 
     def _reading(self) -> list[str]:
         if not self.with_cpu:
             return ["read_verilog design.v"]
         flags = [f"-G {name}={value}" for name, value in chip_parameters(self.design).items()]
-        flags += [f"-D {name}={value}" for name, value in chip_defines(self.design).items()]
-        chip = f"read_slang --top {_CHIP} {' '.join(flags)} cpu.sv {_CHIP}.sv"
+        chip = f"read_slang --top {CHIP} {' '.join(flags)} {CPU_FILE} {CHIP}.sv"
         return ["read_verilog design.v", chip]
 
     def run(self, tools: Toolchain, inputs: Sequence[Artifact], folder: Path) -> Facts:
-        for path in (RTL / f"{_CHIP}.sv", *(file for each in inputs for file in each.files)):
-            shutil.copy(path, folder)
-        inner = _CHIP if self.with_cpu else GenerateSubsystem.top
+        subsystem, *cpus = inputs
+        shutil.copy(subsystem.folder / "design.v", folder)
+        write_files(folder, {CPU_FILE: joined_cpus(cpus), f"{CHIP}.sv": chip_source(self.design)})
+        inner = CHIP if self.with_cpu else GenerateSubsystem.top
         listing = ["blackbox *", "write_json ports.json"]
         run_yosys(tools, folder, [*self._reading(), *listing])
         ports = json.loads((folder / "ports.json").read_bytes())["modules"][inner]["ports"]

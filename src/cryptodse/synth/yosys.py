@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import ClassVar
 
-from cryptodse.cpus.cpu import WRAPPER, ConfiguredCpu
+from cryptodse.cpus.cpu import ConfiguredCpu
 from cryptodse.errors import StageError
 from cryptodse.interfaces.design import Design
 from cryptodse.soc.bridged import FABRIC_MODULES
@@ -220,13 +220,18 @@ class SynthesiseCpu(Synthesise):
     configured: ConfiguredCpu
 
     @property
+    def expected_seconds(self) -> float:
+        return self.typical_seconds * self.configured.cpu.slowness
+
+    @property
     def source(self) -> Stage:
-        return self.configured.cpu.sources()
+        return self.configured.sources()
 
     @property
     def reading(self) -> list[str]:
         flags = " ".join(f"-G {name}={value}" for name, value in self.configured.parameters.items())
-        return [f"read_slang --top {WRAPPER} {flags} cpu.sv", f"setattr -mod -set top 1 {WRAPPER}"]
+        top = self.configured.wrapper
+        return [f"read_slang --top {top} {flags} cpu.sv", f"setattr -mod -set top 1 {top}"]
 
     @property
     def state_bits(self) -> int:
@@ -234,4 +239,4 @@ class SynthesiseCpu(Synthesise):
 
     @property
     def subject(self) -> str:
-        return f"the {self.configured}"
+        return str(self.configured)

@@ -46,7 +46,8 @@ REQUIREMENTS = (
     ),
 )
 LIBRARIES = (
-    *("cryptodse", "amaranth", "cocotb", "pythondata-cpu-cv32e40x", "pycryptodome"),
+    *("cryptodse", "amaranth", "cocotb", "pycryptodome"),
+    *("pythondata-cpu-cv32e40x", "pythondata-cpu-ibex"),
     *("pythondata-software-picolibc", "pythondata-software-compiler-rt"),
 )
 

@@ -1,6 +1,7 @@
 """CV32E40X's declaration."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any
@@ -10,24 +11,25 @@ from cryptodse.cpus.cv32e40x import sources
 from cryptodse.cpus.cv32e40x.adapter import CPU_XIF, Cv32e40xAdapter
 from cryptodse.cpus.cv32e40x.assumptions import assume_offload_rules
 from cryptodse.cpus.cv32e40x.fixes import FIX
+from cryptodse.interfaces.design import Design
 from cryptodse.stages.stage import Stage
 
 # The CPU has no Zbb without Zba, so Zbb's area includes Zba's.
 _B_EXT = {"rv32imc": 0, "rv32imc_zbb": 1}
 
 
+@dataclass(frozen=True)
 class Cv32e40x(Cpu):
     """OpenHW's four-stage microcontroller core, which speaks an early draft of CV-X-IF."""
 
     name = "cv32e40x"
     title = "CV32E40X"
+    wrapper = "cdse_cpu"
     version = sources.CPU_VERSION
     commit = sources.CPU_COMMIT
     licence = "Solderpad"
     isas = (*_B_EXT,)
     takes_misaligned = True
-    needs_fences = False
-    state_bits = 31 * 32
     fixes = FIX
     traps = MappingProxyType(
         {
@@ -44,7 +46,7 @@ class Cv32e40x(Cpu):
     def parameters(self, isa: str, *, offloads: bool) -> dict[str, int]:
         return {"X_EXT": int(offloads), "B_EXT": _B_EXT[isa]}
 
-    def adapter(self) -> Cv32e40xAdapter:
+    def adapter(self, design: Design) -> Cv32e40xAdapter:
         return Cv32e40xAdapter()
 
     def assume_offload_rules(

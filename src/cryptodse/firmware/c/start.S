@@ -2,6 +2,14 @@
  * `sim/memory_image.py` writes the table; `rtl/cdse_system.sv` watches for the markers. */
 #include "call_table.h"
 #include "cdse_markers.h"
+#include "start_up.h" /* what the CPU needs: see the macros' defaults */
+
+#ifndef START_OFFSET /* of its first instruction, from its boot address */
+#define START_OFFSET 0
+#endif
+#ifndef VECTOR_ALIGNMENT
+#define VECTOR_ALIGNMENT 128
+#endif
 
 #define MARK(name) slti x0, x0, CDSE_MARKER_##name
 #define STRAY_IRQ 7
@@ -17,6 +25,7 @@
 #endif
 
     .section .harness, "ax"
+    .skip START_OFFSET
     .globl _start
 _start:
     la sp, STACK_TOP
@@ -85,7 +94,7 @@ cdse_irq_7:
     MARK(STRAY_HANDLED)
     mret
 
-    .balign 128
+    .balign VECTOR_ALIGNMENT
     .option norvc
 vectors:
     .rept STRAY_IRQ

@@ -1,0 +1,1 @@
+"""lowRISC's Ibex."""
