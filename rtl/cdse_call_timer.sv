@@ -5,8 +5,8 @@ module cdse_call_timer
 (
     input logic clk,
     input logic rst,
-    input logic job_starts,
-    input logic job_ends,
+    input logic counting_starts,
+    input logic counting_ends,
     input logic [63:0] cycle,
     input logic [11:0] marker,
     input logic [31:0] sp,
@@ -33,10 +33,10 @@ module cdse_call_timer
       if (!rst) $fdisplay(file, "%0d %0d", cycle - call_began, sp - lowest_sp);
       in_call <= 0;
     end
-    if (job_starts) begin
+    if (counting_starts) begin
       file = $fopen("calls.txt", "w");
       {in_call, overflowed} <= '0;
     end
-    if (job_ends) $fclose(file);
+    if (counting_ends) $fclose(file);
   end
 endmodule

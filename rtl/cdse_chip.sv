@@ -27,6 +27,9 @@ module cdse_chip #(
 `endif
 
     output logic        instr_req,
+`ifdef CDSE_FLASH
+    input  logic        instr_gnt,
+`endif
     output logic [31:0] instr_addr,
     input  logic        instr_rvalid,
     input  logic [31:0] instr_rdata,
@@ -53,8 +56,10 @@ module cdse_chip #(
 `ifdef CDSE_GUEST
       .rst(rst || host_held),
 `endif
-      .irq(irq | 32'(timer_irq) << 7),
-      .instr_gnt(1'b1)
+`ifndef CDSE_FLASH
+      .instr_gnt(1'b1),
+`endif
+      .irq(irq | 32'(timer_irq) << 7)
   );
 
 `ifdef CDSE_GUEST

@@ -2,8 +2,8 @@
 // `spent.txt` gets the cycles in which a core computed and the guest's stack, then each counter.
 module cdse_cycle_counters (
     input logic clk,
-    input logic job_starts,
-    input logic job_ends,
+    input logic counting_starts,
+    input logic counting_ends,
     input logic counts,
     input logic [4:0] owner,
     input logic [2:0] activity,
@@ -18,11 +18,11 @@ module cdse_cycle_counters (
       spent[{owner, activity}]++;
       computed += 64'(computing);
     end
-    if (job_starts) begin
+    if (counting_starts) begin
       spent = '{default: 0};
       computed = 0;
     end
-    if (job_ends) begin
+    if (counting_ends) begin
       file = $fopen("spent.txt", "w");
       $fdisplay(file, "%0d %0d", computed, guest_stack_bytes);
       foreach (spent[n]) if (spent[n] != 0) $fdisplay(file, "%0d %0d", n, spent[n]);

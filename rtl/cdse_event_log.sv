@@ -4,8 +4,8 @@ module cdse_event_log
   import cdse_constants::*;
 (
     input logic clk,
-    input logic job_starts,
-    input logic job_ends,
+    input logic counting_starts,
+    input logic counting_ends,
     input logic counts,
     input logic [4:0] owner,
     input logic [2:0] code_activity,  // what the instruction is for
@@ -43,11 +43,11 @@ module cdse_event_log
         for (int n = 0; n < 4; n++)
           if (pc == traced[n]) $fdisplay(file, "%0d %0d %0d", int'(MARKER_FIRST_TRACED) + n, a0, ra);
     end
-    if (job_starts) begin
+    if (counting_starts) begin
       file = $fopen("events.txt", "w");
       {timed, in_api} = '0;
       {program_began, last_owner} <= '0;
     end
-    if (job_ends) $fclose(file);
+    if (counting_ends) $fclose(file);
   end
 endmodule

@@ -1,7 +1,7 @@
 // On-chip RAM with two OBI ports, for simulation. Any address outside it gets a bus error.
-// Fetch never waits. Each data grant waits `wait_states` cycles, and its response follows in the
+// A fetch is answered in the next cycle. Each data grant waits `wait_states` cycles, and its response follows in the
 // next; `hold_grant` and `hold_response` add further stalls. While `taken`, another master has the
-// data port, and a request makes no progress.
+// data port, and a request makes no progress. A write that is `read_only` gets a bus error.
 module cdse_ram #(
     parameter int BASE = 0,
     parameter int END  = 4,
@@ -13,6 +13,7 @@ module cdse_ram #(
     input logic taken,
     input logic hold_grant,
     input logic hold_response,
+    input logic read_only,
 
     input  logic        instr_req,
     input  logic [31:0] instr_addr,
@@ -55,10 +56,10 @@ module cdse_ram #(
     if (req && gnt) begin
       waited <= 0;
       added <= added + 1;
-      responses[added[1:0]][BITS] <= !is_mapped(addr);
+      responses[added[1:0]][BITS] <= !is_mapped(addr) || we && read_only;
       for (int part = 0; part < PARTS; part++)
         responses[added[1:0]][32*part+:32] <= words[first+part];
-      if (we && is_mapped(addr))
+      if (we && is_mapped(addr) && !read_only)
         for (int lane = 0; lane < BITS / 8; lane++)
           if (be[lane]) words[first+lane/4][8*(lane%4)+:8] <= wdata[8*lane+:8];
     end else if (req && !taken && waited < wait_states) waited <= waited + 1;

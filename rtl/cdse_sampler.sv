@@ -9,8 +9,8 @@ module cdse_sampler
   import cdse_constants::*;
 (
     input logic clk,
-    input logic job_starts,
-    input logic job_ends,
+    input logic counting_starts,
+    input logic counting_ends,
     input logic counts,
     input logic [2:0] activity,
     input logic computing
@@ -42,7 +42,7 @@ module cdse_sampler
     end
     follows = is_sampled;
 
-    if (job_starts) begin
+    if (counting_starts) begin
       file = $fopen("../strides.txt", "r");
       void'($fscanf(file, "%d %d", stride[0], stride[1]));
       $fclose(file);
@@ -52,7 +52,7 @@ module cdse_sampler
       seed = 1;
       file = $fopen("samples.txt", "w");
     end
-    if (job_ends) begin
+    if (counting_ends) begin
       $fclose(file);
       file = $fopen("usage.txt", "w");
       $fdisplay(file, "%0d %0d %0d %0d", cycles[0], cycles[1], samples[0], samples[1]);
@@ -69,7 +69,7 @@ module cdse_sampler
 
   task automatic count_usage();
     longint words_per_beat = $bits(chip.ram_wdata) / 32;
-    memory_words += 64'(chip.instr_req);
+    memory_words += 64'(cdse_system.instr_req && cdse_system.instr_gnt);
     if (chip.ram_req && chip.ram_gnt) memory_words += words_per_beat;
     if (!chip.cpu.asleep) cpu_awake++;
 `ifdef CDSE_GUEST

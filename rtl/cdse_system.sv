@@ -21,12 +21,15 @@ module cdse_system
   // Set by the bench, which then raises `run`, waits for `halted` and lowers `run`.
   logic run  /*verilator public_flat_rw*/ = 0;
   logic [7:0] wait_states  /*verilator public_flat_rw*/;
+  logic [7:0] fetch_wait_states  /*verilator public_flat_rw*/;
+  logic [31:0] flash_end  /*verilator public_flat_rw*/;
   logic [15:0] rival_share  /*verilator public_flat_rw*/;  // of the data port, in 65,536ths
   logic [31:0] stall_seed  /*verilator public_flat_rw*/;  // 0: no random stalls
   logic [31:0] interrupt_seed  /*verilator public_flat_rw*/;  // 0: no stray interrupts
   logic [63:0] cycle_budget  /*verilator public_flat_rw*/;
   logic [31:0] stack_floor  /*verilator public_flat_rw*/;
   logic [31:0] calls_base  /*verilator public_flat_rw*/;
+  logic [31:0] warm_up_calls  /*verilator public_flat_rw*/;
   logic [31:0] dump_words  /*verilator public_flat_rw*/;
   logic [3:0][31:0] traced  /*verilator public_flat_rw*/;  // addresses of functions, or 0
 
@@ -40,7 +43,7 @@ module cdse_system
   logic rst = 1;
   always #5 clk = !clk;
 
-  logic instr_req, instr_rvalid, instr_err;
+  logic instr_req, instr_gnt, instr_rvalid, instr_err;
   logic [31:0] instr_addr, instr_rdata;
   logic ram_req, ram_gnt, ram_we, ram_rvalid, ram_err;
   logic [31:0] ram_addr;
@@ -78,6 +81,7 @@ module cdse_system
       .taken('0),
       .hold_grant(&stall_noise[17:16]),
       .hold_response(&stall_noise[25:24]),
+      .read_only('0),
       .instr_req(guest_instr_req),
       .instr_addr(guest_instr_addr),
       .instr_rvalid(guest_instr_rvalid),
@@ -143,15 +147,34 @@ module cdse_system
       .timer_irq(stray_irq)
   );
 
+  logic in_flash, flash_has_data;
+`ifdef CDSE_FLASH
+  cdse_flash #(
+      .BITS(BUS_BITS)
+  ) flash (
+      .*,
+      .wait_states(fetch_wait_states),
+      .req(ram_req),
+      .gnt(ram_gnt),
+      .addr(ram_addr),
+      .be(ram_be),
+      .has_data(flash_has_data)
+  );
+`else
+  assign {instr_gnt, in_flash, flash_has_data} = 3'b100;
+`endif
+
   cdse_ram #(
       .BASE(RAM_BASE),
       .END (RAM_END),
       .BITS(BUS_BITS)
   ) ram (
       .*,
-      .wait_states(job_wait_states),
+      .instr_req(instr_req && instr_gnt),
+      .wait_states(in_flash ? '0 : job_wait_states),
+      .read_only(in_flash),
       .taken(rival_has_ram),
-      .hold_grant(&stall_noise[1:0]),
+      .hold_grant(&stall_noise[1:0] || in_flash && !flash_has_data),
       .hold_response(&stall_noise[9:8]),
       .req(ram_req),
       .gnt(ram_gnt),
@@ -196,8 +219,11 @@ module cdse_system
     else if (code_activity == ACTIVITY_AWAITING && !computing) activity = ACTIVITY_MOVING;
     else activity = code_activity;
 
-  logic counts;
   cdse_disturbance disturbance (.*, .stray_handled(marker == MARKER_STRAY_HANDLED));
+
+  // Counting starts with the job, and afresh once the calls that warm the caches have ended.
+  logic counts, counting_starts = 0, counting_ends = 0, warmed = 0;
+  logic [31:0] calls_to_warm;
   cdse_call_timer call_timer (.*);
   cdse_cycle_counters cycle_counters (.*);
   cdse_event_log event_log (.*);
@@ -205,10 +231,16 @@ module cdse_system
   always @(posedge clk) begin
     if (!rst) cycle <= cycle + 1;
     if (retires && !rst) last_pc <= pc;
-    {job_starts, job_ends} <= '0;
+    {job_starts, job_ends, counting_ends, warmed} <= '0;
+    counting_starts <= warmed;
 
     if (!rst) begin
-      if (marker == MARKER_HALT || cycle >= cycle_budget || overflowed) {rst, job_ends} <= '1;
+      if (marker == MARKER_HALT || cycle >= cycle_budget || overflowed) begin
+        {rst, job_ends, counting_ends} <= '1;
+      end else if (marker == MARKER_CALL_ENDS && calls_to_warm != 0) begin
+        calls_to_warm <= calls_to_warm - 1;
+        if (calls_to_warm == 1) {counting_ends, warmed} <= '1;
+      end
     end else if (job_ends) begin
       ram.dump("memory.hex", calls_base, dump_words);
       halted <= 1;
@@ -221,8 +253,9 @@ module cdse_system
       guest_profile.load("../guest.activities");
 `endif
       job_wait_states <= wait_states;
+      calls_to_warm <= warm_up_calls;
       {rst, cycle} <= '0;
     end else if (!run) halted <= 0;
-    else if (!halted) job_starts <= 1;
+    else if (!halted) {job_starts, counting_starts} <= '1;
   end
 endmodule

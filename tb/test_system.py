@@ -12,6 +12,7 @@ from cryptodse.interfaces.params import Params
 from cryptodse.kinds.hashing.exercises import Script, interleaved
 from cryptodse.kinds.hashing.request import HashRequest
 from cryptodse.primitives.keccak.algorithms import ALGORITHMS
+from cryptodse.sim.memory_timing import MemoryTiming
 from cryptodse.verify.exercising import CALM
 from cryptodse.verify.probe import Probe
 from tb.designs import point
@@ -83,7 +84,7 @@ def test_every_permutation_is_right_and_gains_from_zbb(run, coupling, firmware):
 def test_a_core_that_interleaves_input_and_output(run, coupling):
     chosen = point("mix", coupling)
     exercises = chosen.algorithm.exercises(random.Random(0), Params())
-    for conditions in (CALM, ROUGH, replace(CALM, wait_states=3)):
+    for conditions in (CALM, ROUGH, replace(CALM, memory=MemoryTiming(3))):
         assert errors(run(chosen, exercises, conditions)) == []
 
 
@@ -103,7 +104,7 @@ def test_cycles_of_a_call_are_those_of_the_pipeline(run):
     sequence = CallSequence((Call("cdse_nops", (0,)),))
     for wait_states in (0, 5):
         (outcome,) = run(
-            chosen, [Exercise("", sequence, b"")], replace(CALM, wait_states=wait_states)
+            chosen, [Exercise("", sequence, b"")], replace(CALM, memory=MemoryTiming(wait_states))
         )
         assert outcome.cycles == 2 + 100 + 2
 
@@ -111,7 +112,9 @@ def test_cycles_of_a_call_are_those_of_the_pipeline(run):
 def test_each_wait_state_delays_each_transfer(run):
     exercise = timed(SHA3_384, 1040)
     chosen = point("sha3-384", "dma")
-    cycles = [run(chosen, [exercise], replace(CALM, wait_states=n))[0].cycles for n in (10, 11)]
+    cycles = [
+        run(chosen, [exercise], replace(CALM, memory=MemoryTiming(n)))[0].cycles for n in (10, 11)
+    ]
     words = (1040 + 48) // 4
     assert words - 60 < cycles[1] - cycles[0] < words + 30  # reads run ahead during permutations
 

@@ -17,11 +17,11 @@ from cryptodse.config.document import from_option
 from cryptodse.config.load import load_points
 from cryptodse.cpus.choice import host_of
 from cryptodse.errors import UsageError, suggest
-from cryptodse.interfaces.system import WAIT_STATES
 from cryptodse.measure.preflight import check_own_rtl
 from cryptodse.measure.technology import technology_of
 from cryptodse.points.point import Point
 from cryptodse.report.verification import check_findings_folder, write_findings
+from cryptodse.sim.memory_timing import MemoryTiming
 from cryptodse.soc.verilog import Generate
 from cryptodse.stages.cache import Cache
 from cryptodse.stages.scheduler import Runner, Scheduler, in_parallel
@@ -155,9 +155,11 @@ def _subjects(selection: options.Selection, *, netlist: bool, everything: bool) 
     def subject(point: Point, bare: bool) -> Subject:
         if netlist and (bare or not point.design.has_hardware or not point.target):
             raise UsageError("--netlist needs a --coupling with hardware, and a synthesis target")
-        waits, target = point.params[WAIT_STATES], technology_of(point.params) if netlist else None
+        target = technology_of(point.params) if netlist else None
+        # Cold caches hide no miss that depends on a secret. The checks bring their own stalls.
+        memory = replace(MemoryTiming.of(point.params), bus_load=0, warm=False)
         busy = point.design.engines.index(point.busy_engines[0])
-        chosen = Subject(point.design, point.algorithm, point.workload, bare, waits, target)
+        chosen = Subject(point.design, point.algorithm, point.workload, bare, memory, target)
         return replace(chosen, slot=busy)
 
     carriers = [point for point in points if point.params.get("coupling") == _ANY_CARRIER]

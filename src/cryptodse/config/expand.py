@@ -13,6 +13,7 @@ from cryptodse.config.document import ConfigEntry, Section, Text
 from cryptodse.config.possible_layouts import Impossible, PossibleLayouts
 from cryptodse.config.values import axis
 from cryptodse.cpus.choice import keys_of
+from cryptodse.cpus.memory import check_memory
 from cryptodse.errors import UsageError, suggest
 from cryptodse.interfaces.algorithm import CORE_ALGORITHMS, InputError, holds
 from cryptodse.interfaces.design import BUS
@@ -228,6 +229,7 @@ def _check(point: Point) -> None:
             is_of_cpu = any(each.key == key for each in point.layout.system)
             owner = point.layout.cpu.title if is_of_cpu else point.layout.workload.name
             raise InputError(key, f"{owner} does not offer {value.text}")
+    check_memory(point.params)
     if point.params[OS_CHUNK_BYTES] % 16:
         raise InputError(OS_CHUNK_BYTES, "must be a multiple of 16")
     if runs_at_max_clock(point.params) and not has_frequency(point.params):

@@ -29,4 +29,5 @@ def keys_of(cpu: Cpu) -> tuple[Parameter, ...]:
 
 
 def host_of(design: Design) -> ConfiguredCpu:
-    return ConfiguredCpu(design.host.cpu or DEFAULT_CPU, design.isa, design.offloads_instructions)
+    cpu, offloads = design.host.cpu or DEFAULT_CPU, design.offloads_instructions
+    return ConfiguredCpu(cpu, design.isa, offloads, icache_bytes=design.host.icache_bytes)

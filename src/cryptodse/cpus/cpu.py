@@ -8,6 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 from amaranth.lib import wiring
 
+from cryptodse.cpus import icache
+from cryptodse.cpus.memory import CACHES, FETCH_WAIT_STATES, ICACHE_BYTES
+from cryptodse.cpus.wrapper import declared_ports
 from cryptodse.interfaces.design import Coupling, Design
 from cryptodse.interfaces.memory_map import BOOT_ADDRESS
 from cryptodse.interfaces.params import Parameter, Params
@@ -34,7 +37,7 @@ class Cpu(ABC):
     fixes: str = ""  # what we change in its RTL, for the results to record
     traps: Mapping[int, str] = MappingProxyType({})  # its own values of `mcause`
     start_up: Mapping[str, str] = MappingProxyType({})  # macros for `firmware/c/start.S`
-    keys: tuple[Parameter, ...] = ()  # of a config, for this CPU alone
+    keys: tuple[Parameter, ...] = (FETCH_WAIT_STATES, ICACHE_BYTES, CACHES)  # of a config
     # For custom instructions, from its side.
     offload_port: wiring.Signature = wiring.Signature({})
     # How long it takes against CV32E40X, which only orders the work.
@@ -92,6 +95,7 @@ class ConfiguredCpu:
     isa: str
     offloads: bool
     boot_address: int = BOOT_ADDRESS
+    icache_bytes: int = 0
 
     @property
     def xlen(self) -> int:
@@ -99,15 +103,27 @@ class ConfiguredCpu:
 
     @property
     def wrapper(self) -> str:
-        return self.cpu.wrapper
+        return icache.WRAPPER if self.icache_bytes else self.cpu.wrapper
 
     @property
     def parameters(self) -> dict[str, int]:
+        cache = {"ICACHE_BYTES": self.icache_bytes} if self.icache_bytes else {}
+        return self._own_parameters | cache
+
+    @property
+    def _own_parameters(self) -> dict[str, int]:
         own = self.cpu.parameters(self.isa, offloads=self.offloads)
         return own | {"BOOT_ADDRESS": self.boot_address}
 
+    @property
+    def state_bits(self) -> int:
+        return self.cpu.state_bits + 8 * self.icache_bytes
+
     def sources(self, *, fixed: bool = True) -> Stage:
-        return self.cpu.sources(fixed=fixed)
+        plain, ports = self.cpu.sources(fixed=fixed), declared_ports(self.cpu.offload_port)
+        if not self.icache_bytes:
+            return plain
+        return icache.AddInstructionCache(plain, self.cpu.wrapper, (*self._own_parameters,), ports)
 
     def __str__(self) -> str:
         return f"{self.cpu.title} {self.isa}{' with custom instructions' if self.offloads else ''}"

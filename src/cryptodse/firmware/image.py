@@ -56,10 +56,12 @@ def read_image(
     if missing := sorted(set(wanted) - set(addresses)):
         raise StageError(f"the firmware does not define {', '.join(missing)}")
     counted = [each for each in loaded if each.name != ".harness"]
+    constants_end = max(_end_of(s) for s in loaded if not s["sh_flags"] & SH_FLAGS.SHF_WRITE)
     return {
         "symbols": {n: at for n, at in addresses.items() if n in wanted or n.startswith("cdse_")},
         "xlen": xlen,
         "stack_top": regions.stack_top,
+        "variables_start": -(-constants_end // 4) * 4,  # all before it may lie in flash
         "lines": lines,
         "functions": [
             [symbol["st_value"], symbol["st_size"], symbol.name]

@@ -171,9 +171,11 @@ class Engine:
 
 @dataclass(frozen=True)
 class Host:
-    """The CPU that runs the firmware. `None` is the default one."""
+    """The CPU that runs the firmware, where `None` is the default one, and what it fetches from."""
 
     cpu: "Cpu | None" = None
+    has_flash: bool = False
+    icache_bytes: int = 0
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
+from cryptodse.cpus.choice import host_of
 from cryptodse.errors import StageError
 from cryptodse.firmware.compile import Compile
 from cryptodse.interfaces.algorithm import Algorithm
@@ -47,13 +48,15 @@ class MeasureAlgorithm(Stage):
 
     @property
     def expected_seconds(self) -> float:
-        per_byte = (2 if self.design.has_core else 120) * (1 + self.conditions.wait_states / 3)
+        memory = self.conditions.memory
+        per_byte = (2 if self.design.has_core else 120) * (2 + memory.slowdown) / 3
         cycles = (self.algorithm.payload_bits(self.workload) // 8 + 100) * per_byte
         cycles += self.algorithm.call_cycles / (_TYPICAL_SPEEDUP if self.design.has_core else 1)
         if self._growth:
             cycles = (
                 min(cycles, self.limits.extrapolate_above or cycles) + _TYPICAL_CYCLES_PER_SECOND
             )
+        cycles *= memory.passes * host_of(self.design).cpu.slowness
         return 0.02 + self.workload[SEEDS] * cycles / _TYPICAL_CYCLES_PER_SECOND
 
     @property

@@ -10,7 +10,6 @@ from cryptodse.firmware.type_sizes import size_of
 from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.interfaces.params import Params
 from cryptodse.interfaces.request import Request
-from cryptodse.interfaces.system import BUS_LOAD, WAIT_STATES
 from cryptodse.measure.backend import Figures
 from cryptodse.measure.cycle_metrics import (
     ASSUMED_CYCLES,
@@ -26,6 +25,7 @@ from cryptodse.measure.cycle_metrics import (
     WAITING_CYCLES,
 )
 from cryptodse.measure.operating_system import COPY, OperatingSystem
+from cryptodse.sim.memory_timing import MemoryTiming
 from cryptodse.sim.system import Completed, Job, run_jobs
 from cryptodse.stages.stage import Artifact, Facts
 from cryptodse.verify.mismatch import wrong_output
@@ -45,16 +45,13 @@ _PART_OF = {
 class RunConditions:
     """What a simulation takes at run time, besides the firmware and the request."""
 
-    wait_states: int
-    bus_load: float
+    memory: MemoryTiming
     os: OperatingSystem
     cycle_budget: int | None
 
     @staticmethod
     def of(params: Params, cycle_budget: int | None) -> "RunConditions":
-        return RunConditions(
-            params[WAIT_STATES], params[BUS_LOAD], OperatingSystem.of(params), cycle_budget
-        )
+        return RunConditions(MemoryTiming.of(params), OperatingSystem.of(params), cycle_budget)
 
 
 @dataclass(frozen=True)
@@ -91,9 +88,8 @@ def time_runs(
         jobs.append(
             Job(
                 sequence,
-                conditions.wait_states,
+                conditions.memory,
                 cycle_budget=conditions.cycle_budget,
-                bus_load=conditions.bus_load,
                 call_cycles=run.algorithm.call_cycles,
             )
         )

@@ -13,7 +13,7 @@ from cryptodse.interfaces.c_source import c_name
 from cryptodse.interfaces.calls import Call, CallSequence, Symbol
 from cryptodse.interfaces.design import FIRMWARE, Design, Engine
 from cryptodse.interfaces.params import Params
-from cryptodse.interfaces.system import BUS_LOAD, OPTIMISATION, WAIT_STATES
+from cryptodse.interfaces.system import OPTIMISATION
 from cryptodse.interfaces.workload import SEEDS
 from cryptodse.measure.backend import as_facts
 from cryptodse.measure.cycle_metrics import (
@@ -32,6 +32,7 @@ from cryptodse.measure.program_run import CONTEXT_CALLS, ProgramRun
 from cryptodse.measure.runs import MEDIAN_SEED, parts_of
 from cryptodse.points.point import Point
 from cryptodse.sim.events import read_events
+from cryptodse.sim.memory_timing import MemoryTiming
 from cryptodse.sim.system import BuildSystem, Completed, Job, run_jobs
 from cryptodse.stages.stage import UNKEYED, Artifact, Facts, Stage
 from cryptodse.toolchain.process import LOG_NAME
@@ -58,8 +59,7 @@ class MeasureProgram(Stage):
     seeds: int
     optimisation: str
     limits: Limits
-    wait_states: int = 0
-    bus_load: float = 0
+    memory: MemoryTiming = MemoryTiming()
     software: "MeasureProgram | None" = field(default=None, metadata=UNKEYED)
 
     @property
@@ -121,10 +121,10 @@ class MeasureProgram(Stage):
     def _job(self, seed: int) -> Job:
         return Job(
             CallSequence((Call(RUN_PROGRAM, (Symbol(self.program.entry), seed)),)),
-            self.wait_states,
-            cycle_budget=self.limits.cycles or _USUAL_CYCLE_LIMIT * (1 + self.wait_states),
+            self.memory,
+            cycle_budget=self.limits.cycles or round(_USUAL_CYCLE_LIMIT * self.memory.slowdown),
             stack_bytes=self.program.stack_bytes,
-            bus_load=self.bus_load,
+            is_program=True,
             traced=(*CONTEXT_CALLS,) if self.design.has_core else (),
         )
 
@@ -212,4 +212,4 @@ def measure_program(point: Point, limits: Limits) -> MeasureProgram:
     own = replace(software, design=point.design, program=point.program)
     if own != software and all(family.coupled(Software()) for family in plain.families):
         own = replace(own, software=software)
-    return replace(own, wait_states=params[WAIT_STATES], bus_load=params[BUS_LOAD])
+    return replace(own, memory=MemoryTiming.of(params))

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from cryptodse.cpus.choice import CPU, DEFAULT_CPU, ISA
+from cryptodse.cpus.memory import FETCH_WAIT_STATES, ICACHE_BYTES
 from cryptodse.files import UserFile
 from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.interfaces.design import Design, Engine, Host
@@ -66,7 +67,8 @@ class Point:
     @cached_property
     def design(self) -> Design:
         cpu = self.layout.cpu.with_settings(self.params)
-        host = Host(None if cpu == DEFAULT_CPU else cpu)
+        has_flash = bool(self.params[FETCH_WAIT_STATES])
+        host = Host(None if cpu == DEFAULT_CPU else cpu, has_flash, self.params[ICACHE_BYTES])
         return Design(tuple(map(self.engine_in, self.layout.slots)), self.params[ISA], host)
 
     def engine_in(self, slot: Slot) -> Engine:

@@ -1,16 +1,19 @@
 """Lay a sequence out in memory for `firmware/c/start.S`, and read it back afterwards."""
 
 from array import array
+from collections.abc import Iterator
+from dataclasses import replace
 
 from cryptodse.errors import StageError
 from cryptodse.firmware.call_table import MOST_ARGUMENTS, Ending, formats
 from cryptodse.firmware.type_sizes import size_of
-from cryptodse.interfaces.calls import Argument, Buffer, CallSequence, Slice, Symbol
+from cryptodse.interfaces.calls import Argument, Buffer, Call, CallSequence, Slice, Symbol
 from cryptodse.interfaces.memory_map import RAM_END
 from cryptodse.stages.stage import Facts
 
 _GUARD_BYTES = 32
 POISON = 0xA5
+_RESTORE = "cdse_restore"
 
 
 def swap_words(data: bytes) -> bytes:
@@ -24,10 +27,18 @@ class MemoryImage:
     """A sequence of calls, laid out in RAM.
 
     `before` is memory from the stack's top on: the table of calls, then the guarded buffers.
+
+    With `warm`, the table begins with `warm_up_calls`: the sequence, and then calls that undo what
+    it wrote to its buffers and to the `variables`, which are given as the firmware has them.
     """
 
-    def __init__(self, sequence: CallSequence, firmware: Facts) -> None:
+    def __init__(
+        self, sequence: CallSequence, firmware: Facts, *, warm: bool = False, variables: bytes = b""
+    ) -> None:
         self._symbols = symbols = firmware["symbols"]
+        warm_up = [*sequence.calls, *_undoing(sequence, firmware, variables)] if warm else []
+        self.warm_up_calls = len(warm_up)
+        sequence = replace(sequence, calls=(*warm_up, *sequence.calls))
         self._base = base = firmware["stack_top"]
         self._header, self._call = formats(firmware["xlen"])
         self._table_bytes = self._header.size + self._call.size * (len(sequence.calls) + 1)
@@ -68,7 +79,7 @@ class MemoryImage:
 
     def returned(self, after: bytes) -> list[int]:
         table = after[self._header.size : self._table_bytes - self._call.size]
-        return [record[-1] for record in self._call.iter_unpack(table)]
+        return [record[-1] for record in self._call.iter_unpack(table)][self.warm_up_calls :]
 
     def contents(self, after: bytes, buffer: Buffer) -> bytes:
         return after[(start := self._offsets[buffer]) : start + self._sizes[buffer]]
@@ -93,3 +104,23 @@ class MemoryImage:
                 f"memory was overwritten at byte {changed - offset} of '{buffer.name}' "
                 f"({self._sizes[buffer]} bytes{'' if buffer.writable else ', read-only'})"
             )
+
+
+def _undoing(sequence: CallSequence, firmware: Facts, variables: bytes) -> Iterator[Call]:
+    """They work on whole words, so they also rewrite some guard bytes as they were."""
+    poison = bytes([POISON])
+
+    def restoring(start: Argument, contents: bytes) -> Call:
+        original = Buffer.holding("original", contents)
+        return Call(_RESTORE, (start, original, len(contents)), returns=None)
+
+    if variables:
+        yield restoring(firmware["variables_start"], variables)
+    for buffer in sequence.buffers:
+        if not buffer.writable or buffer.working or buffer.c_type:
+            continue
+        start, size = Slice(buffer, -buffer.misalign, 0), buffer.misalign + buffer.size
+        if buffer.data:
+            yield restoring(start, (poison * buffer.misalign + buffer.data).ljust(size, poison))
+        else:
+            yield Call(_RESTORE, (start, 0, size, int.from_bytes(poison * 4)), returns=None)

@@ -18,6 +18,7 @@ from cryptodse.interfaces.calls import CallSequence, Status
 from cryptodse.interfaces.design import Design
 from cryptodse.sim.cocotb_run import ALL_ZEROS, run_cocotb
 from cryptodse.sim.memory_image import MemoryImage, swap_words
+from cryptodse.sim.memory_timing import MemoryTiming
 from cryptodse.sim.model import EXECUTABLE, BuildRuntime, build_model
 from cryptodse.sim.testbench import DEFINES, TOP, testbench_files
 from cryptodse.soc.chip import chip_parameters, cpu_sources, joined_cpus
@@ -127,12 +128,12 @@ class Job:
     """A sequence run from reset. A seed of 0 turns its disturbance off."""
 
     sequence: CallSequence
-    wait_states: int = 0
+    memory: MemoryTiming = MemoryTiming()
     stall_seed: int = 0
     interrupt_seed: int = 0
     cycle_budget: int | None = None
     stack_bytes: int = memory_map.STACK_BYTES
-    bus_load: float = 0  # the percentage of the data port that another master takes
+    is_program: bool = False  # whose variables a warm-up must put back
     traced: tuple[str, ...] = ()  # up to four of the API's functions, whose calls become events
     power_up: int = ALL_ZEROS  # the chip's state, if this is its simulator's first job
     call_cycles: int = 0  # see `Algorithm.call_cycles`
@@ -145,9 +146,7 @@ class Job:
         per_call = 100_000 + 4 * self.call_cycles + 8 * self.core_latency
         per_byte = max(2_000, self.core_latency // 4)
         generous = 100_000 + per_call * len(self.sequence.calls) + per_byte * touched
-        return self.cycle_budget or round(
-            generous * (1 + self.wait_states) / (1 - self.bus_load / 100)
-        )
+        return (self.cycle_budget or round(generous * self.memory.slowdown)) * self.memory.passes
 
 
 @dataclass(frozen=True)
@@ -181,10 +180,15 @@ class JobFolders:
             )
         self._firmware = firmware.facts
         symbols, stack_top = firmware.facts["symbols"], firmware.facts["stack_top"]
-        self._jobs = [
-            (job, MemoryImage(job.sequence, firmware.facts), folder / f"job{index}")
-            for index, job in enumerate(jobs)
-        ]
+        variables_start = firmware.facts["variables_start"]
+        variables = (firmware.folder / "firmware.bin").read_bytes()
+        variables = variables[variables_start - memory_map.RAM_BASE :]
+
+        def image_of(job: Job) -> MemoryImage:
+            own = variables if job.is_program else b""
+            return MemoryImage(job.sequence, firmware.facts, warm=job.memory.warm, variables=own)
+
+        self._jobs = [(job, image_of(job), folder / f"job{n}") for n, job in enumerate(jobs)]
         settings = []
         for job, image, place in self._jobs:
             shutil.rmtree(place, ignore_errors=True)  # what an earlier batch left
@@ -192,8 +196,9 @@ class JobFolders:
             (place / "calls.bin").write_bytes(swap_words(image.before))
             settings.append(
                 {
-                    "wait_states": job.wait_states,
-                    "rival_share": round(job.bus_load / 100 * 65_536),
+                    **job.memory.settings,
+                    "flash_end": variables_start if job.memory.fetch_wait_states else 0,
+                    "warm_up_calls": image.warm_up_calls,
                     "stall_seed": job.stall_seed,
                     "interrupt_seed": job.interrupt_seed,
                     "cycle_budget": job.cycles_allowed,

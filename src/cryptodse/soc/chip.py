@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 
-from amaranth import Shape
-
 from cryptodse.cpus.choice import GUEST_CPU, host_of
 from cryptodse.cpus.cpu import ConfiguredCpu
 from cryptodse.cpus.packaged import CPU_FILE
+from cryptodse.cpus.wrapper import widths_of
 from cryptodse.interfaces.design import Design
 from cryptodse.resources import RTL
 from cryptodse.stages.stage import Artifact, Stage
@@ -37,12 +36,14 @@ def joined_cpus(prepared: Sequence[Artifact]) -> str:
 
 def _macros(design: Design) -> dict[str, object]:
     host = host_of(design)
-    offload = {k: Shape.cast(v.shape).width for k, v in host.cpu.offload_port.members.items()}
+    offload = widths_of(host.cpu.offload_port)
     macros: dict[str, object] = {
         "HOST_CPU": _with_parameters(host),
         "OFFLOAD_WIRES": " ".join(f"wire [{bits - 1}:0] xif_{k};" for k, bits in offload.items()),
         "OFFLOAD_PORTS": " ".join(f".xif__{name}(xif_{name})," for name in offload),
     }
+    if design.host.has_flash:
+        macros["FLASH"] = 1
     if design.guest:
         macros["GUEST"] = design.engines.index(design.guest) + 1
         macros["GUEST_CPU"] = _with_parameters(GUEST_CPU)

@@ -235,7 +235,7 @@ class SynthesiseCpu(Synthesise):
 
     @property
     def state_bits(self) -> int:
-        return self.configured.cpu.state_bits
+        return self.configured.state_bits
 
     @property
     def subject(self) -> str:

@@ -9,6 +9,7 @@ from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.interfaces.calls import CallSequence
 from cryptodse.interfaces.design import Design, Engine
 from cryptodse.interfaces.params import Params
+from cryptodse.sim.memory_timing import MemoryTiming
 from cryptodse.sim.system import BuildSystem, Job
 from cryptodse.sim.unit import BuildUnit
 from cryptodse.soc.verilog import GenerateCore, GenerateEngines
@@ -29,7 +30,7 @@ class Subject:
     algorithm: Algorithm
     workload: Params
     bare: bool = False
-    wait_states: int = 0
+    memory: MemoryTiming = MemoryTiming()
     netlist: Technology | None = None
     seed: int = 1
     waves: Path | None = None
@@ -60,7 +61,7 @@ class Subject:
         """Those of that check's jobs on the whole chip, which each bring their own sequence."""
         return Job(
             CallSequence(()),
-            self.wait_states,
+            self.memory,
             power_up=self.power_up(purpose),
             call_cycles=self.algorithm.call_cycles,
         )

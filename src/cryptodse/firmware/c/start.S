@@ -90,6 +90,19 @@ trap:
     li t1, TRAPPED
     j halt
 
+/* After a warm-up, puts a2 bytes at a0 back as they were: from a1, or else to the word a3. */
+    .globl cdse_restore
+cdse_restore:
+    add a2, a2, a0
+1:  bgeu a0, a2, 3f
+    beqz a1, 2f
+    lw a3, (a1)
+    addi a1, a1, 4
+2:  sw a3, (a0)
+    addi a0, a0, 4
+    j 1b
+3:  ret
+
 cdse_irq_7:
     MARK(STRAY_HANDLED)
     mret
