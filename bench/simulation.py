@@ -91,6 +91,8 @@ def _build_bare_loop(point: Point, cache: Cache, folder: Path) -> Callable[[Path
         (job,) = json.loads((place / "jobs.json").read_text())
         limits = [str(job[name]) for name in ("cycle_budget", "dump_words", "calls_base")]
         subprocess.run([folder / "bare" / "Vtop", *limits], cwd=place / "job0", check=True)
-        (place / "job0" / "probes.json").write_text('{"stray_interrupts": 0, "overflowed": 0}')
+        (place / "job0" / "probes.json").write_text(
+            '{"stray_interrupts": 0, "overflowed": 0, "fault": 0}'
+        )
 
     return simulate

@@ -26,6 +26,17 @@ module cdse_chip #(
     input  logic                  guest_ram__err,
 `endif
 
+`ifdef CDSE_LINE_BYTES  // its caches are filled from main memory
+    output logic                    memory_req,
+    input  logic                    memory_gnt,
+    output logic [            31:0] memory_addr,
+    output logic                    memory_we,
+    output logic [`CDSE_XLEN/8-1:0] memory_be,
+    output logic [  `CDSE_XLEN-1:0] memory_wdata,
+    input  logic                    memory_rvalid,
+    input  logic [  `CDSE_XLEN-1:0] memory_rdata,
+    input  logic                    memory_err,
+`else
     output logic        instr_req,
 `ifdef CDSE_FLASH
     input  logic        instr_gnt,
@@ -34,6 +45,7 @@ module cdse_chip #(
     input  logic        instr_rvalid,
     input  logic [31:0] instr_rdata,
     input  logic        instr_err,
+`endif
 
     output logic                  ram_req,
     input  logic                  ram_gnt,
@@ -50,14 +62,14 @@ module cdse_chip #(
   logic [3:0] data_be;
   logic [31:0] data_addr, data_wdata, data_rdata;
   `CDSE_OFFLOAD_WIRES
+`ifndef CDSE_FLASH
+  wire instr_gnt = 1;
+`endif
 
   `CDSE_HOST_CPU cpu (
       .*,
 `ifdef CDSE_GUEST
       .rst(rst || host_held),
-`endif
-`ifndef CDSE_FLASH
-      .instr_gnt(1'b1),
 `endif
       .irq(irq | 32'(timer_irq) << 7)
   );

@@ -71,6 +71,9 @@ module cdse_sampler
     longint words_per_beat = $bits(chip.ram_wdata) / 32;
     memory_words += 64'(cdse_system.instr_req && cdse_system.instr_gnt);
     if (chip.ram_req && chip.ram_gnt) memory_words += words_per_beat;
+`ifdef CDSE_LINE_BYTES
+    if (chip.memory_req && chip.memory_gnt) memory_words += `CDSE_XLEN / 32;
+`endif
     if (!chip.cpu.asleep) cpu_awake++;
 `ifdef CDSE_GUEST
     memory_words += 64'(chip.guest_instr_req);

@@ -12,6 +12,7 @@ module cdse_system
   import cdse_constants::*;
 #(
     parameter int BUS_BITS = 32,
+    parameter int RETIRES_AT_ONCE = 1,
     parameter int GUEST_BASE = 0,
     parameter int GUEST_BYTES = 4,
     parameter int RAM_BASE = 0,
@@ -22,6 +23,7 @@ module cdse_system
   logic run  /*verilator public_flat_rw*/ = 0;
   logic [7:0] wait_states  /*verilator public_flat_rw*/;
   logic [7:0] fetch_wait_states  /*verilator public_flat_rw*/;
+  logic [9:0] memory_latency  /*verilator public_flat_rw*/;
   logic [31:0] flash_end  /*verilator public_flat_rw*/;
   logic [15:0] rival_share  /*verilator public_flat_rw*/;  // of the data port, in 65,536ths
   logic [31:0] stall_seed  /*verilator public_flat_rw*/;  // 0: no random stalls
@@ -35,6 +37,7 @@ module cdse_system
 
   logic halted  /*verilator public_flat_rd*/ = 0;
   logic overflowed  /*verilator public_flat_rd*/;
+  logic [1:0] fault  /*verilator public_flat_rd*/;  // a trap and a bus error that firmware cannot see
   logic [31:0] last_pc  /*verilator public_flat_rd*/;
   logic [31:0] stray_interrupts  /*verilator public_flat_rd*/;
   logic [63:0] cycle  /*verilator public_flat_rd*/;
@@ -49,14 +52,22 @@ module cdse_system
   logic [31:0] ram_addr;
   logic [BUS_BITS/8-1:0] ram_be;
   logic [BUS_BITS-1:0] ram_wdata, ram_rdata;
+`ifdef CDSE_LINE_BYTES
+  logic memory_req, memory_gnt, memory_we, memory_rvalid, memory_err;
+  logic [31:0] memory_addr;
+  logic [`CDSE_XLEN/8-1:0] memory_be;
+  logic [`CDSE_XLEN-1:0] memory_wdata, memory_rdata;
+  assign {instr_req, instr_addr} = '0;
+`endif
 
   // A job starts as the chip leaves reset, and ends in the cycle after it is back in reset.
   logic job_starts = 0, job_ends = 0;
   logic [31:0] stall_noise;
   logic rival_has_ram, stray_irq;
-  // A copy of the setting. Verilator evaluates all logic that depends on a signal which the bench
+  // Copies of the settings. Verilator evaluates all logic that depends on a signal which the bench
   // may write at every clock edge, and through the grant that is much of the CPU.
   logic [7:0] job_wait_states;
+  logic [9:0] job_latency;
 
   logic [7:0] host_doing, doing;  // an owner, and below it an activity
   logic [31:0] guest_stack_bytes = 0;
@@ -121,6 +132,7 @@ module cdse_system
       .instruction(chip.guest.retire_instruction),
       .rd(chip.guest.retire_rd),
       .value(chip.guest.retire_value),
+      .markers(),
       .marker(guest_marker),
       .ra(),
       .sp(guest_sp),
@@ -147,51 +159,25 @@ module cdse_system
       .timer_irq(stray_irq)
   );
 
-  logic in_flash, flash_has_data;
-`ifdef CDSE_FLASH
-  cdse_flash #(
-      .BITS(BUS_BITS)
-  ) flash (
+  cdse_memory #(
+      .BUS_BITS(BUS_BITS),
+      .RAM_BASE(RAM_BASE),
+      .RAM_END (RAM_END)
+  ) memory (
       .*,
-      .wait_states(fetch_wait_states),
-      .req(ram_req),
-      .gnt(ram_gnt),
-      .addr(ram_addr),
-      .be(ram_be),
-      .has_data(flash_has_data)
-  );
-`else
-  assign {instr_gnt, in_flash, flash_has_data} = 3'b100;
-`endif
-
-  cdse_ram #(
-      .BASE(RAM_BASE),
-      .END (RAM_END),
-      .BITS(BUS_BITS)
-  ) ram (
-      .*,
-      .instr_req(instr_req && instr_gnt),
-      .wait_states(in_flash ? '0 : job_wait_states),
-      .read_only(in_flash),
-      .taken(rival_has_ram),
-      .hold_grant(&stall_noise[1:0] || in_flash && !flash_has_data),
-      .hold_response(&stall_noise[9:8]),
-      .req(ram_req),
-      .gnt(ram_gnt),
-      .addr(ram_addr),
-      .we(ram_we),
-      .be(ram_be),
-      .wdata(ram_wdata),
-      .rvalid(ram_rvalid),
-      .rdata(ram_rdata),
-      .err(ram_err)
+      .wait_states(job_wait_states),
+      .latency(job_latency),
+      .hold_grant(&stall_noise[1:0]),
+      .hold_response(&stall_noise[9:8])
   );
 
-  wire retires = chip.cpu.retire_valid;
-  wire [31:0] pc = chip.cpu.retire_pc;
+  wire [RETIRES_AT_ONCE-1:0] retires = chip.cpu.retire_valid;
+  wire [RETIRES_AT_ONCE-1:0][31:0] pc = chip.cpu.retire_pc;
+  logic [RETIRES_AT_ONCE-1:0][31:0] ra, a0;
+  logic [RETIRES_AT_ONCE-1:0][11:0] markers;
   logic [11:0] marker;
-  logic [31:0] ra, sp, a0;
-  cdse_follower follower (
+  logic [31:0] sp;
+  cdse_follower #(RETIRES_AT_ONCE) follower (
       .*,
       .instruction(chip.cpu.retire_instruction),
       .rd(chip.cpu.retire_rd),
@@ -204,13 +190,17 @@ module cdse_system
   ) profile (
       .clk,
       .completing(chip.cpu.retire_pending),
-      .pc,
+      .pc(pc[0]),
       .doing(host_doing)
   );
+  wire has_younger = RETIRES_AT_ONCE > 1 && retires[RETIRES_AT_ONCE-1];
+  wire [31:0] younger_pc = has_younger ? pc[RETIRES_AT_ONCE-1] : RAM_BASE;
+  wire [7:0] younger_doing = profile.activities[(younger_pc-RAM_BASE)/2];
+  wire program_retires = has_younger && younger_doing[2:0] == ACTIVITY_PROGRAM;
 
   // A CPU that waits for a transfer waits for the core only while that is at work.
   wire computing = `CDSE_COMPUTING;
-  wire held_up = (`CDSE_STALLS) && !retires;
+  wire held_up = (`CDSE_STALLS) && !retires[0];
   wire [4:0] owner = doing[7:3];
   wire [2:0] code_activity = doing[2:0];
   logic [2:0] activity;
@@ -226,35 +216,36 @@ module cdse_system
   logic [31:0] calls_to_warm;
   cdse_call_timer call_timer (.*);
   cdse_cycle_counters cycle_counters (.*);
-  cdse_event_log event_log (.*);
+  cdse_event_log #(RETIRES_AT_ONCE) event_log (.*);
 
   always @(posedge clk) begin
     if (!rst) cycle <= cycle + 1;
-    if (retires && !rst) last_pc <= pc;
+    if (retires[0] && !rst) last_pc <= pc[0];
+    if (!rst) fault <= fault | 2'(`CDSE_FAULT);
     {job_starts, job_ends, counting_ends, warmed} <= '0;
     counting_starts <= warmed;
 
     if (!rst) begin
-      if (marker == MARKER_HALT || cycle >= cycle_budget || overflowed) begin
+      if (marker == MARKER_HALT || cycle >= cycle_budget || overflowed || fault != 0) begin
         {rst, job_ends, counting_ends} <= '1;
       end else if (marker == MARKER_CALL_ENDS && calls_to_warm != 0) begin
         calls_to_warm <= calls_to_warm - 1;
         if (calls_to_warm == 1) {counting_ends, warmed} <= '1;
       end
     end else if (job_ends) begin
-      ram.dump("memory.hex", calls_base, dump_words);
+      memory.ram.dump("memory.hex", calls_base, dump_words);
       halted <= 1;
     end else if (job_starts) begin
-      ram.load("../firmware.bin", RAM_BASE);
-      ram.load("calls.bin", calls_base);
+      memory.ram.load("../firmware.bin", RAM_BASE);
+      memory.ram.load("calls.bin", calls_base);
       profile.load("../firmware.activities");
 `ifdef CDSE_GUEST
       guest_ram.load("../guest.bin", GUEST_BASE);
       guest_profile.load("../guest.activities");
 `endif
-      job_wait_states <= wait_states;
+      {job_wait_states, job_latency} <= {wait_states, memory_latency};
       calls_to_warm <= warm_up_calls;
-      {rst, cycle} <= '0;
+      {rst, cycle, fault} <= '0;
     end else if (!run) halted <= 0;
     else if (!halted) {job_starts, counting_starts} <= '1;
   end

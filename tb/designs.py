@@ -28,12 +28,14 @@ def everything_for(algorithm, coupling):
 
 
 def point(algorithm, coupling, *settings, primitive=None):
-    """Each setting is KEY=VALUE."""
+    """Each setting is KEY=VALUE. The coupling is `None` if they give each engine's."""
     pairs = dict(setting.split("=") for setting in settings)
     size = "200" if algorithm == "keccak-f1600" else "32"
     pairs = {"workload.algorithm": algorithm, "workload.bytes": size, "coupling": coupling} | pairs
     registry = Registry([primitive] if primitive else [*built_in().primitives, Probe()])
-    return load_points({k: from_option(k, v, "test") for k, v in pairs.items()}, registry)[0][0]
+    return load_points({k: from_option(k, v, "test") for k, v in pairs.items() if v}, registry)[0][
+        0
+    ]
 
 
 def three_engines(keccak="mmio", sha2="dma", aes="mailbox"):

@@ -48,11 +48,11 @@ module ported_cpu #(
   int held[$];
 
   function automatic logic [7:0] ram_byte(int at);
-    return cdse_system.ram.words[(at-RAM_BASE)/4][8*(at%4)+:8];
+    return cdse_system.memory.ram.words[(at-RAM_BASE)/4][8*(at%4)+:8];
   endfunction
 
   task automatic set_ram_byte(int at, logic [7:0] value);
-    cdse_system.ram.words[(at-RAM_BASE)/4][8*(at%4)+:8] = value;
+    cdse_system.memory.ram.words[(at-RAM_BASE)/4][8*(at%4)+:8] = value;
   endtask
 
   task automatic fault(string what);

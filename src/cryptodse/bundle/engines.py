@@ -25,8 +25,8 @@ class _RegisteredCommitDispatcher(Dispatcher):
     and is not delayed, so a CPU that commits as it issues keeps one instruction a cycle.
     """
 
-    def __init__(self, *, units: Sequence[Sequence[Instruction]]) -> None:
-        super().__init__(units=units)
+    def __init__(self, *, units: Sequence[Sequence[Instruction]], bits: int, at_once: bool) -> None:
+        super().__init__(units=units, bits=bits, at_once=at_once)
         self._held_id = Signal.like(self.cpu.issue_id, name="last_accepted_id")
         self._was_committed = Signal(name="was_committed")
 

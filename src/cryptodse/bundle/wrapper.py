@@ -101,8 +101,9 @@ class _Body(wiring.Component):
 
     def __init__(self, plan: GenerateTop) -> None:
         self._plan, design = plan, plan.design
+        standard = xif.signature(design.operand_bits)
         inner: Any = ports_of(
-            design, xif.SIGNATURE if plan.xif == "1.0" else host_of(design).cpu.offload_port
+            design, standard if plan.xif == "1.0" else host_of(design).cpu.offload_port
         )
         if plan.bursts:
             inner |= split_ports(design)

@@ -15,6 +15,7 @@ from cryptodse.config.published import Paper, read_paper
 from cryptodse.config.settings import Search, read_limits, read_search, steers_the_sweep
 from cryptodse.config.top_level import SHARED, TopLevel, defines, refuse
 from cryptodse.cpus.choice import CPU
+from cryptodse.cpus.memory import CACHES
 from cryptodse.errors import UsageError
 from cryptodse.files import printable
 from cryptodse.interfaces.algorithm import CORE_ALGORITHMS
@@ -171,8 +172,20 @@ def _baselines(
         if point.conditions not in candidates:
             found = expander.expand(chosen, place, fixed=point.conditions)
             candidates[point.conditions] = dict.fromkeys(found)
+            if node is None and _fetches_may_wait(point):
+                candidates[point.conditions] |= _portable(point, chosen, place, registry)
         if node is None and not point.design.has_hardware:
             candidates[point.conditions][point] = None
     expander.check_values(all_possible=node is not None)  # a user's algorithm has no software
     expander.check_used(chosen.values())
     return {conditions: tuple(group) for conditions, group in candidates.items()}
+
+
+def _fetches_may_wait(point: Point) -> bool:
+    """Then the unrolled code of `tuned` may well be the slower."""
+    return point.design.host.has_flash or CACHES in point.params
+
+
+def _portable(point: Point, software: Section, place: str, registry: Registry) -> dict[Point, None]:
+    section = software | {"firmware": ConfigEntry("firmware", place, (Text("portable", place),))}
+    return dict.fromkeys(Expander(registry).expand(section, place, fixed=point.conditions))

@@ -5,13 +5,15 @@ from dataclasses import replace
 
 from cryptodse.cpus.cpu import ConfiguredCpu, Cpu
 from cryptodse.cpus.cv32e40x.cpu import Cv32e40x
+from cryptodse.cpus.cva6.cpu import Cva6
 from cryptodse.cpus.ibex.cpu import Ibex
+from cryptodse.cpus.vexriscv.cpu import VexRiscv
 from cryptodse.interfaces.design import Design
 from cryptodse.interfaces.memory_map import GUEST_BASE
 from cryptodse.interfaces.params import Parameter
 
 DEFAULT_CPU: Cpu = Cv32e40x()
-CPUS: tuple[Cpu, ...] = (DEFAULT_CPU, Ibex())
+CPUS: tuple[Cpu, ...] = (DEFAULT_CPU, Ibex(), VexRiscv(), Cva6())
 # A mailbox's, beside any host.
 GUEST_CPU = ConfiguredCpu(DEFAULT_CPU, DEFAULT_CPU.isas[0], offloads=False, boot_address=GUEST_BASE)
 

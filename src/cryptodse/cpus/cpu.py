@@ -32,19 +32,27 @@ class Cpu(ABC):
     wrapper: str  # the name of that module
     isas: tuple[str, ...]  # the first is the default; each begins with its XLEN
     takes_misaligned: bool  # or else C moves such words a byte at a time
-    needs_fences: bool = False  # for its accesses to reach an engine in order
+    line_bytes: int = 0  # of its caches; with them, it has a port `memory` in place of `instr`
+    retires_at_once: int = 1
+    shares_one_interrupt: bool = False  # all engines raise its machine external interrupt
     state_bits: int = 31 * 32  # a netlist that stores fewer has lost logic
     fixes: str = ""  # what we change in its RTL, for the results to record
     traps: Mapping[int, str] = MappingProxyType({})  # its own values of `mcause`
-    start_up: Mapping[str, str] = MappingProxyType({})  # macros for `firmware/c/start.S`
     keys: tuple[Parameter, ...] = (FETCH_WAIT_STATES, ICACHE_BYTES, CACHES)  # of a config
     # For custom instructions, from its side.
     offload_port: wiring.Signature = wiring.Signature({})
+    takes_results_at_once: bool = False  # in the cycle after it offers an instruction
+    slang_flags: tuple[str, ...] = ()
     # How long it takes against CV32E40X, which only orders the work.
     slowness: float = 1
 
+    @property
+    def fault(self) -> str:
+        """In Verilog, whether it meets a trap (bit 1) or a bus error that firmware cannot see."""
+        return "chip.cpu.bus_error" if self.line_bytes else "0"
+
     @abstractmethod
-    def sources(self, *, fixed: bool = True) -> Stage:
+    def sources(self, isa: str, *, fixed: bool = True) -> Stage:
         """A stage that writes `cpu.sv`, with the wrapper. Only a test leaves the fixes out."""
 
     def parameters(self, isa: str, *, offloads: bool) -> dict[str, int]:
@@ -54,6 +62,18 @@ class Cpu(ABC):
     def with_settings(self, params: Params) -> "Cpu":
         """As its `keys` shape it."""
         return self
+
+    def start_up(self, *, offloads: bool) -> dict[str, str]:
+        """Macros for `firmware/c/start.S`."""
+        return {}
+
+    def hooks(self) -> str:
+        """A header for `cdse_port.h`. Without one, it has no cache and needs no fence."""
+        return ""
+
+    def recoded(self, design: Design, code: bytes) -> bytes:
+        """Linked instructions, with those of the engines as it needs them."""
+        return code
 
     def refusal(self, coupling: Coupling) -> str | None:
         """Why an engine cannot be attached to it in this way, if so."""
@@ -120,7 +140,10 @@ class ConfiguredCpu:
         return self.cpu.state_bits + 8 * self.icache_bytes
 
     def sources(self, *, fixed: bool = True) -> Stage:
-        plain, ports = self.cpu.sources(fixed=fixed), declared_ports(self.cpu.offload_port)
+        plain, ports = (
+            self.cpu.sources(self.isa, fixed=fixed),
+            declared_ports(self.cpu.offload_port),
+        )
         if not self.icache_bytes:
             return plain
         return icache.AddInstructionCache(plain, self.cpu.wrapper, (*self._own_parameters,), ports)

@@ -22,14 +22,23 @@ ICACHE_BYTES = Parameter(
     maximum=1 << 16,
     use=f"{_WITHOUT_CACHES}, and a port for fetches",
 )
+MEMORY_LATENCY = Parameter(
+    key="system.memory_latency",
+    help="cycles before the first word of each burst that is read from main memory",
+    kind="integer",
+    default=0,
+    maximum=1000,
+    use="a CPU with caches",
+)
 CACHES = Parameter(
     key="system.caches",
     help="whether the workload has run once before it is timed",
     choices=("warm", "cold"),
     default="warm",
-    applies=lambda params: bool(params[ICACHE_BYTES]),
+    applies=lambda params: MEMORY_LATENCY in params or bool(params[ICACHE_BYTES]),
     use=f"a design with caches, or with {ICACHE_BYTES.key}",
 )
+KEYS_WITH_CACHES = (MEMORY_LATENCY, CACHES)
 
 
 def is_warm(params: Params) -> bool:

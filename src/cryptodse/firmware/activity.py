@@ -21,6 +21,7 @@ class Activity(IntEnum):
     AWAITING = 4
     UNTIMED = 5  # what a program only reports with
     PROGRAM = 6
+    UPKEEP = 7  # fences, and the cleaning and invalidating of caches
 
 
 class Origin(NamedTuple):
@@ -33,7 +34,7 @@ class Origin(NamedTuple):
     owner: int = 0
 
 
-_BY_PREFIX = {"move_": Activity.MOVING, "await_": Activity.AWAITING}
+_BY_PREFIX = {"move_": Activity.MOVING, "await_": Activity.AWAITING, "upkeep_": Activity.UPKEEP}
 _FUNCTIONS = ("DW_TAG_subprogram", "DW_TAG_inlined_subroutine")
 # A line of the linker's map: an address, a size, and an output section or, indented, an input file.
 _MAP_LINE = re.compile(r" *([0-9a-f]+) +[0-9a-f]+ +([0-9a-f]+) +\d+ ( {8})?([^\s:(]+)")

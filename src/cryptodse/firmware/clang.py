@@ -4,6 +4,7 @@ from cryptodse.cpus.cpu import ConfiguredCpu
 
 MISALIGNED, ALIGNED = "-mno-strict-align", "-mstrict-align"
 NO_FENCE = "-DCDSE_FENCE()="
+HOOKS_HEADER = "cdse_cpu_hooks.h"
 DIALECT = "-std=gnu11"
 SECTION_FLAGS = ("-ffunction-sections", "-fdata-sections")
 WARNING_FLAGS = (
@@ -32,4 +33,6 @@ def alignment_flags(cpu: ConfiguredCpu) -> tuple[str, ...]:
 def driver_flags(cpu: ConfiguredCpu) -> tuple[str, ...]:
     """Those of the API and the drivers."""
     flags = ("-O2", "-ffreestanding", *alignment_flags(cpu))
-    return flags if cpu.cpu.needs_fences else (*flags, NO_FENCE)
+    if cpu.cpu.shares_one_interrupt:
+        flags += ("-DCDSE_SHARED_IRQ",)
+    return *flags, f'-DCDSE_PORT_HEADER="{HOOKS_HEADER}"' if cpu.cpu.hooks() else NO_FENCE

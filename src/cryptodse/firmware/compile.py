@@ -4,6 +4,7 @@ import re
 import shutil
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from cryptodse.cpus.choice import GUEST_CPU, host_of
@@ -90,7 +91,8 @@ class Compile(Stage):
         elf = _link(
             tools, host_of(design), folder / "firmware.elf", host_sources(design), regions, flags
         )
-        facts = read_image(elf, regions, self.symbols, owners, origins)
+        recoded = partial(host_of(design).cpu.recoded, design) if design.instructions else None
+        facts = read_image(elf, regions, self.symbols, owners, origins, recoded)
         if design.guest:
             flags = [f"-march={GUEST_CPU.isa}_zicsr"]
             regions = memory_map.FOR_GUEST

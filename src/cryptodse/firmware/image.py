@@ -1,7 +1,8 @@
 """Read a linked firmware: its bytes, its symbols and its sizes."""
 
 import posixpath
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -23,10 +24,11 @@ def read_image(
     wanted: Collection[str],
     owners: Sequence[str],
     origins: Mapping[str, Origin],
+    recoded: Callable[[bytes], bytes] | None = None,
 ) -> Facts:
     """Write the memory's contents and the code's activities beside `path`; return the rest.
 
-    `origins` has the files that were linked besides our own.
+    `origins` has the files that were linked besides our own. Instructions are `recoded`.
     """
     with path.open("rb") as file:
         elf = ELFFile(file)
@@ -34,7 +36,7 @@ def read_image(
         _check_fit(loaded, regions.image)
         # Our start-up code clears .bss, but a user's variables may lie in any section, and be many.
         filled = [each for each in loaded if origins or each["sh_type"] != _NO_CONTENTS]
-        path.with_suffix(".bin").write_bytes(_contents(filled, regions.image.start))
+        memory = _contents(filled, regions.image.start)
 
         code = [each for each in loaded if each["sh_flags"] & SH_FLAGS.SHF_EXECINSTR]
         units = our_units(elf)
@@ -50,6 +52,13 @@ def read_image(
         symbols = elf.get_section_by_name(".symtab")
         assert isinstance(symbols, SymbolTableSection)
         defined = [each for each in symbols.iter_symbols() if each["st_shndx"] != "SHN_UNDEF"]
+        places = {elf.get_section_index(each.name) for each in code}
+        in_code = [each for each in defined if each["st_shndx"] in places]
+
+    for span in _instruction_spans(code, in_code) if recoded else ():
+        place = slice(span.start - regions.image.start, span.stop - regions.image.start)
+        memory[place] = recoded(bytes(memory[place]))
+    path.with_suffix(".bin").write_bytes(memory)
 
     exported = (each for each in defined if each["st_info"]["bind"] != "STB_LOCAL")
     addresses = {each.name: each["st_value"] for each in exported}
@@ -75,6 +84,17 @@ def read_image(
 
 def _end_of(section: Any) -> int:
     return section["sh_addr"] + section["sh_size"]
+
+
+def _instruction_spans(code: Sequence[Any], symbols: Sequence[Any]) -> Iterator[range]:
+    """In a section of code, the assembler marks where data begins with `$d`, and ends with `$x`."""
+    marks = {s["st_value"]: s.name[:2] for s in symbols if s.name.startswith(("$d", "$x"))}
+    for section in code:
+        whole = range(section["sh_addr"], _end_of(section))
+        starts = sorted({whole.start, *filter(whole.__contains__, marks)})
+        for start, stop in pairwise([*starts, whole.stop]):
+            if marks.get(start) != "$d":
+                yield range(start, stop)
 
 
 def _check_fit(sections: Sequence[Any], room: range) -> None:

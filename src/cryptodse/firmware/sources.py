@@ -6,6 +6,7 @@ from pathlib import Path
 from cryptodse.cpus.choice import host_of
 from cryptodse.firmware.api_header import API_HEADER, api_header
 from cryptodse.firmware.call_table import TABLE_HEADER, table_header
+from cryptodse.firmware.clang import HOOKS_HEADER
 from cryptodse.firmware.families import family_headers
 from cryptodse.firmware.markers import MARKERS_HEADER, markers_header
 from cryptodse.firmware.type_sizes import SIZES_SOURCE, sizes_source
@@ -26,6 +27,8 @@ def isa_of(design: Design) -> str:
 def api_sources(design: Design) -> Sources:
     """The API, and each engine's driver in a folder of its own, with its public headers on top."""
     files = _api(design.engines)
+    if hooks := host_of(design).cpu.hooks():
+        files[HOOKS_HEADER] = hooks
     for slot, engine in enumerate(design.engines):
         own = engine.coupling.firmware(engine, slot, design.isa)
         for name, text in own.items():
@@ -35,9 +38,10 @@ def api_sources(design: Design) -> Sources:
 
 
 def host_sources(design: Design) -> Sources:
+    host = host_of(design)
     generated = {
         TABLE_HEADER: table_header(),
-        "start_up.h": header(defines(host_of(design).cpu.start_up)),
+        "start_up.h": header(defines(host.cpu.start_up(offloads=host.offloads))),
         SIZES_SOURCE: sizes_source(kinds_of(design.engines)),
     }
     return read_files(FOLDER, *_HARNESS) | generated | api_sources(design)

@@ -22,7 +22,7 @@ OP = 0x33
 class Instruction:
     """An R-type encoding. Bits of `funct7` outside `funct7_mask` are an immediate.
 
-    With `rs2`, that field is part of the encoding too.
+    With `rs2`, the bits of that field in `rs2_mask` are part of the encoding too.
     """
 
     name: str
@@ -31,13 +31,14 @@ class Instruction:
     funct7: int = 0
     funct7_mask: int = 0x7F
     rs2: int | None = None
+    rs2_mask: int = 0x1F
     sources: int = 2
     writes: bool = True
     effect: str = field(default="", compare=False)
 
     @property
     def mask(self) -> int:
-        return self.funct7_mask << 25 | (0 if self.rs2 is None else 0x1F << 20) | 0x707F
+        return self.funct7_mask << 25 | (0 if self.rs2 is None else self.rs2_mask << 20) | 0x707F
 
     @property
     def match(self) -> int:
@@ -63,22 +64,25 @@ class Instruction:
         return not (self.match ^ other.match) & self.mask & other.mask
 
 
-# An instruction arrives here only once it is committed, and stays until `ready`. `result`
-# counts in that cycle.
-EXECUTE = wiring.Signature(
-    {
-        "valid": Out(1),
-        "ready": In(1),
-        "instr": Out(32),
-        "rs1": Out(32),
-        "rs2": Out(32),
-        "result": In(32),
-    }
-)
+def execute_signature(operand_bits: int) -> wiring.Signature:
+    """An instruction arrives here only once it is committed, and stays until `ready`.
+
+    `result` counts in that cycle.
+    """
+    return wiring.Signature(
+        {
+            "valid": Out(1),
+            "ready": In(1),
+            "instr": Out(32),
+            "rs1": Out(operand_bits),
+            "rs2": Out(operand_bits),
+            "result": In(operand_bits),
+        }
+    )
 
 
 class ExecutePort(wiring.PureInterface):
-    """The members of `EXECUTE`, for type checkers."""
+    """The members of `execute_signature`, for type checkers."""
 
     valid: Signal
     ready: Signal
@@ -120,6 +124,7 @@ class Attachment(wiring.Component):
         registers: bool = False,
         masters: int = 0,
         instructions: Sequence[Instruction] = (),
+        operand_bits: int = 32,
         irq: bool = False,
         guest: bool = False,
         core: Core | None = None,
@@ -134,7 +139,7 @@ class Attachment(wiring.Component):
         if masters:
             members["masters"] = Out(obi.signature(bits)).array(masters)
         if instructions:
-            members["execute"] = In(EXECUTE)
+            members["execute"] = In(execute_signature(operand_bits))
         if irq:
             members["irq"] = Out(1)
         super().__init__(members | (guest_ports(bits) if guest else {}))

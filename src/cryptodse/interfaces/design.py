@@ -34,6 +34,8 @@ BUS = Parameter[Bus](
     choices=get_args(Bus),
     default="obi",
 )
+# No config sets it, and an engine has it only beside a 64-bit CPU.
+XLEN = Parameter(key="xlen", help="the bits of the CPU's registers", default=32)
 # For each instruction, rd from the instruction word, rs1 and rs2.
 InstructionModels = Mapping[Instruction, Callable[[int, int, int], int]]
 
@@ -46,6 +48,8 @@ class Primitive(ABC):
     algorithms: ClassVar[tuple[Algorithm, ...]]
     firmwares: ClassVar[tuple[str, ...]] = ("portable", "tuned")
     isa_extensions: ClassVar[tuple[str, ...]] = ()  # whose intrinsics the `tight` firmware uses
+    # Its `instruction_unit` never waits, and has operands as wide as the CPU's registers.
+    has_native_unit: ClassVar[bool] = False
 
     @property
     def label(self) -> str:
@@ -165,6 +169,11 @@ class Engine:
     def bus_bits(self) -> int:
         return self.params[BUS_BITS]
 
+    @property
+    def has_native_unit(self) -> bool:
+        is_tight = self.coupling.offloads_instructions and not self.coupling.has_core
+        return is_tight and self.primitive.has_native_unit
+
     def __str__(self) -> str:
         return f"{self.primitive.label} {self.coupling.name}"
 
@@ -234,6 +243,29 @@ class Design:
     @property
     def offloads_instructions(self) -> bool:
         return any(engine.coupling.offloads_instructions for engine in self.engines)
+
+    @property
+    def instructions(self) -> list[Instruction]:
+        """A standard one that several engines have comes once."""
+        return self._instructions_of(self.engines)
+
+    @property
+    def stateful_instructions(self) -> list[Instruction]:
+        return self._instructions_of([each for each in self.engines if each.coupling.has_core])
+
+    def _instructions_of(self, engines: Sequence[Engine]) -> list[Instruction]:
+        lists = (each.coupling.instructions(each, self.engines.index(each)) for each in engines)
+        return [*dict.fromkeys(instruction for each in lists for instruction in each)]
+
+    @property
+    def answers_at_once(self) -> bool:
+        """Whether no instruction of its engines ever waits."""
+        offloading = (each for each in self.engines if each.coupling.offloads_instructions)
+        return all(each.has_native_unit for each in offloading)
+
+    @property
+    def operand_bits(self) -> int:
+        return max((each.params[XLEN] for each in self.engines if each.has_native_unit), default=32)
 
     @property
     def has_hardware(self) -> bool:

@@ -32,7 +32,9 @@ DRIVER_CYCLES = _cycles("driver_cycles", "Driver or software")
 MOVEMENT_CYCLES = _cycles("movement_cycles", "Data movement")
 WAITING_CYCLES = _cycles("waiting_cycles", "Waiting for the engine")
 OVERHEAD_CYCLES = _cycles("overhead_cycles", "Call overhead")
-PARTS = (DRIVER_CYCLES, MOVEMENT_CYCLES, WAITING_CYCLES, OVERHEAD_CYCLES)  # they sum to `CYCLES`
+UPKEEP_CYCLES = _cycles("upkeep_cycles", "Fences and cache upkeep")
+# They sum to `CYCLES`.
+PARTS = (DRIVER_CYCLES, MOVEMENT_CYCLES, WAITING_CYCLES, OVERHEAD_CYCLES, UPKEEP_CYCLES)
 OS_CYCLES = _cycles("os_cycles", "OS, within the overhead")
 ASSUMED_CYCLES = _cycles("assumed_cycles", "Assumed, within the OS")
 # It is not published, but the utilisation follows from it.

@@ -22,6 +22,7 @@ from cryptodse.measure.cycle_metrics import (
     OVERHEAD_CYCLES,
     PARTS,
     RAM_BYTES,
+    UPKEEP_CYCLES,
     WAITING_CYCLES,
 )
 from cryptodse.measure.operating_system import COPY, OperatingSystem
@@ -38,6 +39,7 @@ _PART_OF = {
     Activity.MOVING: MOVEMENT_CYCLES,
     Activity.AWAITING: WAITING_CYCLES,
     Activity.OVERHEAD: OVERHEAD_CYCLES,
+    Activity.UPKEEP: UPKEEP_CYCLES,
 }
 
 

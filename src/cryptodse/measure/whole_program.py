@@ -6,12 +6,13 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from cryptodse.couplings.software import Software
+from cryptodse.cpus.choice import host_of
 from cryptodse.errors import StageError
 from cryptodse.firmware.compile import RUN_PROGRAM, Compile
 from cryptodse.firmware.image import describe_address
 from cryptodse.interfaces.c_source import c_name
 from cryptodse.interfaces.calls import Call, CallSequence, Symbol
-from cryptodse.interfaces.design import FIRMWARE, Design, Engine
+from cryptodse.interfaces.design import FIRMWARE, XLEN, Design, Engine
 from cryptodse.interfaces.params import Params
 from cryptodse.interfaces.system import OPTIMISATION
 from cryptodse.interfaces.workload import SEEDS
@@ -199,9 +200,10 @@ def measure_program(point: Point, limits: Limits) -> MeasureProgram:
     """It is checked against the user's own build if there is one, or else our tuned software."""
     assert point.program
     params, plain = point.params, point.program.own_build or point.program
-    tuned = (
-        Engine(family, Software(), Params({FIRMWARE.key: "tuned"})) for family in plain.families
-    )
+    settings = Params({FIRMWARE.key: "tuned"})
+    if (xlen := host_of(point.design).xlen) != XLEN.default:
+        settings = settings.updated({XLEN: xlen})
+    tuned = (Engine(family, Software(), settings) for family in plain.families)
     software = MeasureProgram(
         replace(point.design, engines=tuple(tuned)),
         plain,

@@ -4,10 +4,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from cryptodse.cpus.choice import CPU, DEFAULT_CPU, ISA
+from cryptodse.cpus.cpu import xlen_of
 from cryptodse.cpus.memory import FETCH_WAIT_STATES, ICACHE_BYTES
 from cryptodse.files import UserFile
 from cryptodse.interfaces.algorithm import Algorithm
-from cryptodse.interfaces.design import Design, Engine, Host
+from cryptodse.interfaces.design import XLEN, Design, Engine, Host
 from cryptodse.interfaces.params import Params
 from cryptodse.interfaces.system import OPTIMISATION
 from cryptodse.points.layout import Layout, Slot
@@ -74,6 +75,8 @@ class Point:
     def engine_in(self, slot: Slot) -> Engine:
         keys = ((each.key, slot.key_of(each.key)) for each in slot.parameters)
         own = Params({key: self.params[full] for key, full in keys if full in self.params})
+        if (xlen := xlen_of(self.params[ISA])) != XLEN.default:
+            own = own.updated({XLEN: xlen})
         return Engine(slot.primitive, slot.coupling, own)
 
     @property

@@ -1,4 +1,4 @@
-"""Write RV32 assembly with as many values as you like: this allocates registers and schedules."""
+"""Write RISC-V assembly with as many values as you like: this allocates registers and schedules."""
 
 from bisect import bisect_left
 from collections import defaultdict
@@ -8,8 +8,18 @@ from dataclasses import dataclass, replace
 CALLEE_SAVED = ("ra", *(f"s{n}" for n in range(12)))
 # gp and tp stay untouched: an interrupt handler may rely on them.
 REGISTERS = (*(f"a{n}" for n in range(8)), *(f"t{n}" for n in range(7)), *CALLEE_SAVED)
-# With wider registers this code would assemble, and lose their upper halves.
-_ONLY_RV32 = '#if __riscv_xlen != 32\n#error "this tuned code is for RV32"\n#endif\n'
+
+
+@dataclass(frozen=True)
+class Width:
+    """The size of a register, with the instructions that load and store all of one."""
+
+    bytes: int
+    load: str
+    store: str
+
+
+RV32, RV64 = Width(4, "lw", "sw"), Width(8, "ld", "sd")
 
 # A virtual value, assigned once, or the name of a register that the allocator does not manage.
 Operand = int | str
@@ -41,7 +51,8 @@ class Op:
 class Block:
     """Straight-line code under construction."""
 
-    def __init__(self) -> None:
+    def __init__(self, width: Width = RV32) -> None:
+        self.width = width
         self.ops: list[Op] = []
         self._values = 0
 
@@ -60,21 +71,23 @@ class Block:
     def immediate(self, mnemonic: str, source: Operand, constant: int) -> int:
         return self.emit(f"{mnemonic} {{d}}, {{0}}, {constant}", source)
 
-    def load(self, base: Operand, offset: int) -> int:
+    def load(self, base: Operand, offset: int, width: Width | None = None) -> int:
         result = self.value()
-        self.ops.append(_load(result, base, offset))
+        self.ops.append(_load(result, base, offset, width or self.width))
         return result
 
-    def store(self, value: Operand, base: Operand, offset: int) -> None:
-        self.ops.append(_store(value, base, offset))
+    def store(self, value: Operand, base: Operand, offset: int, width: Width | None = None) -> None:
+        self.ops.append(_store(value, base, offset, width or self.width))
 
 
-def _load(result: Operand, base: Operand, offset: int) -> Op:
-    return Op(f"lw {{d}}, {offset}({{0}})", result, (base,), True, reads=f"{offset}({base})")
+def _load(result: Operand, base: Operand, offset: int, width: Width) -> Op:
+    text = f"{width.load} {{d}}, {offset}({{0}})"
+    return Op(text, result, (base,), True, reads=f"{offset}({base})")
 
 
-def _store(value: Operand, base: Operand, offset: int) -> Op:
-    return Op(f"sw {{0}}, {offset}({{1}})", None, (value, base), writes=f"{offset}({base})")
+def _store(value: Operand, base: Operand, offset: int, width: Width) -> Op:
+    text = f"{width.store} {{0}}, {offset}({{1}})"
+    return Op(text, None, (value, base), writes=f"{offset}({base})")
 
 
 class Allocator:
@@ -94,6 +107,7 @@ class Allocator:
         hints: Mapping[int, str] | None = None,
     ) -> list[str]:
         """The block's instructions, with `inputs` and `outputs` in the registers given."""
+        self._width = width = block.width
         self._uses: dict[Operand, list[int]] = defaultdict(list)
         for index, op in enumerate(block.ops):
             for source in op.sources:
@@ -112,15 +126,16 @@ class Allocator:
         strays = [value for value, home in outputs.items() if self._place.get(value) != home]
         for value in strays:
             self._spill(value)
-        self._code += [_load(outputs[value], "sp", self._slots[value]) for value in strays]
-        return [op.text.format(*op.sources, d=op.result) for op in _schedule(self._code)]
+        self._code += [_load(outputs[value], "sp", self._slots[value], width) for value in strays]
+        scheduled = _fill_stalls(self._code) if width == RV32 else _for_scoreboard(self._code)
+        return [op.text.format(*op.sources, d=op.result) for op in scheduled]
 
     def _allocate(self, op: Op, index: int) -> None:
         values = [source for source in dict.fromkeys(op.sources) if isinstance(source, int)]
         for value in values:
             if value not in self._place:
                 register = self._take(value, index)
-                self._code.append(_load(register, "sp", self._slots[value]))
+                self._code.append(_load(register, "sp", self._slots[value], self._width))
         sources = tuple(self._place.get(source, source) for source in op.sources)
         for value in values:
             if self._uses[value][-1] == index:
@@ -147,14 +162,14 @@ class Allocator:
         if value not in self._slots:
             slot = self._spill_offset
             while slot in self._slots.values():
-                slot += 4
+                slot += self._width.bytes
             self._slots[value] = slot
-            self.frame_bytes = max(self.frame_bytes, slot + 4)
-            self._code.append(_store(register, "sp", slot))
+            self.frame_bytes = max(self.frame_bytes, slot + self._width.bytes)
+            self._code.append(_store(register, "sp", slot, self._width))
         self._free.append(register)
 
 
-def _schedule(ops: list[Op], window: int = 24) -> list[Op]:
+def _fill_stalls(ops: list[Op], window: int = 24) -> list[Op]:
     """Put an independent instruction between each late result and its first use."""
     ops = list(ops)
 
@@ -184,10 +199,38 @@ def _schedule(ops: list[Op], window: int = 24) -> list[Op]:
     return ops
 
 
-def function(name: str, body: Sequence[str], frame_bytes: int) -> str:
+def _for_scoreboard(ops: list[Op], window: int = 24) -> list[Op]:
+    """Take next the first instruction that CVA6 would issue without a stall, or with the least.
+
+    There a load's result takes three cycles, and an offloaded one two. An instruction also waits
+    until the last one that wrote its destination has retired, which they do in order.
+    """
+    waiting, scheduled = list(ops), list[Op]()
+    usable, retired = defaultdict[Operand | None, int](int), defaultdict[Operand | None, int](int)
+    now = last_retired = 0
+
+    def earliest(index: int) -> int:
+        op = waiting[index]
+        return max(now, retired[op.result], *(usable[source] for source in op.sources))
+
+    while waiting:
+        nearby = range(min(window, len(waiting)))
+        free = (n for n in nearby if not any(map(waiting[n].must_follow, waiting[:n])))
+        index = min(free, key=earliest)
+        issued = earliest(index)
+        scheduled.append(op := waiting.pop(index))
+        ready = issued + (3 if op.text.startswith("l") else 2 if op.late else 1)
+        now, last_retired = issued + 1, max(last_retired, ready + 1)
+        if op.result is not None:
+            usable[op.result], retired[op.result] = ready, last_retired
+    return scheduled
+
+
+def function(name: str, body: Sequence[str], frame_bytes: int, width: Width = RV32) -> str:
     """A C-callable function that may use all of `REGISTERS`, and `frame_bytes` above sp."""
-    size = -(-(frame_bytes + 4 * len(CALLEE_SAVED)) // 16) * 16
-    saved = [f"{register}, {frame_bytes + 4 * n}(sp)" for n, register in enumerate(CALLEE_SAVED)]
+    size = -(-(frame_bytes + width.bytes * len(CALLEE_SAVED)) // 16) * 16
+    places = range(frame_bytes, size, width.bytes)
+    saved = [f"{register}, {n}(sp)" for register, n in zip(CALLEE_SAVED, places, strict=False)]
     lines = [
         f'.section .text.{name}, "ax"',
         f".globl {name}",
@@ -195,13 +238,14 @@ def function(name: str, body: Sequence[str], frame_bytes: int) -> str:
         ".balign 4",
         f"{name}:",
         f"addi sp, sp, -{size}",
-        *(f"sw {place}" for place in saved),
+        *(f"{width.store} {place}" for place in saved),
         *body,
-        *(f"lw {place}" for place in saved),
+        *(f"{width.load} {place}" for place in saved),
         f"addi sp, sp, {size}",
         "ret",
         f".size {name}, . - {name}",
     ]
-    return _ONLY_RV32 + "".join(
-        f"{line}\n" if line.endswith(":") else f"    {line}\n" for line in lines
-    )
+    # With wider registers this code would assemble, and lose their upper halves.
+    xlen = 8 * width.bytes
+    guard = f'#if __riscv_xlen != {xlen}\n#error "this tuned code is for RV{xlen}"\n#endif\n'
+    return guard + "".join(f"{line}\n" if line.endswith(":") else f"    {line}\n" for line in lines)

@@ -29,6 +29,7 @@ from cryptodse.toolchain.tools import Toolchain
 BENCH = "cryptodse.sim.system_bench"
 
 _SLOWEST_CYCLES_PER_SECOND = 5_000
+_TRAPPED = 2  # the bit of the probe `fault`; the other is for a bus error
 _TRAPS = {
     1: "instruction access fault",
     2: "illegal instruction or abort",
@@ -73,7 +74,8 @@ class BuildSystem(Stage):
             for name in ("RAM_BASE", "RAM_END", "GUEST_BASE", "GUEST_BYTES")
         }
         code = {"CODE_BYTES": len(memory_map.FOR_PROGRAMS.image)}
-        return chip_parameters(self.design) | memory | code
+        retiring = {"RETIRES_AT_ONCE": host_of(self.design).cpu.retires_at_once}
+        return chip_parameters(self.design) | memory | code | retiring
 
     def defines(self, subsystem: Artifact) -> dict[str, object]:
         probes = subsystem.facts.get("probes", {})  # a netlist has none
@@ -247,6 +249,11 @@ def _read_job(job: Job, image: MemoryImage, firmware: Facts, folder: Path) -> Co
     if probes["overflowed"]:
         place = describe_address(firmware, probes["last_pc"])
         raise StageError(f"the stack of {job.stack_bytes:,} bytes overflowed at {place}")
+    if probes["fault"]:
+        place = describe_address(firmware, probes["last_pc"])
+        if probes["fault"] & _TRAPPED:
+            raise StageError(f"the CPU trapped at {place}")
+        raise StageError(f"the CPU got a bus error near {place}")
     if ending == Ending.TRAPPED:
         what = _TRAPS.get(cause, f"mcause {cause:#x}")
         raise StageError(f"the CPU trapped: {what} at {describe_address(firmware, address)}")

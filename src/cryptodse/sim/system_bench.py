@@ -31,7 +31,7 @@ async def run_jobs(dut: Any) -> None:
             getattr(dut, name).value = value
         dut.run.value = 1
         await _halt(dut)
-        names = ("last_pc", "stray_interrupts", "overflowed")
+        names = ("last_pc", "stray_interrupts", "overflowed", "fault")
         probes = {name: int(getattr(dut, name).value) for name in names}
         Path("probes.json").write_text(json.dumps(probes))
         cocotb.log.info("job %d halted after %d cycles", index, int(dut.cycle.value))

@@ -10,7 +10,7 @@ from cryptodse.soc.chip import CHIP, chip_source
 
 TOP = "cdse_system"
 _PARTS = (
-    *("ram", "flash", "follower", "profile", "disturbance"),
+    *("ram", "flash", "main_memory", "memory", "follower", "profile", "disturbance"),
     *("call_timer", "cycle_counters", "event_log"),
 )
 _MARKER_BITS = 12

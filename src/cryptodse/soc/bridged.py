@@ -43,12 +43,13 @@ class BridgedEngines(wiring.Component):
     ram: obi.Port
     xif: xif.Port
     irq: Signal
+    answers_at_once = False
 
     def __init__(self, design: Design) -> None:
         self._design = design
         self._engines = ExportedEngines(design, split=makes_bursts(design, design.bus))
         self.more_ports: dict[str, wiring.Member] = {}
-        super().__init__(ports_of(design, xif.SIGNATURE))
+        super().__init__(ports_of(design, xif.signature(design.operand_bits)))
 
     @property
     def attached(self) -> dict[int, Attachment]:
@@ -58,6 +59,7 @@ class BridgedEngines(wiring.Component):
         m = Module()
         design = self._design
         m.submodules.ip = engines = self._engines
+        engines.answers_at_once = self.answers_at_once
         m.submodules.bridges = bridges = Bridges(design, design.bus)
         bridges.face(m, engines)
         wiring.connect(m, wiring.flipped(self.xif), engines.xif)

@@ -6,6 +6,7 @@ from cryptodse.cpus.choice import GUEST_CPU, host_of
 from cryptodse.cpus.cpu import ConfiguredCpu
 from cryptodse.cpus.packaged import CPU_FILE
 from cryptodse.cpus.wrapper import widths_of
+from cryptodse.gateware.bus.axi_bursts import BURST_WORDS
 from cryptodse.interfaces.design import Design
 from cryptodse.resources import RTL
 from cryptodse.stages.stage import Artifact, Stage
@@ -42,6 +43,9 @@ def _macros(design: Design) -> dict[str, object]:
         "OFFLOAD_WIRES": " ".join(f"wire [{bits - 1}:0] xif_{k};" for k, bits in offload.items()),
         "OFFLOAD_PORTS": " ".join(f".xif__{name}(xif_{name})," for name in offload),
     }
+    macros["FAULT"] = host.cpu.fault
+    if host.cpu.line_bytes:
+        macros |= {"LINE_BYTES": host.cpu.line_bytes, "XLEN": host.xlen, "BURST_WORDS": BURST_WORDS}
     if design.host.has_flash:
         macros["FLASH"] = 1
     if design.guest:

@@ -8,7 +8,7 @@ from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
 from cryptodse.interfaces import xif
-from cryptodse.interfaces.attachment import EXECUTE, ExecutePort, Instruction
+from cryptodse.interfaces.attachment import ExecutePort, Instruction, execute_signature
 
 
 class Dispatcher(wiring.Component):
@@ -23,18 +23,24 @@ class Dispatcher(wiring.Component):
     One instruction is `held` from its issue. A verdict either kills it, or makes it `committed`. It
     is then `executing` until its unit has `finished`, and is `answered` once its result has gone
     into the result register.
+
+    For a CPU that offers an instruction a stage later and wants its result `at_once`, there is no
+    result register: the result is given in the cycle of the commit, if the CPU is ready for it.
     """
 
     cpu: xif.Port
     units: list[ExecutePort]
 
-    def __init__(self, *, units: Sequence[Sequence[Instruction]]) -> None:
-        self._units = units
+    def __init__(
+        self, *, units: Sequence[Sequence[Instruction]], bits: int = 32, at_once: bool = False
+    ) -> None:
+        self._units, self._bits, self._at_once = units, bits, at_once
         self._instructions = [instruction for unit in units for instruction in unit]
         for one, other in combinations(self._instructions, 2):
             if one.overlaps(other):
                 raise ValueError(f"instructions {one.name} and {other.name} share an encoding")
-        super().__init__({"cpu": In(xif.SIGNATURE), "units": Out(EXECUTE).array(len(units))})
+        executes = Out(execute_signature(bits)).array(len(units))
+        super().__init__({"cpu": In(xif.signature(bits)), "units": executes})
 
     def _verdict_on(self, instruction_id: Value) -> tuple[Value, Value]:
         """Whether this cycle commits or kills the id. Commits cover older ids, kills younger."""
@@ -72,14 +78,14 @@ class Dispatcher(wiring.Component):
         held_id = Signal(xif.ID_BITS)
         owner = Signal(len(self.units))
         instr = Signal(32)
-        rs1 = Signal(32)
-        rs2 = Signal(32)
+        rs1 = Signal(self._bits)
+        rs2 = Signal(self._bits)
 
         commits, kills = self._verdict_on(held_id)
-        room = ~cpu.result_valid | cpu.result_ready
+        room = cpu.result_ready if self._at_once else ~cpu.result_valid | cpu.result_ready
         executing = Signal()
         finished = Signal()
-        result = Signal(32)
+        result = Signal(self._bits)
         m.d.comb += executing.eq(held & (committed | commits) & (room | answered))
         for index, unit in enumerate(self.units):
             mine = owner[index] if len(self.units) > 1 else 1
@@ -92,17 +98,22 @@ class Dispatcher(wiring.Component):
             with m.If(mine):
                 m.d.comb += [finished.eq(executing & unit.ready), result.eq(unit.result)]
 
-        with m.If(cpu.result_ready):
-            m.d.sync += cpu.result_valid.eq(0)
-        with m.If(executing & ~answered & (finished | ~writes)):
-            m.d.sync += [
-                answered.eq(1),
-                cpu.result_valid.eq(1),
-                cpu.result_id.eq(held_id),
-                cpu.result_data.eq(result),
-                cpu.result_rd.eq(instr[7:12]),
-                cpu.result_we.eq(writes),
-            ]
+        answers = executing & ~answered & (finished | ~writes)
+        answer = [
+            cpu.result_id.eq(held_id),
+            cpu.result_data.eq(result),
+            cpu.result_rd.eq(instr[7:12]),
+            cpu.result_we.eq(writes),
+        ]
+        if self._at_once:
+            m.d.comb += [cpu.result_valid.eq(answers), *answer]
+            with m.If(answers):
+                m.d.sync += answered.eq(1)
+        else:
+            with m.If(cpu.result_ready):
+                m.d.sync += cpu.result_valid.eq(0)
+            with m.If(answers):
+                m.d.sync += [answered.eq(1), cpu.result_valid.eq(1), *answer]
         with m.If(commits):
             m.d.sync += committed.eq(1)
         with m.If(finished | kills & ~committed):

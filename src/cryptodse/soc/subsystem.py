@@ -11,7 +11,7 @@ from cryptodse.cpus.choice import host_of
 from cryptodse.gateware.bus.arbiter import share
 from cryptodse.gateware.bus.decoder import Decoder
 from cryptodse.interfaces import obi, xif
-from cryptodse.interfaces.attachment import Attachment, Instruction, guest_ports
+from cryptodse.interfaces.attachment import Attachment, ExecutePort, Instruction, guest_ports
 from cryptodse.interfaces.design import Design, Engine
 from cryptodse.interfaces.memory_map import FIRST_ENGINE_IRQ
 from cryptodse.soc.dispatcher import Dispatcher
@@ -41,6 +41,15 @@ def _without_repeats(units: Sequence[Sequence[Instruction]]) -> list[list[Instru
     ]
 
 
+def _connect_unit(m: Module, port: ExecutePort, unit: ExecutePort) -> None:
+    """On RV64, a unit of 32 bits works as the W instructions do."""
+    if len(port.result) == len(unit.result):
+        wiring.connect(m, port, unit)
+        return
+    m.d.comb += [getattr(unit, k).eq(getattr(port, k)) for k in ("valid", "instr", "rs1", "rs2")]
+    m.d.comb += [port.ready.eq(unit.ready), port.result.eq(unit.result.as_signed())]
+
+
 def _module_name(engine: Engine) -> str:
     return f"{engine.primitive.name}_{engine.coupling.name}"
 
@@ -65,12 +74,13 @@ class Engines(wiring.Component):
     xif: xif.Port
     irq: Signal
     dispatcher_type: type[Dispatcher] = Dispatcher
+    answers_at_once = False  # see `Dispatcher`
 
     def __init__(self, design: Design, more_ports: Mapping[str, wiring.Member] = {}) -> None:
         self._design = design
         self.more_ports = dict(more_ports)  # a subclass's
         self.attached: dict[int, Attachment] = {}  # by slot, once elaborated
-        super().__init__(ports_of(design, xif.SIGNATURE) | self.more_ports)
+        super().__init__(ports_of(design, xif.signature(design.operand_bits)) | self.more_ports)
 
     def share_memory(self, m: Module, cpu: obi.Port, masters: Sequence[obi.Port]) -> obi.Port:
         """The one port on which the CPU and the engines' masters reach memory."""
@@ -104,11 +114,13 @@ class Engines(wiring.Component):
 
         if units := [a for a in attached.values() if a.has("execute")]:
             instructions = _without_repeats([unit.instructions for unit in units])
-            dispatcher = self.dispatcher_type(units=instructions)
+            dispatcher = self.dispatcher_type(
+                units=instructions, bits=self._design.operand_bits, at_once=self.answers_at_once
+            )
             m.submodules.dispatcher = dispatcher
             wiring.connect(m, wiring.flipped(self.xif), dispatcher.cpu)
             for port, unit in zip(dispatcher.units, units, strict=True):
-                wiring.connect(m, port, unit.execute)
+                _connect_unit(m, port, unit.execute)
         return m
 
 
@@ -124,6 +136,7 @@ class Subsystem(wiring.Component):
         """`engines` is an `Engines`, or has its ports."""
         self._design = design
         self.engines = engines
+        engines.answers_at_once = host_of(design).cpu.takes_results_at_once
         super().__init__(
             ports_of(design, host_of(design).cpu.offload_port) | self.engines.more_ports
         )

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from cryptodse.cpus.choice import host_of
 from cryptodse.cpus.packaged import CPU_FILE
 from cryptodse.errors import StageError
 from cryptodse.interfaces.design import Design
@@ -48,6 +49,7 @@ class SynthesiseRegistered(Stage):
         if not self.with_cpu:
             return ["read_verilog design.v"]
         flags = [f"-G {name}={value}" for name, value in chip_parameters(self.design).items()]
+        flags += host_of(self.design).cpu.slang_flags
         chip = f"read_slang --top {CHIP} {' '.join(flags)} {CPU_FILE} {CHIP}.sv"
         return ["read_verilog design.v", chip]
 

@@ -231,6 +231,7 @@ class SynthesiseCpu(Synthesise):
     def reading(self) -> list[str]:
         flags = " ".join(f"-G {name}={value}" for name, value in self.configured.parameters.items())
         top = self.configured.wrapper
+        flags = " ".join([flags, *self.configured.cpu.slang_flags])
         return [f"read_slang --top {top} {flags} cpu.sv", f"setattr -mod -set top 1 {top}"]
 
     @property

@@ -48,6 +48,7 @@ REQUIREMENTS = (
 LIBRARIES = (
     *("cryptodse", "amaranth", "cocotb", "pycryptodome"),
     *("pythondata-cpu-cv32e40x", "pythondata-cpu-ibex"),
+    *("pythondata-cpu-vexriscv", "pythondata-cpu-cva6"),
     *("pythondata-software-picolibc", "pythondata-software-compiler-rt"),
 )
 

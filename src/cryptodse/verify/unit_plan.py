@@ -6,7 +6,7 @@ from pathlib import Path
 
 from cryptodse.errors import StageError
 from cryptodse.interfaces.core_model import CoreModel
-from cryptodse.interfaces.design import Engine
+from cryptodse.interfaces.design import Design, Engine
 from cryptodse.sim.cocotb_run import ALL_ZEROS, run_cocotb
 from cryptodse.stages.stage import Artifact
 from cryptodse.toolchain.process import TOOL_SECONDS
@@ -39,7 +39,8 @@ class UnitPlan:
         primitive, params = self.engine.primitive, self.engine.params
         if self.engine.coupling.has_core:
             return primitive.model(params)
-        return InstructionModel(primitive.instruction_models(params))
+        bits = Design((self.engine,)).operand_bits
+        return InstructionModel(primitive.instruction_models(params), bits)
 
     def length_registers(self) -> tuple[str, ...]:
         """The signals inside the design that the bench watches, if the design has them."""

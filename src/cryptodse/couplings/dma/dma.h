@@ -15,7 +15,14 @@ typedef struct {
     _Alignas(CDSE_CACHE_LINE_BYTES)
 #endif
     volatile uint32_t status;
+#ifdef CDSE_SHARED_IRQ
+    volatile uint32_t *volatile source; /* the register of the engine that is awaited */
+#endif
 } dma_ending;
+#ifdef CDSE_SHARED_IRQ
+#undef DMA_END_STATUS
+#define DMA_END_STATUS cdse_dma_end_status
+#endif
 extern dma_ending DMA_END_STATUS;
 
 ENGINE_INLINE uint32_t await_transfer(uint32_t command)
@@ -24,12 +31,18 @@ ENGINE_INLINE uint32_t await_transfer(uint32_t command)
      * that came between the two would leave the CPU asleep for good. */
     uint32_t mstatus, status;
     __asm__ volatile("csrrci %0, mstatus, 8" : "=r"(mstatus));
-    __asm__ volatile("csrs mie, %0" ::"r"(1u << DMA_IRQ));
+    __asm__ volatile("csrs mie, %0" ::"r"(CDSE_IRQ_BIT(DMA_IRQ)));
+#ifdef CDSE_SHARED_IRQ
+    DMA_END_STATUS.source = &REG_STATUS;
+#endif
     DMA_END_STATUS.status = DMA_STATUS_BUSY;
     start_transfer(command);
     do
-        __asm__ volatile("wfi\n\tcsrsi mstatus, 8\n\tcsrci mstatus, 8");
+        __asm__ volatile("wfi\n\tcsrsi mstatus, 8\n\t" CDSE_IRQ_WINDOW "csrci mstatus, 8");
     while ((status = DMA_END_STATUS.status) & DMA_STATUS_BUSY);
+#ifdef CDSE_SHARED_IRQ
+    __asm__ volatile("csrc mie, %0" ::"r"(CDSE_IRQ_BIT(DMA_IRQ)));
+#endif
     __asm__ volatile("csrs mstatus, %0" ::"r"(mstatus & 8));
     return status;
 }

@@ -1,6 +1,15 @@
 #include "engine.h"
 
+/* Reading the status lowers the interrupt line. */
+#ifdef CDSE_SHARED_IRQ /* Each engine's driver has these two, and any one serves them all. */
+__attribute__((weak)) dma_ending DMA_END_STATUS;
+
+__attribute__((weak, interrupt("machine"))) void cdse_irq_11(void)
+{
+    DMA_END_STATUS.status = *DMA_END_STATUS.source;
+}
+#else
 dma_ending DMA_END_STATUS;
 
-/* Reading the status lowers the interrupt line. */
 __attribute__((interrupt("machine"))) void DMA_HANDLER(void) { DMA_END_STATUS.status = REG_STATUS; }
+#endif

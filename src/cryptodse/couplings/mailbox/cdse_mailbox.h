@@ -17,7 +17,7 @@ typedef struct {
     const void *aad;
     size_t aad_bytes;
 } cdse_descriptor;
-_Static_assert(sizeof(cdse_descriptor) == 44, "the guest reads every field as 32 bits");
+_Static_assert(sizeof(cdse_descriptor) == 8 + 9 * sizeof(void *), "the guest counts on this layout");
 
 /* Ring the doorbell, sleep until the reply, and return it. With cache hooks, it cleans the
  * descriptor; the upkeep of the buffers is the caller's. */

@@ -14,7 +14,7 @@ from cryptodse.couplings.streaming import driver_over
 from cryptodse.interfaces import memory_map
 from cryptodse.interfaces.algorithm import Algorithm, MailboxService, holds
 from cryptodse.interfaces.c_source import defines, header
-from cryptodse.interfaces.design import Engine, Sources
+from cryptodse.interfaces.design import XLEN, Engine, Sources
 from cryptodse.interfaces.kind import Kind
 from cryptodse.kinds.standard import kinds_of
 from cryptodse.resources import read_files
@@ -60,7 +60,9 @@ def guest_sources(engine: Engine, linked: Collection[str] | None) -> Sources:
         **files,
         **_protocol(engine),
         **read_files(_C, *_GUEST_FILES),
-        "registers.h": _registers(MAILBOX_SLOT) + shared,
+        "registers.h": _registers(MAILBOX_SLOT)
+        + shared
+        + defines({"host_xlen": engine.params[XLEN]}),
         "services.h": _service_table(engine),
         "kinds.h": header(*halves, defines({"each_kinds_requests": cases})),
     }

@@ -1,4 +1,5 @@
 /* The API on the host: every call becomes a request. Each kind of algorithm brings its own calls. */
+#define JOB_CLEANS /* its descriptor */
 #include "cache_upkeep.h"
 #include "cdse_mailbox.h"
 #include "family.h"
@@ -11,9 +12,10 @@
 static inline __attribute__((always_inline)) void await_reply(uint32_t enabled)
 {
     do
-        __asm__ volatile("csrs mie, %0\n\twfi\n\tcsrc mie, %0\n\tcsrs mstatus, %1\n\tcsrci mstatus, 8"
+        __asm__ volatile("csrs mie, %0\n\twfi\n\tcsrc mie, %0\n\tcsrs mstatus, %1\n\t"
+                         CDSE_IRQ_WINDOW "csrci mstatus, 8"
                          :
-                         : "r"(1u << MAILBOX_IRQ), "r"(enabled)
+                         : "r"(CDSE_IRQ_BIT(MAILBOX_IRQ)), "r"(enabled)
                          : "memory");
     while (REG_PENDING);
 }
@@ -21,7 +23,7 @@ static inline __attribute__((always_inline)) void await_reply(uint32_t enabled)
 int cdse_mailbox_call(const cdse_descriptor *descriptor)
 {
 #ifdef CDSE_CACHE_LINE_BYTES
-    clean_buffers(&(shared_buffer){descriptor, sizeof *descriptor, 0}, 1);
+    upkeep_clean(&(shared_buffer){descriptor, sizeof *descriptor, 0}, 1);
 #endif
     uint32_t mstatus;
     __asm__ volatile("csrrci %0, mstatus, 8" : "=r"(mstatus)::"memory");

@@ -3,6 +3,7 @@
 #include "cdse_mailbox.h"
 #include "registers.h"
 #include "try.h"
+#include "words.h"
 
 #define REQUIRE(condition)                                                                         \
     if (!(condition))                                                                              \
@@ -39,11 +40,33 @@ static int slot_of(const void **names, int count, const void *name, int claims)
 
 #include "kinds.h"
 
+#if HOST_XLEN == 64
+/* After the first two fields, the host's are twice as wide as ours. */
+static int copy_descriptor(cdse_descriptor *asked, const void *shared)
+{
+    typedef uint32_t __attribute__((may_alias)) field;
+    enum { FIELDS = sizeof *asked / 4 };
+    const volatile field *from = shared;
+    field *to = (field *)asked;
+    uint32_t upper_halves = 0;
+    REQUIRE(borrow(shared, 8 * (FIELDS - 1)));
+    to[0] = from[0], to[1] = from[1];
+    UNROLLED for (int n = 2; n < FIELDS; n++) {
+        to[n] = from[2 * n - 2];
+        upper_halves |= from[2 * n - 1];
+    }
+    REQUIRE(!upper_halves);
+    return CDSE_OK;
+}
+#endif
+
 static int serve(const cdse_descriptor *shared)
 {
     REQUIRE((uintptr_t)shared % 4 == 0 && borrow(shared, sizeof *shared));
     cdse_descriptor asked;
-#ifdef __clang__
+#if HOST_XLEN == 64
+    TRY(copy_descriptor(&asked, shared));
+#elif defined(__clang__)
     __builtin_memcpy_inline(&asked, shared, sizeof asked);
 #else
     asked = *shared;

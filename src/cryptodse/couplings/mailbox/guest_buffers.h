@@ -17,14 +17,14 @@ static int borrow(const void *buffer, size_t bytes)
 {
     if (!is_shared(buffer, bytes) || borrowed_count == sizeof borrowed / sizeof *borrowed)
         return 0;
-    invalidate_buffer(buffer, bytes);
+    upkeep_invalidate(buffer, bytes);
     borrowed[borrowed_count++] = (shared_buffer){.address = buffer, .bytes = bytes};
     return 1;
 }
 
 static void return_buffers(void)
 {
-    clean_buffers(borrowed, borrowed_count);
+    upkeep_clean(borrowed, borrowed_count);
     borrowed_count = 0;
 }
 #else

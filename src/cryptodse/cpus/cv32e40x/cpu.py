@@ -40,7 +40,7 @@ class Cv32e40x(Cpu):
     )
     offload_port = CPU_XIF
 
-    def sources(self, *, fixed: bool = True) -> Stage:
+    def sources(self, isa: str, *, fixed: bool = True) -> Stage:
         return sources.PrepareCv32e40x(fixed)
 
     def parameters(self, isa: str, *, offloads: bool) -> dict[str, int]:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from types import MappingProxyType
 
 import pythondata_cpu_ibex
 
@@ -43,10 +42,12 @@ class Ibex(Cpu):
     wrapper = "cdse_ibex"
     isas = (*_RV32B,)
     takes_misaligned = True
-    start_up = MappingProxyType({"start_offset": "0x80", "vector_alignment": "256"})
 
-    def sources(self, *, fixed: bool = True) -> Stage:
+    def sources(self, isa: str, *, fixed: bool = True) -> Stage:
         return PrepareIbex()
 
     def parameters(self, isa: str, *, offloads: bool) -> dict[str, int]:
         return {"RV32B": _RV32B[isa]}
+
+    def start_up(self, *, offloads: bool) -> dict[str, str]:
+        return {"start_offset": "0x80", "vector_alignment": "256"}

@@ -13,18 +13,21 @@ typedef struct {
     int is_output;
 } shared_buffer;
 
-static inline void clean_buffers(const shared_buffer *buffers, size_t count)
+static inline void upkeep_clean(const shared_buffer *buffers, size_t count)
 {
     CDSE_FENCE();
     for (size_t n = 0; n < count; n++) {
         if (buffers[n].bytes) {
             CDSE_CACHE_CLEAN(buffers[n].address, buffers[n].bytes);
+#ifdef CDSE_CACHE_CLEANS_ALL
+            break;
+#endif
         }
     }
     CDSE_FENCE();
 }
 
-static inline void invalidate_buffer(const void *address, size_t bytes)
+static inline void upkeep_invalidate(const void *address, size_t bytes)
 {
     if (bytes) {
         CDSE_FENCE();
@@ -39,11 +42,13 @@ typedef int master_job(const void *argument);
 __attribute__((noinline, unused)) static int
 run_between_hooks(const shared_buffer *buffers, size_t count, master_job *job, const void *argument)
 {
-    clean_buffers(buffers, count);
+#if !(defined(JOB_CLEANS) && defined(CDSE_CACHE_CLEANS_ALL))
+    upkeep_clean(buffers, count);
+#endif
     int status = job(argument);
     for (size_t n = 0; n < count; n++) {
         if (buffers[n].is_output)
-            invalidate_buffer(buffers[n].address, buffers[n].bytes);
+            upkeep_invalidate(buffers[n].address, buffers[n].bytes);
     }
     return status;
 }

@@ -7,9 +7,9 @@
 #include <riscv_crypto.h>
 #else
 #define ONE_SOURCE(name)                                                                           \
-    INLINE uint32_t __riscv_##name(uint32_t rs1)                                                   \
+    INLINE size_t __riscv_##name(size_t rs1)                                                       \
     {                                                                                              \
-        uint32_t rd;                                                                               \
+        size_t rd;                                                                                 \
         __asm__(#name " %0, %1" : "=r"(rd) : "r"(rs1));                                            \
         return rd;                                                                                 \
     }
@@ -17,6 +17,10 @@ ONE_SOURCE(sha256sum0)
 ONE_SOURCE(sha256sum1)
 ONE_SOURCE(sha256sig0)
 ONE_SOURCE(sha256sig1)
+ONE_SOURCE(sha512sum0)
+ONE_SOURCE(sha512sum1)
+ONE_SOURCE(sha512sig0)
+ONE_SOURCE(sha512sig1)
 
 #define TWO_SOURCES(name, suffix)                                                                  \
     INLINE uint32_t __riscv_##name##suffix(uint32_t rs1, uint32_t rs2)                             \

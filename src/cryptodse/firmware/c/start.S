@@ -11,6 +11,13 @@
 #define VECTOR_ALIGNMENT 128
 #endif
 
+#ifndef PREPARE /* instructions to begin with */
+#define PREPARE
+#endif
+#ifndef DRAIN /* instructions after which all that it has stored is in RAM */
+#define DRAIN
+#endif
+
 #define MARK(name) slti x0, x0, CDSE_MARKER_##name
 #define STRAY_IRQ 7
 
@@ -29,7 +36,12 @@
     .globl _start
 _start:
     la sp, STACK_TOP
+    PREPARE
+#ifdef CDSE_SHARED_IRQ
+    la t0, any_trap
+#else
     la t0, vectors + 1
+#endif
     csrw mtvec, t0
     li t0, 1 << STRAY_IRQ
     csrw mie, t0
@@ -78,6 +90,7 @@ finish:
 halt:
     la t0, CALLS_BASE
     STORE t1, OUTCOME(t0)
+    DRAIN
 1:  MARK(HALT)
     j 1b
 
@@ -107,6 +120,20 @@ cdse_irq_7:
     MARK(STRAY_HANDLED)
     mret
 
+#ifdef CDSE_SHARED_IRQ
+    .balign 4
+any_trap:
+    csrw mscratch, t0
+    csrr t0, mcause
+    bgez t0, trap
+    andi t0, t0, 8 /* set for the external interrupt, and clear for the stray one */
+    bnez t0, 1f
+    csrr t0, mscratch
+    j cdse_irq_7
+1:  csrr t0, mscratch
+    .weak cdse_irq_11 /* only a driver that defines it lets the interrupt be taken */
+    j cdse_irq_11
+#else
     .balign VECTOR_ALIGNMENT
     .option norvc
 vectors:
@@ -122,3 +149,4 @@ vectors:
     .set cdse_irq_\n, trap
     j cdse_irq_\n
     .endr
+#endif

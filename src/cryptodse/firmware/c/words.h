@@ -1,12 +1,54 @@
-/* Little-endian words at any alignment. They move a byte at a time, unless the compiler is told
- * that the CPU makes misaligned accesses. */
+/* Little-endian words at any alignment. Unless the compiler is told that the CPU makes misaligned
+ * accesses, each access asks whether it is aligned, and else moves a byte at a time. */
 #pragma once
 #include "cryptodse.h"
 
 typedef uint32_t __attribute__((aligned(1), may_alias)) unaligned_word;
 
+#ifdef __riscv_misaligned_fast
 static inline uint32_t load32(const void *from) { return *(const unaligned_word *)from; }
 static inline void store32(void *to, uint32_t word) { *(unaligned_word *)to = word; }
+#else
+typedef uint32_t __attribute__((may_alias)) aligned_word;
+#define IS_ALIGNED(address, bytes) __builtin_expect((uintptr_t)(address) % (bytes) == 0, 1)
+
+/* The bytes are volatile, or the compiler would join both branches into the slower. */
+static inline __attribute__((always_inline)) uint32_t load32(const void *from)
+{
+    const volatile uint8_t *bytes = from;
+    if (IS_ALIGNED(from, 4))
+        return *(const aligned_word *)from;
+    return bytes[0] | bytes[1] << 8 | bytes[2] << 16 | (uint32_t)bytes[3] << 24;
+}
+
+static inline __attribute__((always_inline)) void store32(void *to, uint32_t word)
+{
+    volatile uint8_t *bytes = to;
+    if (IS_ALIGNED(to, 4))
+        *(aligned_word *)to = word;
+    else
+        bytes[0] = word, bytes[1] = word >> 8, bytes[2] = word >> 16, bytes[3] = word >> 24;
+}
+#endif
+
+#if __riscv_xlen == 64
+typedef uint64_t __attribute__((may_alias)) aligned_double;
+
+static inline uint64_t load64(const uint8_t *from)
+{
+    if (__builtin_expect((uintptr_t)from % 8 == 0, 1))
+        return *(const aligned_double *)from;
+    return (uint64_t)load32(from + 4) << 32 | load32(from);
+}
+
+static inline void store64(uint8_t *to, uint64_t value)
+{
+    if (__builtin_expect((uintptr_t)to % 8 == 0, 1))
+        *(aligned_double *)to = value;
+    else
+        store32(to, value), store32(to + 4, value >> 32);
+}
+#endif
 
 /* The same for a word's first one to three bytes, touching no others. */
 static inline uint32_t load_bytes(const uint8_t *from, size_t count)
@@ -29,13 +71,15 @@ static inline uint32_t swap_bytes(uint32_t word)
 {
 #if defined(HAS_REV8) && !defined(__riscv_zbb)
     /* Of Zbkb the hardware has only this, so the compiler must not know of the rest. */
-    __asm__(".option push\n.option arch, +zbkb\nrev8 %0, %1\n.option pop" : "=r"(word) : "r"(word));
-    return word;
+    size_t whole;
+    __asm__(".option push\n.option arch, +zbkb\nrev8 %0, %1\n.option pop" : "=r"(whole) : "r"(word));
+    return whole >> (__riscv_xlen - 32);
 #elif defined(__clang__)
     return __builtin_bswap32(word);
 #elif defined(__riscv_zbb) /* GCC's builtin may call its library */
-    __asm__("rev8 %0, %1" : "=r"(word) : "r"(word));
-    return word;
+    size_t whole;
+    __asm__("rev8 %0, %1" : "=r"(whole) : "r"(word));
+    return whole >> (__riscv_xlen - 32);
 #else
     return word << 24 | (word & 0xff00) << 8 | (word >> 8 & 0xff00) | word >> 24;
 #endif

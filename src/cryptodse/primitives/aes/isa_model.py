@@ -1,10 +1,11 @@
-"""Zkne, Zknd and Zbkc on RV32, as the RISC-V scalar cryptography manual defines them.
+"""Zkne, Zknd and Zbkc, as the RISC-V scalar cryptography manual defines them.
 
 It shares no table with the hardware.
 """
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, reduce
+from operator import xor
 
 
 def _carryless(a: int, b: int) -> int:
@@ -45,4 +46,52 @@ MODELS: dict[str, Callable[[int, int, int], int]] = {
     "aes32dsmi": _aes32(inverse=True, column=(14, 9, 13, 11)),
     "clmul": lambda _, rs1, rs2: _carryless(rs1, rs2) & 0xFFFF_FFFF,
     "clmulh": lambda _, rs1, rs2: _carryless(rs1, rs2) >> 32,
+}
+
+_MIX, _UNMIX = (2, 3, 1, 1), (14, 11, 13, 9)
+
+
+def _mixed(half: bytes, factors: tuple[int, ...]) -> bytes:
+    def byte(first: int, row: int) -> int:
+        return reduce(xor, (_times(half[first + (row + n) % 4], factors[n]) for n in range(4)))
+
+    return bytes(byte(first, row) for first in (0, 4) for row in range(4))
+
+
+def _aes64(*, inverse: bool, mix: tuple[int, ...] = (1, 0, 0, 0)) -> Callable[[int, int, int], int]:
+    picked = (0, 13, 10, 7, 4, 1, 14, 11) if inverse else (0, 5, 10, 15, 4, 9, 14, 3)
+
+    def model(word: int, rs1: int, rs2: int) -> int:
+        state = (rs2 << 64 | rs1).to_bytes(16, "little")
+        half = bytes(_sbox().index(state[n]) if inverse else _sbox()[state[n]] for n in picked)
+        return int.from_bytes(_mixed(half, mix), "little")
+
+    return model
+
+
+def _aes64ks1i(word: int, rs1: int, rs2: int) -> int:
+    """The numbers above 10 are reserved. They rotate, and add no constant."""
+    number, upper = word >> 20 & 15, (rs1 >> 32).to_bytes(4, "little")
+    turned = upper if number == 10 else upper[1:] + upper[:1]
+    constant = _times(1 << number, 1) if number < 10 else 0
+    return (int.from_bytes(bytes(_sbox()[n] for n in turned), "little") ^ constant) * (1 << 32 | 1)
+
+
+def _aes64ks2(word: int, rs1: int, rs2: int) -> int:
+    low = rs1 >> 32 ^ rs2 & 0xFFFF_FFFF
+    return (low ^ rs2 >> 32) << 32 | low
+
+
+MODELS_64: dict[str, Callable[[int, int, int], int]] = {
+    "aes64es": _aes64(inverse=False),
+    "aes64esm": _aes64(inverse=False, mix=_MIX),
+    "aes64ds": _aes64(inverse=True),
+    "aes64dsm": _aes64(inverse=True, mix=_UNMIX),
+    "aes64im": lambda _, rs1, rs2: int.from_bytes(
+        _mixed(rs1.to_bytes(8, "little"), _UNMIX), "little"
+    ),
+    "aes64ks1i": _aes64ks1i,
+    "aes64ks2": _aes64ks2,
+    "clmul": lambda _, rs1, rs2: _carryless(rs1, rs2) % (1 << 64),
+    "clmulh": lambda _, rs1, rs2: _carryless(rs1, rs2) >> 64,
 }

@@ -9,10 +9,10 @@ from cryptodse.interfaces.attachment import Attachment
 from cryptodse.interfaces.c_source import defines, header
 from cryptodse.interfaces.core import Core, Operation
 from cryptodse.interfaces.core_model import CoreModel
-from cryptodse.interfaces.design import FIRMWARE, InstructionModels, Primitive, Sources
+from cryptodse.interfaces.design import FIRMWARE, XLEN, InstructionModels, Primitive, Sources
 from cryptodse.interfaces.params import Parameter, Params
 from cryptodse.kinds.keyed.kind import SHARED_C
-from cryptodse.primitives.aes import tables, zkn
+from cryptodse.primitives.aes import tables, zkn, zkn_64
 from cryptodse.primitives.aes.algorithms import ALGORITHMS, ENCRYPT_ONLY, Aes
 from cryptodse.primitives.aes.cipher import AesCipher
 from cryptodse.primitives.aes.core import AesCore
@@ -45,6 +45,7 @@ _MODE_FILES = (
     "software_parts.h",
 )
 _DRIVER_FILES = ("driver.c", "engine_parts.h", "ghash_field.h", "ghash_multiply.h", "ghash.h")
+_ZKN_FILES = {32: "block_zkn.h", 64: "block_zkn64.h"}
 _BLOCK_FILES = {
     "portable": "block_compact.h",
     "tuned": "block_tables.h",
@@ -59,6 +60,7 @@ class AesPrimitive(Primitive):
     algorithms = ALGORITHMS
     firmwares = (*_BLOCK_FILES,)
     isa_extensions = ("zkne", "zknd", "zbkc")
+    has_native_unit = True
 
     def unit_parameters(self, algorithm: Algorithm) -> tuple[Parameter, ...]:
         return SBOX, ENCRYPT_ONLY, built_in_algorithms(ALGORITHMS, default=[algorithm])
@@ -98,7 +100,7 @@ class AesPrimitive(Primitive):
 
     def software(self, params: Params, *, isa: str, instructions: bool) -> Sources:
         firmware = params[FIRMWARE]
-        block = "block_zkn.h" if instructions else _BLOCK_FILES[firmware]
+        block = _ZKN_FILES[params[XLEN]] if instructions else _BLOCK_FILES[firmware]
         by_table = not instructions and firmware != "constant-time"
         ghash = "ghash_table.h" if by_table else "ghash_multiply.h"
         settings: dict[str, int | str] = {"block_file": f'"{block}"', "ghash_file": f'"{ghash}"'}
@@ -119,10 +121,11 @@ class AesPrimitive(Primitive):
         return not instructions and params[FIRMWARE] != "constant-time"
 
     def instruction_unit(self, params: Params) -> Attachment:
-        return zkn.ZknUnit(contents_of(params), params[SBOX])
+        unit = zkn_64.Zkn64Unit if params[XLEN] == 64 else zkn.ZknUnit
+        return unit(contents_of(params), params[SBOX])
 
     def instruction_models(self, params: Params) -> InstructionModels:
-        return zkn.models(contents_of(params))
+        return (zkn_64 if params[XLEN] == 64 else zkn).models(contents_of(params))
 
 
 def contents_of(params: Params) -> Contents:

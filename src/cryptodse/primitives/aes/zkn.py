@@ -17,8 +17,8 @@ def _aes32(name: str, funct7: int) -> Instruction:
 
 _ZKNE = (_aes32("esi", 0x11), _aes32("esmi", 0x13))
 _ZKND = (_aes32("dsi", 0x15), _aes32("dsmi", 0x17))
-_CLMUL = Instruction(name="clmul", opcode=OP, funct3=1, funct7=5)
-_CLMULH = Instruction(name="clmulh", opcode=OP, funct3=3, funct7=5)
+CLMUL = Instruction(name="clmul", opcode=OP, funct3=1, funct7=5)
+CLMULH = Instruction(name="clmulh", opcode=OP, funct3=3, funct7=5)
 _MIXES, _DECRYPTS = 26, 27  # bits of the instruction word
 
 
@@ -31,7 +31,7 @@ def models(contents: Contents) -> InstructionModels:
     if contents.decrypts:
         own += _ZKND
     if "gcm" in contents.modes:
-        own += [_CLMUL, _CLMULH]
+        own += [CLMUL, CLMULH]
     swap = {REV8: rev8_model} if has_rev8(contents) else {}
     return {each: isa_model.MODELS[each.name] for each in own} | swap
 
@@ -51,10 +51,10 @@ class ZknUnit(Attachment):
         others: dict[Instruction, Value] = {}
         if REV8 in self.instructions:
             others[REV8] = swap_bytes(execute.rs1)
-        if _CLMUL in self.instructions:
+        if CLMUL in self.instructions:
             rows = [(execute.rs2[n], Cat(Const(0, n), execute.rs1)) for n in range(32)]
             product = named(m, "product", xor_selected(m, "row", rows))
-            others |= {_CLMUL: product[:32], _CLMULH: product[32:]}
+            others |= {CLMUL: product[:32], CLMULH: product[32:]}
         for instruction, result in others.items():
             with m.If(instruction.is_among(self.instructions, execute.instr)):
                 m.d.comb += execute.result.eq(result)

@@ -4,15 +4,22 @@ from collections.abc import Collection
 from pathlib import Path
 
 from cryptodse.interfaces.algorithm import CORE_ALGORITHMS, Algorithm, built_in_algorithms
-from cryptodse.interfaces.attachment import Attachment
+from cryptodse.interfaces.attachment import Attachment, Instruction
 from cryptodse.interfaces.c_source import c_array, defines, header
 from cryptodse.interfaces.core import Core, Operation
 from cryptodse.interfaces.core_model import CoreModel
-from cryptodse.interfaces.design import BUS_BITS, FIRMWARE, InstructionModels, Primitive, Sources
+from cryptodse.interfaces.design import (
+    BUS_BITS,
+    FIRMWARE,
+    XLEN,
+    InstructionModels,
+    Primitive,
+    Sources,
+)
 from cryptodse.interfaces.params import Parameter, Params
 from cryptodse.kinds.hashing.algorithm import Hash
 from cryptodse.kinds.hashing.kind import SHARED_C
-from cryptodse.primitives.keccak import reference, tuned
+from cryptodse.primitives.keccak import reference, tuned, tuned_64
 from cryptodse.primitives.keccak.algorithms import ALGORITHMS
 from cryptodse.primitives.keccak.constants import (
     PERMUTATION,
@@ -25,7 +32,7 @@ from cryptodse.primitives.keccak.core import KeccakCore
 from cryptodse.primitives.keccak.folded import FOLDS
 from cryptodse.primitives.keccak.model import KeccakModel
 from cryptodse.primitives.keccak.operations import START, operations_for, saved_bytes
-from cryptodse.primitives.keccak.rotate import ROL_32, RotateUnit
+from cryptodse.primitives.keccak.rotate import ROL_32, XOR_ROL_64, Rotate64Unit, RotateUnit
 from cryptodse.resources import read_files
 
 _C = Path(__file__).parent / "c"
@@ -64,6 +71,7 @@ class Keccak(Primitive):
 
     name = "keccak"
     algorithms = ALGORITHMS
+    has_native_unit = True
 
     def core_parameters(self, algorithm: Algorithm) -> tuple[Parameter, ...]:
         held = built_in_algorithms(ALGORITHMS, default=ALGORITHMS)
@@ -105,16 +113,20 @@ class Keccak(Primitive):
         }
 
     def software(self, params: Params, *, isa: str, instructions: bool) -> Sources:
-        if params[FIRMWARE] == "tuned":
-            rounds = tuned.sources(tuned.Target(zbb="zbb" in isa, rol_32=instructions))
+        if params[FIRMWARE] != "tuned":
+            rounds = _portable(self.instruction_models(params) if instructions else ())
+        elif params[XLEN] == 64:
+            rounds = tuned_64.sources(zbb="zbb" in isa, xor_rol=instructions)
         else:
-            rounds = _portable(instructions)
+            rounds = tuned.sources(tuned.Target(zbb="zbb" in isa, rol_32=instructions))
         return _software_sponge(_FAMILY) | rounds
 
     def instruction_unit(self, params: Params) -> Attachment:
-        return RotateUnit()
+        return Rotate64Unit() if params[XLEN] == 64 else RotateUnit()
 
     def instruction_models(self, params: Params) -> InstructionModels:
+        if params[XLEN] == 64:
+            return {XOR_ROL_64: reference.xor_rol_64}
         return {ROL_32: reference.rol_32}
 
 
@@ -150,12 +162,11 @@ def _algorithms(built_in: Collection[str], variants: dict[str, int]) -> Sources:
     }
 
 
-def _portable(instructions: bool) -> Sources:
+def _portable(instructions: Collection[Instruction]) -> Sources:
     tables = {
         "round_constants": c_array(ROUND_CONSTANTS),
         "rotations": c_array(ROTATIONS),
     }
-    if instructions:
-        tables["insn_rol_32"] = f'"{ROL_32.assembly}"'
+    tables |= {f"insn_{each.name}": f'"{each.assembly}"' for each in instructions}
     layout = header(defines({"interleaved": 0, "complemented": 0}, "LANES_"), defines(tables))
     return {"layout.h": layout, **read_files(_C, "rounds.c")}

@@ -46,3 +46,8 @@ def permute(state: bytes) -> bytes:
 
 def rol_32(word: int, rs1: int, rs2: int) -> int:
     return _rotate(rs1 << 32 | rs2, word >> 25) >> 32
+
+
+def xor_rol_64(word: int, rs1: int, rs2: int) -> int:
+    bits, left = f"{rs1 ^ rs2:064b}", word >> 25 & 63
+    return int(bits[left:] + bits[:left], 2)

@@ -1,4 +1,4 @@
-"""Generate the fastest Keccak-f[1600] that we know for each instruction set.
+"""Generate the fastest Keccak-f[1600] that we know for each instruction set of RV32.
 
 A round loads and stores each word of the state once: column parities are gathered from chi's
 outputs while they are still in registers. Rounds alternate between the caller's state and a copy
@@ -8,12 +8,12 @@ on the stack.
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import reduce
-from itertools import combinations
 from operator import xor
 
 from cryptodse.interfaces.c_source import defines, header
 from cryptodse.interfaces.design import Sources
 from cryptodse.primitives.assembly import REGISTERS, Allocator, Block, function
+from cryptodse.primitives.keccak.chi import COMPLEMENTED, Chi
 from cryptodse.primitives.keccak.constants import (
     PI_SOURCES,
     ROTATIONS,
@@ -24,9 +24,6 @@ from cryptodse.primitives.keccak.rotate import ROL_32
 
 Lane = tuple[int, int]
 
-# Storing these lanes inverted leaves chi one NOT per row instead of five (the Keccak team's
-# lane-complementing transform).
-_COMPLEMENTED = frozenset({1, 2, 8, 12, 17, 20})
 _NEXT_CONSTANT, _END_OF_CONSTANTS, _SPILLS = STATE_BYTES, STATE_BYTES + 4, STATE_BYTES + 8
 _PARITY_REGISTERS = REGISTERS[-10:]
 
@@ -45,7 +42,7 @@ class Target:
 
     @property
     def complemented(self) -> frozenset[int]:
-        return frozenset() if self.zbb else _COMPLEMENTED
+        return frozenset() if self.zbb else COMPLEMENTED
 
 
 class _Rounds(Block):
@@ -83,7 +80,7 @@ class _Rounds(Block):
                     whole.append([self._rotated_half(lane, ROTATIONS[n], h) for h in range(2)])
             for half in range(2):
                 words = [lane[half] for lane in whole] or [after_rho(n, half) for n in lanes]
-                chi = _Chi(self, words, [inverted[n] for n in lanes], stored[row : row + 5])
+                chi = Chi(self, words, [inverted[n] for n in lanes], stored[row : row + 5])
                 for x in range(5):
                     word = chi.with_andn(x) if self._target.zbb else chi.with_complements(x)
                     if row + x == 0:
@@ -117,54 +114,6 @@ class _Rounds(Block):
             return self.immediate("rori", word, 32 - left)
         high, low = self.immediate("slli", word, left), self.immediate("srli", word, 32 - left)
         return self.alu("or", high, low)
-
-
-class _Chi:
-    """Chi on five words, of which some arrive inverted and some must leave inverted."""
-
-    def __init__(
-        self, block: Block, words: list[int], arrive: Sequence[bool], leave: Sequence[bool]
-    ) -> None:
-        self._block = block
-        self._words = words
-        self._arrive = arrive
-        self._leave = leave
-        self._negated: dict[int, int] = {}
-
-    def with_andn(self, x: int) -> int:
-        a, b, c = (self._words[(x + n) % 5] for n in range(3))
-        return self._block.alu("xor", a, self._block.alu("andn", c, b))
-
-    def with_complements(self, x: int) -> int:
-        fewest_nots = next(
-            nots
-            for count in range(6)
-            for nots in combinations(range(5), count)
-            if all(self._form(n, nots) for n in range(5))
-        )
-        mnemonic, polarities = self._form(x, fewest_nots)[0]
-        a, b, c = (self._word((x + n) % 5, inverted) for n, inverted in enumerate(polarities))
-        return self._block.alu("xor", a, self._block.alu(mnemonic, b, c))
-
-    def _form(self, x: int, nots: Sequence[int]) -> list[tuple[str, tuple[bool, bool, bool]]]:
-        """The ways to get output x: a ^ (~b & c), or its inverse a ^ (b | ~c)."""
-        leave = self._leave[x]
-        forms = [("and", (leave, True, False)), ("or", (not leave, False, True))]
-        return [
-            (mnemonic, polarities)
-            for mnemonic, polarities in forms
-            if all(
-                (x + n) % 5 in nots or self._arrive[(x + n) % 5] == inverted
-                for n, inverted in enumerate(polarities)
-            )
-        ]
-
-    def _word(self, x: int, inverted: bool) -> int:
-        if inverted == self._arrive[x]:
-            return self._words[x]
-        if x not in self._negated:
-            self._negated[x] = self._block.immediate("xori", self._words[x], -1)
-        return self._negated[x]
 
 
 def _interleaved_rotation(amount: int, half: int) -> tuple[int, int]:

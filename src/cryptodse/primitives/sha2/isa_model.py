@@ -1,4 +1,4 @@
-"""Zknh on RV32, shift by shift as the RISC-V scalar cryptography manual defines it."""
+"""Zknh, shift by shift as the RISC-V scalar cryptography manual defines it."""
 
 from collections.abc import Callable
 
@@ -31,4 +31,31 @@ MODELS = {
     "sha512sig0h": _xor_of_shifts([1, 7, 8], [-31, -24]),
     "sha512sig1l": _xor_of_shifts([-3, 6, 19], [29, -26, -13]),
     "sha512sig1h": _xor_of_shifts([-3, 6, 19], [29, -13]),
+}
+
+
+def _sign_extended(narrow: Callable[[int, int, int], int]) -> Callable[[int, int, int], int]:
+    def model(word: int, rs1: int, rs2: int) -> int:
+        result = narrow(word, rs1 & 0xFFFF_FFFF, 0)
+        return result | (result >> 31) * 0xFFFF_FFFF_0000_0000
+
+    return model
+
+
+def _wide(*rotations: int, shift: int = 64) -> Callable[[int, int, int], int]:
+    def model(word: int, rs1: int, rs2: int) -> int:
+        result = rs1 >> shift
+        for amount in rotations:
+            result ^= (rs1 << 64 | rs1) >> amount
+        return result % (1 << 64)
+
+    return model
+
+
+MODELS_64 = {
+    **{name: _sign_extended(model) for name, model in MODELS.items() if name.startswith("sha256")},
+    "sha512sum0": _wide(28, 34, 39),
+    "sha512sum1": _wide(14, 18, 41),
+    "sha512sig0": _wide(1, 8, shift=7),
+    "sha512sig1": _wide(19, 61, shift=6),
 }

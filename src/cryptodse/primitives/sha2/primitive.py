@@ -7,7 +7,7 @@ from cryptodse.interfaces.attachment import Attachment
 from cryptodse.interfaces.c_source import c_array, defines, header
 from cryptodse.interfaces.core import Core, Operation
 from cryptodse.interfaces.core_model import CoreModel
-from cryptodse.interfaces.design import FIRMWARE, InstructionModels, Primitive, Sources
+from cryptodse.interfaces.design import FIRMWARE, XLEN, InstructionModels, Primitive, Sources
 from cryptodse.interfaces.params import Parameter, Params
 from cryptodse.kinds.hashing import kind as hashing
 from cryptodse.kinds.keyed import kind as keyed
@@ -41,6 +41,7 @@ class Sha2(Primitive):
     name = "sha2"
     algorithms = ALGORITHMS
     isa_extensions = ("zknh",)
+    has_native_unit = True
 
     def unit_parameters(self, algorithm: Algorithm) -> tuple[Parameter, ...]:
         return (built_in_algorithms(ALGORITHMS, default=[algorithm]),)
@@ -81,7 +82,7 @@ class Sha2(Primitive):
 
     def software(self, params: Params, *, isa: str, instructions: bool) -> Sources:
         contents = ops.Contents.of([each.name for each in ALGORITHMS if holds(params, each)])
-        target = tuned.Target(zbb="zbb" in isa, zknh=instructions)
+        target = tuned.Target(zbb="zbb" in isa, zknh=instructions, xlen=params[XLEN])
         settings: dict[str, int | str] = {
             "tuned": params[FIRMWARE] == "tuned",
             "assembly_loads_words": target.loads_words,
@@ -99,10 +100,10 @@ class Sha2(Primitive):
         }
 
     def instruction_unit(self, params: Params) -> Attachment:
-        return zknh.ZknhUnit(_contents(params).families)
+        return zknh.ZknhUnit(_contents(params).families, params[XLEN])
 
     def instruction_models(self, params: Params) -> InstructionModels:
-        return zknh.models(_contents(params).families)
+        return zknh.models(_contents(params).families, params[XLEN])
 
 
 def _contents(params: Params) -> ops.Contents:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from amaranth import Cat, Module, Value
 
-from cryptodse.gateware.byte_swap import REV8, rev8_model, swap_bytes
+from cryptodse.gateware.byte_swap import REV8, REV8_64, rev8_64_model, rev8_model, swap_bytes
 from cryptodse.interfaces.attachment import OP, OP_IMM, Attachment, Instruction
 from cryptodse.interfaces.design import InstructionModels
 from cryptodse.primitives.sha2 import isa_model
@@ -31,9 +31,17 @@ _INSTRUCTIONS = {
         for name, code in _WIDE_CODES.items()
     ],
 }
+_WIDE_ON_RV64 = [
+    Instruction(name=f"sha512{name}", opcode=OP_IMM, funct3=1, funct7=8, rs2=4 + code, sources=1)
+    for name, code in _NARROW_CODES.items()
+]
 
 
-def models(families: Sequence[Family]) -> InstructionModels:
+def models(families: Sequence[Family], xlen: int) -> InstructionModels:
+    if xlen == 64:
+        by_family = _INSTRUCTIONS | {WIDE: _WIDE_ON_RV64}
+        own = [instruction for family in families for instruction in by_family[family]]
+        return {each: isa_model.MODELS_64[each.name] for each in own} | {REV8_64: rev8_64_model}
     own = [instruction for family in families for instruction in _INSTRUCTIONS[family]]
     return {each: isa_model.MODELS[each.name] for each in own} | {REV8: rev8_model}
 
@@ -41,13 +49,16 @@ def models(families: Sequence[Family]) -> InstructionModels:
 class ZknhUnit(Attachment):
     """The sigma and sum instructions of Zknh."""
 
-    def __init__(self, families: Sequence[Family]) -> None:
-        super().__init__(instructions=[*models(families)])
+    def __init__(self, families: Sequence[Family], xlen: int) -> None:
+        super().__init__(instructions=[*models(families, xlen)], operand_bits=xlen)
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
         execute = self.execute
-        results = self._results(execute.rs1, execute.rs2)
+        is_rv64 = len(execute.rs1) == 64
+        results = (
+            self._results_64(execute.rs1) if is_rv64 else self._results(execute.rs1, execute.rs2)
+        )
         m.d.comb += execute.ready.eq(1)
         for instruction in self.instructions:
             with m.If(instruction.is_among(self.instructions, execute.instr)):
@@ -71,3 +82,17 @@ class ZknhUnit(Attachment):
             "sha512sig0h": small_sigma(rs1_high, WIDE.small_sigma0)[32:],
             "sha512sig1h": small_sigma(rs1_high, WIDE.small_sigma1)[32:],
         }
+
+    @staticmethod
+    def _results_64(rs1: Value) -> dict[str, Value]:
+        """A narrow result is sign-extended."""
+        results = {"rev8": swap_bytes(rs1)}
+        for prefix, family in {"sha256": NARROW, "sha512": WIDE}.items():
+            word = rs1[: family.bits]
+            results |= {
+                f"{prefix}sum0": big_sigma(word, family.big_sigma0).as_signed(),
+                f"{prefix}sum1": big_sigma(word, family.big_sigma1).as_signed(),
+                f"{prefix}sig0": small_sigma(word, family.small_sigma0).as_signed(),
+                f"{prefix}sig1": small_sigma(word, family.small_sigma1).as_signed(),
+            }
+        return results

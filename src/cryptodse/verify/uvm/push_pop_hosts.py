@@ -11,7 +11,7 @@ from cryptodse.couplings.watchdog import timeout_cycles
 from cryptodse.interfaces.attachment import Instruction
 from cryptodse.interfaces.core import LENGTH_BITS, Command
 from cryptodse.interfaces.core_model import CoreModel
-from cryptodse.verify.instruction_model import OPERANDS
+from cryptodse.verify.instruction_model import operands_of
 from cryptodse.verify.uvm.bus_host import BASE, BusHost
 from cryptodse.verify.uvm.context import SMOOTH, Context
 from cryptodse.verify.uvm.host import Host, joined
@@ -215,13 +215,14 @@ class InstructionHost(Host):
     def post(self, word: int, rs1: int, rs2: int) -> Offer: ...
 
     async def run(self, job: Sequence[Command]) -> None:
-        offers = [self.post(*OPERANDS.unpack(command.data)) for command in job]
+        offers = [self.post(*operands_of(command)) for command in job]
         for command, offer in zip(job, offers, strict=True):
             self.commands.write(command)
-            self.outputs.write(joined([await offer.result()], command))
+            self.outputs.write((await offer.result()).to_bytes(command.out_bytes, "little"))
 
     async def execute(self, command: Command) -> bytes:
-        return joined([await self.post(*OPERANDS.unpack(command.data)).result()], command)
+        result = await self.post(*operands_of(command)).result()
+        return result.to_bytes(command.out_bytes, "little")
 
 
 class TightHost(InstructionHost):

@@ -8,6 +8,36 @@ typedef struct {
 
 static void set_ghash_key(ghash_key *key, const uint32_t h[4]) { __builtin_memcpy(key->h, h, 16); }
 
+#if defined(HAS_CLMUL) && __riscv_xlen == 64
+INLINE void carryless(uint64_t out[2], uint64_t a, uint64_t b)
+{
+    __asm__("clmulh %0, %1, %2" : "=r"(out[0]) : "r"(a), "r"(b));
+    __asm__("clmul %0, %1, %2" : "=r"(out[1]) : "r"(a), "r"(b));
+}
+
+/* The same steps as below, on words twice as wide. */
+static void multiply(const ghash_key *key, uint32_t y[4])
+{
+    const uint32_t *h = key->h;
+    uint64_t y0 = (uint64_t)y[0] << 32 | y[1], y1 = (uint64_t)y[2] << 32 | y[3];
+    uint64_t h0 = (uint64_t)h[0] << 32 | h[1], h1 = (uint64_t)h[2] << 32 | h[3];
+    uint64_t product[4], middle[2];
+    carryless(product, y0, h0);
+    carryless(product + 2, y1, h1);
+    carryless(middle, y0 ^ y1, h0 ^ h1);
+    uint64_t shared = product[1] ^ product[2];
+    product[1] = shared ^ middle[0] ^ product[0];
+    product[2] = shared ^ middle[1] ^ product[3];
+    UNROLLED for (int n = 0; n < 4; n++)
+        product[n] = product[n] << 1 | (n < 3 ? product[n + 1] >> 63 : 0);
+    UNROLLED for (int n = 3; n >= 2; n--) {
+        uint64_t over = product[n];
+        product[n - 2] ^= over ^ over >> 1 ^ over >> 2 ^ over >> 7;
+        product[n - 1] ^= over << 63 ^ over << 62 ^ over << 57;
+    }
+    y[0] = product[0] >> 32, y[1] = product[0], y[2] = product[1] >> 32, y[3] = product[1];
+}
+#else
 #ifdef HAS_CLMUL
 #include "crypto_instructions.h"
 
@@ -55,3 +85,4 @@ static void multiply(const ghash_key *key, uint32_t y[4])
         product[n] = product[n] << 1 | (n < 7 ? product[n + 1] >> 31 : 0);
     reduce(y, product);
 }
+#endif

@@ -22,6 +22,13 @@ INLINE uint64_t rotate(uint64_t value, int amount)
         return value;
     return (uint64_t)rol_32(high, low, amount % 32) << 32 | rol_32(low, high, amount % 32);
 }
+#elif defined(INSN_XOR_ROL_64)
+INLINE uint64_t rotate(uint64_t value, int amount)
+{
+    if (amount)
+        __asm__(INSN_XOR_ROL_64 " + %2, %0, %1, x0" : "=r"(value) : "r"(value), "i"(amount));
+    return value;
+}
 #else
 INLINE uint64_t rotate(uint64_t value, int amount)
 {

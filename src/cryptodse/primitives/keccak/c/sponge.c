@@ -26,6 +26,12 @@ static void xor_bytes(lane *state, size_t position, const uint8_t *in, size_t by
     lane *target = &state[(position + head) / 8];
     bytes -= head;
     in += head;
+#if __riscv_xlen == 64
+    if ((uintptr_t)in % 8 == 0) {
+        for (; bytes >= 8; bytes -= 8, in += 8)
+            *(aligned_double *)target++ ^= *(const aligned_double *)in;
+    }
+#endif
 #ifdef __clang__
 #pragma clang loop unroll_count(LANES_INTERLEAVED ? 1 : 4)
 #endif

@@ -7,8 +7,8 @@ void SIZED(sha2_compress)(void *chaining, const uint8_t *block); /* generated as
 #if NEEDS_ALIGNED_BLOCKS
 static void SIZED(align_and_compress)(void *chaining, const uint8_t *block)
 {
-    _Alignas(4) uint8_t copy[16 * sizeof(WORD)];
-    if ((uintptr_t)block % 4)
+    _Alignas(size_t) uint8_t copy[16 * sizeof(WORD)];
+    if ((uintptr_t)block % smaller(sizeof(WORD), sizeof(size_t)))
         block = __builtin_memcpy(copy, block, sizeof copy);
     SIZED(sha2_compress)(chaining, block);
 }

@@ -13,12 +13,19 @@ INLINE uint32_t big_sigma0_32(uint32_t x) { return __riscv_sha256sum0(x); }
 INLINE uint32_t big_sigma1_32(uint32_t x) { return __riscv_sha256sum1(x); }
 INLINE uint32_t small_sigma0_32(uint32_t x) { return __riscv_sha256sig0(x); }
 INLINE uint32_t small_sigma1_32(uint32_t x) { return __riscv_sha256sig1(x); }
+#if __riscv_xlen == 64
+INLINE uint64_t big_sigma0_64(uint64_t x) { return __riscv_sha512sum0(x); }
+INLINE uint64_t big_sigma1_64(uint64_t x) { return __riscv_sha512sum1(x); }
+INLINE uint64_t small_sigma0_64(uint64_t x) { return __riscv_sha512sig0(x); }
+INLINE uint64_t small_sigma1_64(uint64_t x) { return __riscv_sha512sig1(x); }
+#else
 #define HALVES(high, low, x)                                                                       \
     ((uint64_t)__riscv_sha512##high(x >> 32, x) << 32 | __riscv_sha512##low(x, x >> 32))
 INLINE uint64_t big_sigma0_64(uint64_t x) { return HALVES(sum0r, sum0r, x); }
 INLINE uint64_t big_sigma1_64(uint64_t x) { return HALVES(sum1r, sum1r, x); }
 INLINE uint64_t small_sigma0_64(uint64_t x) { return HALVES(sig0h, sig0l, x); }
 INLINE uint64_t small_sigma1_64(uint64_t x) { return HALVES(sig1h, sig1l, x); }
+#endif
 #else
 #define ROTATE(x, n) (x >> n | x << (8 * sizeof x - n))
 INLINE uint32_t big_sigma0_32(uint32_t x) { return ROTATE(x, 2) ^ ROTATE(x, 13) ^ ROTATE(x, 22); }

@@ -1,0 +1,1 @@
+"""OpenHW's CVA6."""

@@ -1,0 +1,1 @@
+"""SpinalHDL's VexRiscv."""
