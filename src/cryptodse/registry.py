@@ -9,6 +9,7 @@ from cryptodse.couplings.mmio import Mmio
 from cryptodse.couplings.rocc import Rocc
 from cryptodse.couplings.software import Software, Tight
 from cryptodse.cpus.choice import CPUS
+from cryptodse.cpus.cpu import Cpu
 from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.interfaces.design import Coupling, Primitive
 from cryptodse.interfaces.kind import Kind
@@ -51,7 +52,7 @@ RESOURCES = tuple(name for name, metric in METRICS.items() if metric.is_resource
 class Registry:
     """The primitives, algorithms, couplings and CPUs that one config can name.
 
-    `own` are a config's cores, and `program` its program.
+    `own` are a config's cores, `program` its program, and `own_cpus` its CPUs.
     """
 
     def __init__(
@@ -59,11 +60,13 @@ class Registry:
         primitives: Sequence[Primitive],
         own: Sequence[Primitive] = (),
         program: Program | None = None,
+        own_cpus: Sequence[Cpu] = (),
     ) -> None:
         self.primitives, self.own, self.program = primitives, own, program
         couplings = (Software(), Tight(), Coprocessor(), Mmio(), Dma(), Rocc(), Mailbox())
         self.couplings: dict[str, Coupling] = {coupling.name: coupling for coupling in couplings}
-        self.cpus = {cpu.name: cpu for cpu in CPUS}
+        self.own_cpus = own_cpus
+        self.cpus = {cpu.name: cpu for cpu in (*CPUS, *own_cpus)}
         # A family that is not built in has the first of its cores for its usual one.
         self.families: dict[str, Primitive] = {}
         self.algorithms: dict[str, tuple[Primitive, Algorithm]] = {}

@@ -13,6 +13,7 @@ from cryptodse.config.document import Section, from_option, from_set_options
 from cryptodse.config.keys import algorithm_key, core_name_key
 from cryptodse.config.top_level import TopLevel
 from cryptodse.config.values import THOUSANDS, single
+from cryptodse.cpus.choice import CPU
 from cryptodse.errors import UsageError
 from cryptodse.interfaces import algorithm as algorithms
 from cryptodse.interfaces.design import Primitive
@@ -120,6 +121,8 @@ def select(
     selection = Selection(settings, known, stored.point if stored else None)
     if not (stored or known.program or CORE_NAME in settings or coupling == "software"):
         _prefer_own_core(selection)
+    if known.own_cpus and CPU.key not in settings:
+        _prefer_own_cpu(selection)
     return selection
 
 
@@ -128,10 +131,12 @@ def _definitions(
 ) -> Registry:
     """The config's cores, and its program unless the workload is an algorithm."""
     runs_a_program = not names_an_algorithm and (stored is None or stored.is_of_a_program)
-    if stored and not config and (runs_a_program or stored.has_own_core):
+    if stored and not config and (runs_a_program or stored.has_own_rtl):
         config = stored.config
     known = TopLevel(config, registry.built_in()).registry if config else registry.built_in()
-    return known if runs_a_program else Registry(known.primitives, known.own)
+    return (
+        known if runs_a_program else Registry(known.primitives, known.own, own_cpus=known.own_cpus)
+    )
 
 
 def _prefer_own_core(selection: Selection) -> None:
@@ -144,6 +149,15 @@ def _prefer_own_core(selection: Selection) -> None:
         )
     if able:
         selection.settings[CORE_NAME] = from_option(CORE_NAME, str(able[0]), "--config")
+
+
+def _prefer_own_cpu(selection: Selection) -> None:
+    names = [each.name for each in selection.known.own_cpus]
+    if len(names) > 1:
+        raise UsageError(
+            f"the config has several CPUs: add --set {CPU.key}=NAME, of {', '.join(names)}"
+        )
+    selection.settings[CPU.key] = from_option(CPU.key, names[0], "--config")
 
 
 def _stored_point(results: Path | None, point_id: str | None) -> "StoredPoint | None":

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from cryptodse.config.document import Section, from_option
 from cryptodse.couplings.software import Software
+from cryptodse.cpus.choice import CPU, CPUS
 from cryptodse.errors import UsageError, suggest
 from cryptodse.files import files_named
 from cryptodse.interfaces.system import OPTIMISATION
@@ -37,8 +38,9 @@ class StoredPoint:
         return PROGRAM_KEY in self.point.params
 
     @property
-    def has_own_core(self) -> bool:
-        return any(key.endswith(CORE_NAME) for key in self.point.params)
+    def has_own_rtl(self) -> bool:
+        has_own_cpu = self.point.params.get(CPU.key, CPU.default) not in [c.name for c in CPUS]
+        return has_own_cpu or any(key.endswith(CORE_NAME) for key in self.point.params)
 
     @property
     def config(self) -> Path:

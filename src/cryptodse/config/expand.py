@@ -12,6 +12,7 @@ from cryptodse.config import keys
 from cryptodse.config.document import ConfigEntry, Section, Text
 from cryptodse.config.possible_layouts import Impossible, PossibleLayouts
 from cryptodse.config.values import axis
+from cryptodse.couplings.dma.coupling import COMPLETION
 from cryptodse.cpus.choice import keys_of
 from cryptodse.cpus.memory import check_memory
 from cryptodse.errors import UsageError, suggest
@@ -238,6 +239,9 @@ def _check(point: Point) -> None:
         raise InputError(BUS, "APB is for registers, and rocc has none; choose ahb or axi")
     for slot in point.layout.slots:
         params = _as_seen_by(slot, point.params)
+        if params[COMPLETION] == "interrupt" and not point.layout.cpu.has_interrupts:
+            blamed = slot.key_of(COMPLETION.key)
+            raise InputError(blamed, f"{point.layout.cpu.title} is given no interrupt")
         for algorithm in slot.uses:
             if not point.program:
                 algorithm.check(params)

@@ -10,6 +10,7 @@ from cryptodse.config.document import ConfigEntry, Section
 from cryptodse.config.paths import find_files, find_folders, path_of
 from cryptodse.config.values import single
 from cryptodse.errors import CryptodseError, UsageError, suggest
+from cryptodse.files import UserFile
 from cryptodse.interfaces.params import Parameter
 from cryptodse.stages.stage import digest
 from cryptodse.user.python_code import PythonCode
@@ -78,6 +79,19 @@ class Fields:
             tree = SourceTree.read(listed.folder, sources, folders, language.include)
         self._contents[name] = [file.digest for file in tree.files]
         return tree
+
+    def file(self, name: str) -> UserFile | None:
+        if not (given := self.get(name)):
+            return None
+        path, *others = find_files(given, ())
+        if others:
+            raise given.error("takes one file")
+        try:
+            file = UserFile.at(path)
+        except OSError as error:
+            raise given.error(f"cannot read {path}: {error.strerror}") from None
+        self._contents[name] = [file.digest]
+        return file
 
     def code(self, given: ConfigEntry, *, may_be_plug_in: bool = False) -> PythonCode:
         code = _python_code(given, may_be_plug_in=may_be_plug_in)

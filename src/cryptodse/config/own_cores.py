@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from cryptodse.config.document import ConfigEntry, Section, Text
-from cryptodse.config.fields import IDENTIFIER, Fields, integer, word
+from cryptodse.config.document import Section
+from cryptodse.config.fields import IDENTIFIER, Fields, integer
 from cryptodse.config.own_algorithms import NAME, new_name, read_algorithms
-from cryptodse.config.values import axis
-from cryptodse.errors import UsageError, suggest
+from cryptodse.config.own_rtl import read_parameter, read_rtl
+from cryptodse.errors import UsageError
 from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.interfaces.attachment import CUSTOM_2, Instruction
 from cryptodse.interfaces.c_source import c_name
@@ -27,14 +27,11 @@ from cryptodse.user.commands.hashes import HashCommands
 from cryptodse.user.commands.keyed import AeadCommands, MacCommands
 from cryptodse.user.primitive import OwnPrimitive
 from cryptodse.user.python_code import BytesFunction, PythonCode
-from cryptodse.user.rtl import READ_SECONDS, Port, Role, Rtl, Tie
-from cryptodse.user.source_tree import VERILOG, C, SourceTree
+from cryptodse.user.rtl import Port, Role, Rtl
+from cryptodse.user.source_tree import C, SourceTree
 from cryptodse.user.stream import OwnStream, stream_roles
-from cryptodse.user.verilog_values import whole_number
 
-_PORT = rf"!?{IDENTIFIER}"
 _USUAL_PORTS = {"clock": "clk", "reset": "rst"}
-_ORDINARY_NUMBER = r"(?i)0x[0-9a-f]{1,16}|[-+]?\d[\d_,]{0,30}(\.\d+)?(e[-+]?\d+)?"
 _LATENCIES = range(1, 10**9 + 1)
 
 
@@ -63,7 +60,7 @@ class _Definition:
     def common(
         self, roles: Sequence[Role], family: str, held: Sequence[Algorithm]
     ) -> tuple[str, tuple[Algorithm, ...], Rtl, tuple[Parameter, ...], str]:
-        parameters = (_parameter(*item) for item in self.fields.under("parameters").items())
+        parameters = (read_parameter(*item) for item in self.fields.under("parameters").items())
         return family, tuple(held), self._rtl(roles), tuple(parameters), ""
 
     def algorithms(self) -> tuple[str, list[Algorithm]]:
@@ -76,65 +73,9 @@ class _Definition:
         return self.fields.tree("driver", C, "the C files that drive it")
 
     def _rtl(self, roles: Sequence[Role]) -> Rtl:
-        fields = self.fields
-        if given := fields.get("amaranth"):
-            source = fields.code(given, may_be_plug_in=True)
-            top = source.name
-        else:
-            source = fields.tree("sources", VERILOG, "Verilog files; or give `amaranth`")
-            top = word(fields.need("top", "the module's name"))
-        mapped, names = fields.under("ports"), [role.name for role in roles]
-        for name, given in mapped.items():
-            if name not in names:
-                raise given.error(f"this kind of core has no such port. {suggest(name, names)}")
-        ports = []
-        for role in roles:
-            if given := mapped.get(role.name):
-                name = word(given, _PORT, "a port's name, with ! before it if it is active low")
-                ports.append(Port(role, name.lstrip("!"), name.startswith("!"), given.place))
-            elif role.required:
-                ports.append(Port(role, _USUAL_PORTS.get(role.name, role.name), place=fields.place))
-        if fields.choice("reset_active", "high", "low") == "low":
-            ports = [replace(p, inverted=True) if p.role.name == "reset" else p for p in ports]
-        ties = tuple(_tie(*item) for item in fields.under("tie").items())
-        seconds = fields.integer("read_seconds", range(1, 1 << 20), default=READ_SECONDS)
-        defines = () if isinstance(source, PythonCode) else fields.defines()
-        return Rtl(self.name, source, top, defines, tuple(ports), ties, seconds, fields.place)
-
-
-def _number(given: ConfigEntry, value: Text) -> int | None:
-    """Of any width, and perhaps a Verilog literal."""
-    try:
-        return whole_number(value.text)
-    except ValueError as error:
-        raise given.error(f"'{value.text}' is not a valid number: {error}", value) from None
-
-
-def _tie(name: str, given: ConfigEntry) -> Tie:
-    value = _number(given, given.values[0]) if len(given.values) == 1 else None
-    return Tie(name, integer(given, range(1 << 63)) if value is None else value, given.place)
-
-
-def _parameter(name: str, given: ConfigEntry) -> Parameter:
-    """Whole numbers of up to 63 bits, of which `--set` may give others; or the values listed.
-
-    Wider numbers and Verilog literals stay text, which keeps their width and every digit.
-    """
-    if not re.fullmatch(IDENTIFIER, name, re.ASCII) or name in ("name", "algorithms"):
-        raise given.error("cannot be a parameter's name")
-    declared = Parameter(key=f"core.{name}", help="a parameter of your core", settled=False)
-    texts = tuple(dict.fromkeys(value.text for value in given.values))
-    numbers = [_number(given, value) for value in given.values]
-    is_wide = any(abs(number or 0) > 2**63 for number in numbers)
-    if not is_wide and all(re.fullmatch(_ORDINARY_NUMBER, text) for text in texts):
-        number = replace(declared, kind="integer", minimum=-(2**63), maximum=2**63)
-        return replace(number, default=axis(number, given)[0])
-    if {text.lower() for text in texts} <= {"true", "false"}:
-        return replace(declared, choices=(False, True), default=texts[0].lower() == "true")
-    for value, number in zip(given.values, numbers, strict=True):
-        if number is None and re.match(r"-?\d*'|[-+]?\d+\.\d+$", value.text):
-            raise given.error(f"'{value.text}' is not a whole number without X or Z", value)
-    return replace(declared, choices=texts, default=texts[0])
+        names = (_USUAL_PORTS.get(r.name, r.name) if r.required else "" for r in roles)
+        usual = [Port(r, n, place=self.fields.place) for r, n in zip(roles, names, strict=True)]
+        return read_rtl(self.name, self.fields, usual)
 
 
 def _stream(own: _Definition) -> OwnStream:

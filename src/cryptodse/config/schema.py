@@ -32,6 +32,8 @@ def config_schema(registry: Registry) -> Schema:
     sections["core"]["properties"]["name"] = _one_or_many({"type": "string"})
     sections["core"]["properties"]["algorithms"]["anyOf"].append({"type": ["string", "array"]})
     sections["workload"]["properties"]["algorithm"]["anyOf"].append({"type": ["string", "array"]})
+    for key in ("cpu", "isa"):  # as does a user's CPU
+        sections["system"]["properties"][key]["anyOf"].append({"type": ["string", "array"]})
     engine = plain | {k: v for k, v in sections.items() if k not in (*_TOP_ONLY, "system")}
     engines = {"type": "object", "additionalProperties": {"$ref": "#/definitions/design"}}
     design = _mapping(engine | {"system": sections["system"], "engines": engines})
@@ -46,6 +48,7 @@ def config_schema(registry: Registry) -> Schema:
             "anyOf": [{"type": "string"}, one_design, {"type": "object", "required": ["program"]}]
         },
         "cores": {"type": "object", "additionalProperties": {"required": ["kind"]}},
+        "cpus": {"type": "object", "additionalProperties": {"required": ["bus", "isa"]}},
         "published": {"type": "object", "required": ["source", "differences", "figures"]},
         "yardstick": {"enum": ["openssl"]},
         "objectives": _one_or_many({"enum": [*METRICS]}),

@@ -1,4 +1,4 @@
-"""A config's top level, and the cores and program that it defines."""
+"""A config's top level, and the cores, CPUs and program that it defines."""
 
 import re
 from dataclasses import replace
@@ -6,11 +6,12 @@ from pathlib import Path
 
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
-from cryptodse.config import own_program
+from cryptodse.config import own_cpus, own_program
 from cryptodse.config.document import Document, Section
 from cryptodse.config.keys import algorithm_key
 from cryptodse.config.own_cores import read_cores
 from cryptodse.config.values import axis
+from cryptodse.cpus.choice import CPU
 from cryptodse.errors import UsageError, suggest
 from cryptodse.files import printable
 from cryptodse.interfaces.workload import ALGORITHM, BYTES, SEEDS
@@ -20,6 +21,7 @@ SHARED = ("workload", "system", "synthesis", "limits", "search")
 _OTHERS = (
     "name",
     "cores",
+    "cpus",
     "designs",
     "baseline",
     "objectives",
@@ -41,7 +43,7 @@ class TopLevel:
         settings: Section = {}
         for name, key, value in document.items(document.root, "a config"):
             group = name.partition(".")[0]
-            if group in (*SHARED, "cores"):
+            if group in (*SHARED, "cores", "cpus"):
                 if group == name and not isinstance(value, MappingNode):
                     raise UsageError(f"{document.place(key)}: {name} must be `key: value` lines")
                 document.add(settings, name, key, value)
@@ -57,11 +59,14 @@ class TopLevel:
         cores, self.own_axes = read_cores(
             {k: v for k, v in settings.items() if k.startswith("cores.")}, known
         )
-        self.registry = Registry(known.primitives, cores)
+        cpus = own_cpus.read_cpus(
+            {k: v for k, v in settings.items() if k.startswith(own_cpus.PREFIX)}
+        )
+        self.registry = Registry(known.primitives, cores, own_cpus=cpus)
         own_build = self._own_build()
         if any(key.startswith(own_program.PREFIX) for key in settings):
             program = own_program.read_program(settings, own_build, self.name, self.registry)
-            self.registry = Registry(known.primitives, cores, program)
+            self.registry = Registry(known.primitives, cores, program, cpus)
         else:
             refuse(own_build, ("",), "needs a workload.program")
 
@@ -83,9 +88,14 @@ class TopLevel:
         if not nodes:
             raise UsageError(f"{document.place(designs)}: designs: the list is empty")
         entries = {node: document.section(node, "an entry of designs") for node in nodes}
-        top_only = tuple(f"{name}." for name in (*SHARED, "cores") if name != "system")
+        top_only = tuple(f"{name}." for name in (*SHARED, "cores", "cpus") if name != "system")
         for entry in entries.values():
             refuse(entry, top_only, "belongs at the top level")
+        if self.registry.own_cpus and all(
+            CPU.key not in s for s in (self.shared, *entries.values())
+        ):
+            place, name = document.place(self.nodes["cpus"]), self.registry.own_cpus[0].name
+            raise UsageError(f"{place}: cpus: no design has one; add `system: {{cpu: {name}}}`")
         return entries
 
     def _check_workload(self) -> None:
@@ -122,8 +132,8 @@ class TopLevel:
 
 
 def defines(key: str) -> bool:
-    """Whether the key is part of a core's or a program's definition."""
-    return key.startswith(("cores.", own_program.PREFIX))
+    """Whether the key is part of a core's, a CPU's or a program's definition."""
+    return key.startswith(("cores.", own_cpus.PREFIX, own_program.PREFIX))
 
 
 def refuse(section: Section, prefixes: tuple[str, ...], reason: str) -> None:

@@ -34,6 +34,9 @@ class Cpu(ABC):
     takes_misaligned: bool  # or else C moves such words a byte at a time
     line_bytes: int = 0  # of its caches; with them, it has a port `memory` in place of `instr`
     retires_at_once: int = 1
+    # Its wrapper has `fault`: a trap (bit 1) or a bus error (bit 0) that firmware cannot see.
+    reports_faults: bool = False
+    has_interrupts: bool = True
     shares_one_interrupt: bool = False  # all engines raise its machine external interrupt
     state_bits: int = 31 * 32  # a netlist that stores fewer has lost logic
     fixes: str = ""  # what we change in its RTL, for the results to record
@@ -45,11 +48,6 @@ class Cpu(ABC):
     slang_flags: tuple[str, ...] = ()
     # How long it takes against CV32E40X, which only orders the work.
     slowness: float = 1
-
-    @property
-    def fault(self) -> str:
-        """In Verilog, whether it meets a trap (bit 1) or a bus error that firmware cannot see."""
-        return "chip.cpu.bus_error" if self.line_bytes else "0"
 
     @abstractmethod
     def sources(self, isa: str, *, fixed: bool = True) -> Stage:
@@ -79,6 +77,8 @@ class Cpu(ABC):
         """Why an engine cannot be attached to it in this way, if so."""
         if coupling.offloads_instructions and not self.offload_port.members:
             return f"{self.title} has no port for custom instructions, which {coupling.name} needs"
+        if coupling.has_guest and not self.has_interrupts:
+            return f"{self.title} is given no interrupt, which {coupling.name} needs"
         return None
 
     def adapter(self, design: Design) -> Any:
@@ -146,7 +146,9 @@ class ConfiguredCpu:
         )
         if not self.icache_bytes:
             return plain
-        return icache.AddInstructionCache(plain, self.cpu.wrapper, (*self._own_parameters,), ports)
+        return icache.AddInstructionCache(
+            plain, self.cpu.wrapper, (*self._own_parameters,), ports, self.cpu.reports_faults
+        )
 
     def __str__(self) -> str:
         return f"{self.cpu.title} {self.isa}{' with custom instructions' if self.offloads else ''}"

@@ -29,6 +29,7 @@ class AddInstructionCache(Stage):
     inner: str
     parameters: tuple[str, ...]
     ports: str
+    has_fault: bool
 
     def needs(self) -> Sequence[Stage]:
         return (self.plain,)
@@ -55,6 +56,7 @@ class AddInstructionCache(Stage):
             "`ifdef CDSE_SIMULATION",
             *(f"  wire [{n - 1}:0] retire_{k} = cpu.retire_{k};" for k, n in RETIRE_PORT.items()),
             "  wire asleep = cpu.asleep;",
+            *(["  wire [1:0] fault = cpu.fault;"] if self.has_fault else []),
             "`endif",
             "endmodule\n",
         ]

@@ -55,9 +55,10 @@ def read_image(
         places = {elf.get_section_index(each.name) for each in code}
         in_code = [each for each in defined if each["st_shndx"] in places]
 
-    for span in _instruction_spans(code, in_code) if recoded else ():
-        place = slice(span.start - regions.image.start, span.stop - regions.image.start)
-        memory[place] = recoded(bytes(memory[place]))
+    if recoded:
+        for span in _instruction_spans(code, in_code):
+            place = slice(span.start - regions.image.start, span.stop - regions.image.start)
+            memory[place] = recoded(bytes(memory[place]))
     path.with_suffix(".bin").write_bytes(memory)
 
     exported = (each for each in defined if each["st_info"]["bind"] != "STB_LOCAL")

@@ -14,6 +14,7 @@ from cryptodse.interfaces.system import OPTIMISATION
 from cryptodse.points.layout import Layout, Slot
 from cryptodse.stages.stage import digest
 from cryptodse.synth.targets import NO_SYNTHESIS, TARGET
+from cryptodse.user.cpu import OwnCpu
 from cryptodse.user.primitive import OwnPrimitive
 from cryptodse.user.program import Program
 
@@ -44,10 +45,11 @@ class Point:
 
     @cached_property
     def origins(self) -> list[str]:
-        """A hash for each core or program that the user's own files define."""
+        """A hash for each core, program or CPU that the user's own files define."""
         primitives = (slot.primitive for slot in self.layout.slots)
         cores = [each.origin for each in primitives if isinstance(each, OwnPrimitive)]
-        return [*cores, self.program.origin] if self.program else cores
+        cpus = [self.layout.cpu.origin] if isinstance(self.layout.cpu, OwnCpu) else []
+        return [*cores, *([self.program.origin] if self.program else []), *cpus]
 
     @cached_property
     def id(self) -> str:

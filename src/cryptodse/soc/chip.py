@@ -43,7 +43,7 @@ def _macros(design: Design) -> dict[str, object]:
         "OFFLOAD_WIRES": " ".join(f"wire [{bits - 1}:0] xif_{k};" for k, bits in offload.items()),
         "OFFLOAD_PORTS": " ".join(f".xif__{name}(xif_{name})," for name in offload),
     }
-    macros["FAULT"] = host.cpu.fault
+    macros["FAULT"] = "chip.cpu.fault" if host.cpu.reports_faults else 0
     if host.cpu.line_bytes:
         macros |= {"LINE_BYTES": host.cpu.line_bytes, "XLEN": host.xlen, "BURST_WORDS": BURST_WORDS}
     if design.host.has_flash:

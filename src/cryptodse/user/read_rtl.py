@@ -59,8 +59,9 @@ class ReadRtl(Stage):
         except TimeLimitError:
             raise TimeLimitError(
                 f"{self.rtl.place}: reading {self.rtl.top} took more than {self.rtl.read_seconds} "
-                f"s. Allow more with `cores.{self.rtl.name}.read_seconds`. The usual cause is a "
-                "`case` with many wide, sparse items, which reads at once in an `always_comb`."
+                f"s. Allow more with `{self.rtl.section}.{self.rtl.name}.read_seconds`. The usual "
+                "cause is a `case` with many wide, sparse items, which reads at once in an "
+                "`always_comb`."
             ) from None
 
     @contextmanager

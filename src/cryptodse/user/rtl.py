@@ -37,6 +37,7 @@ class Port:
     name: str
     inverted: bool = False
     place: str = field(default="", repr=False, compare=False)
+    may_be_absent: bool = False  # and then, as an output, counts as zero
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,7 @@ class Rtl:
     ties: tuple[Tie, ...]
     read_seconds: int = READ_SECONDS
     place: str = field(default="", repr=False, compare=False)
+    section: str = "cores"  # of the config
 
     @property
     def module(self) -> str:

@@ -25,14 +25,19 @@ class Wrapper:
         self._refuse_inouts()
         declarations, pins = [], dict[str, str]()
         for port in rtl.ports:
-            name, role = self._find(port), port.role
-            flip = "~" if port.inverted else ""
+            role, flip = port.role, "~" if port.inverted else ""
             declarations.append(f"{role.direction} [{role.width - 1}:0] \\{role.name} ;")
+            if port.may_be_absent and port.name not in self._inner.ports:
+                declarations += [f"assign \\{role.name} = 0;"] if role.direction == "output" else []
+                continue
+            name = self._find(port)
             if role.direction == "input":
                 pins[name] = flip + self._fitted(port, self._width(name))
             else:
                 pins[name] = f"from_{role.name}"
-                declarations.append(f"wire [{role.width - 1}:0] {pins[name]};")
+                declarations.append(
+                    f"wire [{min(role.width, self._width(name)) - 1}:0] {pins[name]};"
+                )
                 declarations.append(f"assign \\{role.name} = {flip}{pins[name]};")
         pins |= {tie.name: self._constant(tie) for tie in rtl.ties}
         for name, port in self._inner.ports.items():

@@ -143,7 +143,7 @@ module cdse_cva6 #(
     assign retire_rd[n] = core.we_gpr_commit_id[n] ? core.waddr_commit_id[n] : '0;
     assign retire_value[n] = core.wdata_commit_id[n][31:0];
   end
-  wire bus_error = rvalid && err;
+  wire [1:0] fault = {1'b0, rvalid && err};
   wire asleep = core.halt_csr_ctrl;
 `endif
 endmodule

@@ -33,6 +33,7 @@ class Cva6(Cpu):
     takes_misaligned = False
     line_bytes = 16
     retires_at_once = 2
+    reports_faults = True
     shares_one_interrupt = True
     state_bits = 8 * (16 + 32) * 1024
     fixes = CHANGES

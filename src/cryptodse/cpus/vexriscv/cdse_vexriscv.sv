@@ -108,7 +108,7 @@ module cdse_vexriscv #(
   wire [31:0] retire_instruction = core.lastStageInstruction;
   wire [ 4:0] retire_rd = core.lastStageRegFileWrite_valid ? core.lastStageRegFileWrite_payload_address : '0;
   wire [31:0] retire_value = core.lastStageRegFileWrite_payload_data;
-  wire        bus_error = wb_err;
+  wire [ 1:0] fault = {1'b0, wb_err};
   wire        asleep = core.CsrPlugin_inWfi;
 `endif
 endmodule

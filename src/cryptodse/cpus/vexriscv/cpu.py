@@ -44,6 +44,7 @@ class VexRiscv(Cpu):
     isas = ("rv32im",)
     takes_misaligned = False
     line_bytes = 32
+    reports_faults = True
     shares_one_interrupt = True
     state_bits = 8 * 2 * 4096
     fixes = "addresses from 0x4000_0000 up are uncached, not only those from 0x8000_0000"

@@ -37,6 +37,7 @@
 _start:
     la sp, STACK_TOP
     PREPARE
+#ifndef WITHOUT_CSRS /* if the bench sees its traps, and it gets no interrupt */
 #ifdef CDSE_SHARED_IRQ
     la t0, any_trap
 #else
@@ -46,6 +47,7 @@ _start:
     li t0, 1 << STRAY_IRQ
     csrw mie, t0
     csrsi mstatus, 8
+#endif
 
 #ifdef CDSE_USER_C /* whose image is loaded with its zeros */
     la tp, tls_base
