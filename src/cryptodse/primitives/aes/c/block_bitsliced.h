@@ -121,10 +121,12 @@ INLINE void mix_with_lag(uint32_t planes[8], int lag, int inverse)
 
 INLINE void mix_columns(uint32_t planes[8], int round, int inverse)
 {
-    if (round & 1)
-        round & 2 ? mix_with_lag(planes, 3, inverse) : mix_with_lag(planes, 1, inverse);
-    else
-        round & 2 ? mix_with_lag(planes, 2, inverse) : mix_with_lag(planes, 0, inverse);
+    switch (round & 3) {
+    case 0: mix_with_lag(planes, 0, inverse); break;
+    case 1: mix_with_lag(planes, 1, inverse); break;
+    case 2: mix_with_lag(planes, 2, inverse); break;
+    default: mix_with_lag(planes, 3, inverse);
+    }
 }
 
 /* A ciphertext's lag is 0 or 2. For 2, the odd rows change places with those two columns away. */
