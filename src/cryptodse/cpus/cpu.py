@@ -33,6 +33,8 @@ class Cpu(ABC):
     isas: tuple[str, ...]  # the first is the default; each begins with its XLEN
     takes_misaligned: bool  # or else C moves such words a byte at a time
     line_bytes: int = 0  # of its caches; with them, it has a port `memory` in place of `instr`
+    data_cache_bytes: int = 0
+    writes_back: bool = False
     retires_at_once: int = 1
     # Its wrapper has `fault`: a trap (bit 1) or a bus error (bit 0) that firmware cannot see.
     reports_faults: bool = False
@@ -151,4 +153,5 @@ class ConfiguredCpu:
         )
 
     def __str__(self) -> str:
-        return f"{self.cpu.title} {self.isa}{' with custom instructions' if self.offloads else ''}"
+        cache = f" with a cache of {self.icache_bytes} B" if self.icache_bytes else ""
+        return f"{self.cpu.title} {self.isa}{' for custom instructions' * self.offloads}{cache}"

@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -15,7 +15,13 @@ from cryptodse.interfaces.params import Params
 from cryptodse.interfaces.workload import SEEDS
 from cryptodse.measure.backend import Figures, as_facts
 from cryptodse.measure.cycle_metrics import CYCLES, MAX_CYCLES, MIN_CYCLES, RAM_BYTES
-from cryptodse.measure.extrapolation import EXTRAPOLATION_FACT, Growth, extrapolate, growth_of
+from cryptodse.measure.extrapolation import (
+    EXTRAPOLATION_FACT,
+    Growth,
+    extrapolate,
+    growth_of,
+    past_the_cache,
+)
 from cryptodse.measure.limits import Limits
 from cryptodse.measure.runs import MEDIAN_SEED, Run, RunConditions, all_timed, time_runs
 from cryptodse.sim.system import BuildSystem
@@ -44,7 +50,16 @@ class MeasureAlgorithm(Stage):
     def _growth(self) -> Growth | None:
         if self.limits.extrapolate_above is None or self.algorithm.time_varies:
             return None
-        return growth_of(self.algorithm, self.workload, self.conditions.os.chunk_bytes)
+        growth = growth_of(self.algorithm, self.workload, self.conditions.os.chunk_bytes)
+        payload_bytes = self.algorithm.payload_bits(self.workload) // 8
+        return growth and past_the_cache(growth, payload_bytes, host_of(self.design).cpu)
+
+    def _probe_of(self, workload: Params) -> Run:
+        run = self._run_of(workload)
+        if not host_of(self.design).cpu.data_cache_bytes:
+            return run
+        cold = replace(self.conditions.memory, warm=False)
+        return replace(run, conditions=replace(self.conditions, memory=cold))
 
     @property
     def expected_seconds(self) -> float:
@@ -86,14 +101,14 @@ class MeasureAlgorithm(Stage):
             return [each.figures for each in all_timed(found)]
 
         def simulate(workloads: Sequence[Params]) -> list[Figures]:
-            return timed([*map(self._run_of, workloads)])
+            return timed([*map(self._probe_of, workloads)])
 
         if self.algorithm.time_varies:
             seeds = range(self.workload[SEEDS])
             return _median_of(timed([self._run_of(self.workload, n) for n in seeds]))
         budget = self.limits.extrapolate_above or 0
         shortcut = self._growth and extrapolate(self._growth, budget, simulate)
-        return shortcut or as_facts(simulate([self.workload])[0])
+        return shortcut or as_facts(timed([self._run_of(self.workload)])[0])
 
     def share_to_repeat(self, facts: Facts) -> float:
         """About how much of the whole `repeat` runs."""
@@ -102,10 +117,9 @@ class MeasureAlgorithm(Stage):
 
     def repeat(self, facts: Facts, inputs: Sequence[Artifact], folder: Path) -> None:
         """On another model, the run that gave these facts, or the longest behind them."""
-        workload = self.workload
+        run = self._run_of(self.workload, facts.get(MEDIAN_SEED, 0))
         if fit := facts.get(EXTRAPOLATION_FACT):
-            workload = Params({**workload, fit["key"]: fit["checked"]})
-        run = self._run_of(workload, facts.get(MEDIAN_SEED, 0))
+            run = self._probe_of(Params({**self.workload, fit["key"]: fit["checked"]}))
         all_timed(time_runs(inputs, [run], folder, seconds=None))
 
     @classmethod

@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from cryptodse.cpus.cpu import Cpu
 from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.interfaces.metrics import Metric
 from cryptodse.interfaces.params import Parameter, Params
@@ -16,6 +17,7 @@ TOLERANCE = 0.005
 _BURST_BYTES = 64  # of the loops that move data, and a multiple of every bus's width
 _SMALLEST_PROBE_BYTES = 512
 _WORTH_PROBING = 16  # times the smallest probe
+_FAR_LARGER = 8  # times a cache, of which a warm run then finds next to nothing
 
 EXTRAPOLATION_FACT = "extrapolation"
 
@@ -51,6 +53,21 @@ def growth_of(algorithm: Algorithm, workload: Params, chunk_bytes: int) -> Growt
         growths += [Growth(workload, key, period, first) for key in sizes]
     large = (g for g in growths if g.size in workload and g.periods >= _WORTH_PROBING * g.first)
     return max(large, key=lambda growth: growth.periods / growth.first, default=None)
+
+
+def past_the_cache(growth: Growth, payload_bytes: int, cpu: Cpu) -> Growth | None:
+    """A data cache bends the line, so only a payload far larger than it is extrapolated.
+
+    All such data misses, as a small payload's does when it is cold, so run the probes cold.
+    A write-back cache also evicts once it is full, so there the probes overflow it.
+    """
+    if payload_bytes < _FAR_LARGER * cpu.data_cache_bytes:
+        return None
+    if not cpu.writes_back:
+        return growth
+    first = math.ceil(2 * cpu.data_cache_bytes * growth.periods / payload_bytes)
+    growth = replace(growth, first=max(growth.first, first))
+    return growth if growth.periods >= _WORTH_PROBING * growth.first else None
 
 
 def extrapolate(growth: Growth, budget: int, simulate: Simulate) -> Facts | None:

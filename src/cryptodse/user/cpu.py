@@ -12,6 +12,7 @@ from cryptodse.cpus.memory import CACHES, FETCH_WAIT_STATES, ICACHE_BYTES
 from cryptodse.cpus.packaged import CPU_FILE, SHARED_RTL
 from cryptodse.cpus.wrapper import declared_ports
 from cryptodse.files import UserFile
+from cryptodse.interfaces.memory_map import RAM_END
 from cryptodse.interfaces.params import Parameter
 from cryptodse.resources import read_files
 from cryptodse.stages.amaranth import to_verilog
@@ -107,8 +108,15 @@ class OwnCpu(Cpu):
 
     def __post_init__(self) -> None:
         name = self.prepared.reading.rtl.name
-        declared = {"name": name, "title": name, "isas": (self.isa,), "keys": self._keys()}
-        for trait, value in (declared | {"takes_misaligned": self.is_misaligned_allowed}).items():
+        traits = {
+            "name": name,
+            "title": name,
+            "isas": (self.isa,),
+            "keys": self._keys(),
+            "takes_misaligned": self.is_misaligned_allowed,
+            "data_cache_bytes": RAM_END if self.cache_hooks else 0,  # as far as we know
+        }
+        for trait, value in traits.items():
             object.__setattr__(self, trait, value)
 
     def _keys(self) -> tuple[Parameter, ...]:

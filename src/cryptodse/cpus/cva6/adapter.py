@@ -15,7 +15,7 @@ _ID_BITS = 3  # an id is a place in the scoreboard
 CPU_XIF = wiring.Signature(
     {
         "offer_valid": Out(1),
-        "has_room": In(1),
+        "is_full": In(1),
         "instr": Out(32),
         "id": Out(_ID_BITS),
         "rs1": Out(64),
@@ -42,7 +42,7 @@ class Cva6Adapter(wiring.Component):
     scoreboard, or directly follows one of ours that was sure. Others go at once, and the result of
     one that is flushed is dropped.
 
-    An offer lasts one cycle, and comes a cycle after the CPU saw `has_room`. If an instruction
+    An offer lasts one cycle, and comes a cycle after the CPU saw no `is_full`. If an instruction
     `may_wait`, a queue of two therefore takes those that cannot go at once.
     """
 
@@ -99,7 +99,6 @@ class Cva6Adapter(wiring.Component):
     def _add_queue(self, m: Module, arrives: Value, offer: Any, issues: Value) -> tuple[Value, Any]:
         """Whether an instruction is due to be issued, and which."""
         if not self._may_wait:
-            m.d.comb += self.cpu.has_room.eq(1)
             return arrives, offer
         queue = SyncFIFO(width=len(offer.as_value()), depth=2)
         m.submodules.queue = ResetInserter(self.cpu.flush)(queue)
@@ -109,6 +108,6 @@ class Cva6Adapter(wiring.Component):
             queue.w_data.eq(offer),
             queue.w_en.eq(arrives & (queue.r_rdy | ~issues)),
             queue.r_en.eq(issues),
-            self.cpu.has_room.eq(~queue.r_rdy),
+            self.cpu.is_full.eq(queue.r_rdy),
         ]
         return queue.r_rdy | arrives, due

@@ -1,6 +1,5 @@
 // CVA6 with its AXI port on our memory map, and the part of its extension interface that we use.
 module cdse_cva6 #(
-    parameter int CVXIF = 0,
     parameter int BOOT_ADDRESS = 0,
     parameter int RAM_END = 0,
     parameter int REGISTERS_BASE = 0
@@ -30,7 +29,7 @@ module cdse_cva6 #(
     input  logic        data_err,
 
     output logic        xif_offer_valid,
-    input  logic        xif_has_room,
+    input  logic        xif_is_full,
     output logic [31:0] xif_instr,
     output logic [ 2:0] xif_id,
     output logic [63:0] xif_rs1,
@@ -90,16 +89,13 @@ module cdse_cva6 #(
   assign xif_rs2 = offer.x_issue_req.rs[1];
   always_comb begin
     answer = '0;
-    answer.x_issue_ready = 1'b1;
-    if (CVXIF != 0) begin
-      // An instruction that is refused traps only if the CPU sees `ready` with it.
-      answer.x_issue_ready = xif_has_room || xif_offer_valid && !xif_accept;
-      answer.x_issue_resp.accept = xif_accept;
-      answer.x_result_valid = xif_result_valid;
-      answer.x_result.id = xif_result_id;
-      answer.x_result.we = xif_result_we;
-      answer.x_result.data = xif_result_data;
-    end
+    // An instruction that is refused traps only if the CPU sees `ready` with it.
+    answer.x_issue_ready = !xif_is_full || xif_offer_valid && !xif_accept;
+    answer.x_issue_resp.accept = xif_accept;
+    answer.x_result_valid = xif_result_valid;
+    answer.x_result.id = xif_result_id;
+    answer.x_result.we = xif_result_we;
+    answer.x_result.data = xif_result_data;
   end
 
   logic req, gnt, we, rvalid, err;

@@ -32,6 +32,7 @@ class Cva6(Cpu):
     isas = ("rv64imac", "rv64imac_zbb")  # its Zbb comes with Zba, Zbc and Zbs, whose area counts
     takes_misaligned = False
     line_bytes = 16
+    data_cache_bytes = 32 << 10
     retires_at_once = 2
     reports_faults = True
     shares_one_interrupt = True
@@ -47,7 +48,7 @@ class Cva6(Cpu):
         return PrepareCva6(self.writes_back, has_bit_manipulation="zbb" in isa)
 
     def parameters(self, isa: str, *, offloads: bool) -> dict[str, int]:
-        return {"CVXIF": int(offloads), "RAM_END": RAM_END, "REGISTERS_BASE": REGISTERS_BASE}
+        return {"RAM_END": RAM_END, "REGISTERS_BASE": REGISTERS_BASE}
 
     def with_settings(self, params: Params) -> Cpu:
         return replace(self, writes_back=params[DATA_CACHE] == "write-back")

@@ -1,6 +1,5 @@
 // VexRiscv with its two Wishbone ports on one bus, and its port for a custom function unit.
 module cdse_vexriscv #(
-    parameter int CFU = 0,
     parameter int BOOT_ADDRESS = 0
 ) (
     input logic clk,
@@ -81,13 +80,13 @@ module cdse_vexriscv #(
       .dBusWishbone_ERR(1'b0),
 
       .CfuPlugin_bus_cmd_valid(xif_command_valid),
-      .CfuPlugin_bus_cmd_ready(CFU != 0 && xif_command_ready),
+      .CfuPlugin_bus_cmd_ready(xif_command_ready),
       .CfuPlugin_bus_cmd_payload_function_id(xif_function_id),
       .CfuPlugin_bus_cmd_payload_inputs_0(xif_rs1),
       .CfuPlugin_bus_cmd_payload_inputs_1(xif_rs2),
-      .CfuPlugin_bus_rsp_valid(CFU != 0 && xif_response_valid),
+      .CfuPlugin_bus_rsp_valid(xif_response_valid),
       .CfuPlugin_bus_rsp_ready(xif_response_ready),
-      .CfuPlugin_bus_rsp_payload_outputs_0(CFU != 0 ? xif_response_data : '0)
+      .CfuPlugin_bus_rsp_payload_outputs_0(xif_response_data)
   );
 
   logic req, gnt, we, rvalid, err;

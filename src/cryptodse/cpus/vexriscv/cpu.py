@@ -44,6 +44,7 @@ class VexRiscv(Cpu):
     isas = ("rv32im",)
     takes_misaligned = False
     line_bytes = 32
+    data_cache_bytes = 4 << 10
     reports_faults = True
     shares_one_interrupt = True
     state_bits = 8 * 2 * 4096
@@ -54,9 +55,6 @@ class VexRiscv(Cpu):
 
     def sources(self, isa: str, *, fixed: bool = True) -> Stage:
         return PrepareVexRiscv()
-
-    def parameters(self, isa: str, *, offloads: bool) -> dict[str, int]:
-        return {"CFU": int(offloads)}
 
     def start_up(self, *, offloads: bool) -> dict[str, str]:
         drain = "li t0, 0x80001000; lw t0, (t0); mv t0, t0"
