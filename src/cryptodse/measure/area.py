@@ -17,6 +17,7 @@ from cryptodse.measure.area_metrics import (
     LOGIC_DEPTH,
     MEMORY_GATE_EQUIVALENTS,
     SRAM_GATE_EQUIVALENTS,
+    SYSTEM_BRAMS,
     SYSTEM_CELL_AREA,
     area_metrics,
 )
@@ -53,7 +54,7 @@ class Area(Backend):
         *(FPGA_AREA.added, ASIC_AREA.added, CELL_AREA, FLIP_FLOPS, INVERTERS, BRAMS, DSPS),
         *(LOGIC_DEPTH, FPGA_AREA.system, ASIC_AREA.system, SYSTEM_CELL_AREA),
         *(FPGA_AREA.core, FPGA_AREA.coupling, ASIC_AREA.core, ASIC_AREA.coupling),
-        *(SRAM_GATE_EQUIVALENTS, CLOCK_GATE_EQUIVALENTS, MEMORY_GATE_EQUIVALENTS),
+        *(SRAM_GATE_EQUIVALENTS, CLOCK_GATE_EQUIVALENTS, MEMORY_GATE_EQUIVALENTS, SYSTEM_BRAMS),
     )
     parameters = (TARGET, LIBERTY, AVOID_CELLS, GOAL, SRAM_WORDS, MEMORY_BIT_GE)
 
@@ -100,6 +101,8 @@ class Area(Backend):
         }
         if area is FPGA_AREA:
             counted |= {blocks: (blocks, added_parts) for blocks in (INVERTERS, BRAMS, DSPS)}
+            if measured.facts.get(_CPU, {}).get(BRAMS.name):
+                counted[SYSTEM_BRAMS] = (BRAMS, [*added_parts, _CPU])
         else:
             counted[SRAM_GATE_EQUIVALENTS] = (SRAM_GATE_EQUIVALENTS, added_parts)
         if gates_clocks(point.params):

@@ -101,6 +101,12 @@ MEMORY_GATE_EQUIVALENTS = replace(
 FLIP_FLOPS = replace(_count("ffs", "Added FFs", "FFs", SYNTHESIS), gated=True)
 INVERTERS = _area("inverters", "Inverters", "inverters", FPGA)
 BRAMS = _hard_blocks("brams", "BRAMs")
+# Only an FPGA without LUT RAM puts a CPU's caches there.
+SYSTEM_BRAMS = replace(
+    _count("system_brams", "System BRAMs", "BRAMs", FPGA),
+    shown="page",
+    shown_if=lambda params, value: value > 0,
+)
 DSPS = _hard_blocks("dsps", "DSPs")
 LOGIC_DEPTH = replace(
     _count("logic_depth", "Logic depth", "levels", SYNTHESIS),

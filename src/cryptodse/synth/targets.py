@@ -18,6 +18,7 @@ class Target:
     command: str | None  # that synthesises for an FPGA
     read_models: str  # the command that reads the cells' models, to simulate the netlist
     cells: Cells | None = None
+    has_lut_ram: bool = True
 
     @property
     def is_fpga(self) -> bool:
@@ -38,7 +39,7 @@ TARGETS = {
     "xc7": _xilinx("xc7"),
     # Wide LUTs double the size of Keccak's round.
     "ecp5": Target("LUT4", "synth_ecp5 -nowidelut", _shipped_models("ecp5"), ECP5),
-    "ice40": Target("LUT4", "synth_ice40 -dsp", _shipped_models("ice40"), ICE40),
+    "ice40": Target("LUT4", "synth_ice40 -dsp", _shipped_models("ice40"), ICE40, has_lut_ram=False),
     "asic": Target(
         "GE",
         None,

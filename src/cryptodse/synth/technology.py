@@ -43,11 +43,15 @@ class Technology:
             return command
         return "; ".join(["synth -flatten -noabc", *self._to_cells(is_sized=bool(self.liberty))])
 
-    def commands(self, *, is_sized: bool) -> list[str]:
+    def commands(self, *, is_sized: bool, in_luts: bool = False) -> list[str]:
+        """With `in_luts`, an FPGA whose LUTs can be memories gets no block RAM."""
         if command := TARGETS[self.target].command:
+            before = []
+            if in_luts and TARGETS[self.target].has_lut_ram:
+                command, before = f"{command} -nobram", ["setattr -unset ram_style"]
             # Mapping to LUTs loses the name of such a flip-flop's output, so the cell takes it.
             naming = f"rename -wire -suffix {STATE_SUFFIX} {_ASYNCHRONOUS_FLIP_FLOPS}"
-            return [f"{command} -run :map_ffs", naming, f"{command} -run map_ffs:"]
+            return [*before, f"{command} -run :map_ffs", naming, f"{command} -run map_ffs:"]
         if not is_sized:
             return [*self._to_words(), "techmap; opt -fast", *self._to_cells(is_sized=False)]
         return [

@@ -49,6 +49,7 @@ class Synthesise(Stage):
     typical_seconds = 25
     runs_only_its_imports = True
     is_analysed: ClassVar[bool] = True  # for its timing and energy, which need more files
+    keeps_memories_in_luts: ClassVar[bool] = False
 
     technology: Technology
 
@@ -92,7 +93,7 @@ class Synthesise(Stage):
             # A boundary that helps to fill LUTs would hide a net's load from the sizing.
             *(["setattr -mod -unset keep_hierarchy"] if is_sized else []),
             *(f"setattr -mod -set keep_hierarchy 1 {modules}" for modules in parts.values()),
-            *self.technology.commands(is_sized=is_sized),
+            *self.technology.commands(is_sized=is_sized, in_luts=self.keeps_memories_in_luts),
             *(f'setattr -set {PART_ATTRIBUTE} "{k}" {modules}/t:*' for k, modules in parts.items()),
             "setattr -mod -unset keep_hierarchy",
             "flatten",
@@ -217,7 +218,9 @@ class SynthesiseCpu(Synthesise):
     outputs = (WIRING_FILE, SNAPSHOT_FILE)
     typical_seconds = 40
 
-    configured: ConfiguredCpu
+    keeps_memories_in_luts = True  # so that its caches count in the system's LUTs
+
+    configured: ConfiguredCpu = field(metadata=UNKEYED)
 
     @property
     def expected_seconds(self) -> float:
