@@ -17,6 +17,7 @@ from cryptodse.config.load import load_points
 from cryptodse.config.values import single
 from cryptodse.cpus.choice import DEFAULT_CPU
 from cryptodse.errors import UsageError
+from cryptodse.interfaces.design import Design
 from cryptodse.interfaces.params import Parameter
 from cryptodse.interfaces.system import CLOCK_MHZ
 from cryptodse.measure.preflight import check_own_rtl
@@ -43,8 +44,12 @@ def generate(
         ),
     ] = None,
     xif: Annotated[
-        str, typer.Option(metavar=f"{DEFAULT_CPU.name}|1.0", help="The signals of CV-X-IF.")
-    ] = DEFAULT_CPU.name,
+        str | None,
+        typer.Option(
+            metavar=f"{DEFAULT_CPU.name}|1.0",
+            help=f"The signals of CV-X-IF. Default: {DEFAULT_CPU.name}, or 1.0 on another CPU.",
+        ),
+    ] = None,
     name: Annotated[
         str, typer.Option(metavar="PREFIX", help="Starts each module, file and C name.")
     ] = DEFAULT_NAME,
@@ -64,7 +69,7 @@ def generate(
     plan = GenerateTop(
         design,
         _choice("bus", design.bus if bus is None else bus, *REGISTER_PORTS),
-        _choice("xif", xif, DEFAULT_CPU.name, "1.0"),
+        _signals(xif, design),
     )
     if not design.has_hardware:
         raise UsageError("this design is software alone, so there is no hardware to generate")
@@ -90,6 +95,17 @@ def generate(
     folder = out or Path("rtl/generated") / bundle_name(point, name)
     _write(folder, bundle_files(point, plan, inner, top, cache.tools, name, clock_mhz))
     print(f"Wrote {folder}; start with {folder / README}")
+
+
+def _signals(xif: str | None, design: Design) -> str:
+    """Another CPU's own signals are no part of a bundle."""
+    is_foreign = design.offloads_instructions and design.host.cpu is not None
+    if xif is None:
+        return "1.0" if is_foreign else DEFAULT_CPU.name
+    chosen = _choice("xif", xif, DEFAULT_CPU.name, "1.0")
+    if is_foreign and chosen != "1.0":
+        raise UsageError(f"--xif: {design} can have only the signals of 1.0")
+    return chosen
 
 
 def _choice(name: str, text: str, *choices: str) -> Any:

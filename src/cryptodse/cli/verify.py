@@ -15,7 +15,7 @@ from cryptodse.cli.output import say
 from cryptodse.cli.progress import show_progress
 from cryptodse.config.document import from_option
 from cryptodse.config.load import load_points
-from cryptodse.cpus.choice import host_of
+from cryptodse.cpus.choice import DEFAULT_CPU
 from cryptodse.errors import UsageError, suggest
 from cryptodse.measure.preflight import check_own_rtl
 from cryptodse.measure.technology import technology_of
@@ -202,7 +202,9 @@ def _proofs(subject: Subject, seconds: int) -> list[FormalCheck]:
     if subject.waves:
         raise UsageError("--only formal writes a trace for each failure, so it takes no --waves")
     design, bus = without_bridges(subject.design), subject.design.bus
-    exported: list[Generate] = [GenerateTop(design, bus, host_of(design).cpu.name).inner]
+    exported: list[Generate] = []
+    if not (design.offloads_instructions and design.host.cpu):  # or it has only the other bundle
+        exported.append(GenerateTop(design, bus, DEFAULT_CPU.name).inner)
     if design.offloads_instructions:
         exported.append(GenerateTop(design, bus, "1.0").inner)
     return formal_checks(subject, exported, seconds)

@@ -35,7 +35,9 @@ def proofs_of(subject: Subject, exported: Sequence[Generate] = ()) -> dict[str, 
     rules = CouplingRules(
         True, design.has_master, design.offloads_instructions, host_of(design).cpu
     )
-    proofs = {"subsystem": Prove(measured, rules)}
+    # Only the default CPU's offload port has rules. Another's adapter is only simulated.
+    has_rules = not (design.offloads_instructions and design.host.cpu)
+    proofs = {"subsystem": Prove(measured, rules)} if has_rules else {}
     bundled = replace(rules, uses_data=bool(design.windows) or not design.has_master)
     for source in exported:
         if source.top == GenerateEngines.top:
