@@ -15,6 +15,7 @@ from cryptodse.cli.run_options import read_options, with_kinds_options
 from cryptodse.config.document import from_option
 from cryptodse.config.load import load_points
 from cryptodse.config.values import single
+from cryptodse.cpus.memory import CACHES
 from cryptodse.errors import CryptodseError, UsageError
 from cryptodse.interfaces.algorithm import InputError
 from cryptodse.interfaces.params import Params
@@ -65,6 +66,8 @@ def run(
         print(json.dumps(answer | {"tools": tools.versions()}))
     else:
         print(f"output: {done.output.hex()}\ncycles: {done.figures[CYCLES]}")
+        if caches := point.params.get(CACHES):
+            print(f"caches: {caches}")
     if waves:
         say(f"Waves: {waves}")
     if reason := point.algorithm.rejection(request):

@@ -50,11 +50,11 @@ class Sweep:
         if config.has_yardstick:
             find_openssl()
         self._tools = runner.cache.tools.versions()
-        host = host_of(config.listed[0].design)
-        self._flags = {
-            "clang": " ".join(driver_flags(host)),
-            "verilator": " ".join(VERILATOR_FLAGS),
-        }
+        hosts = {host.cpu.name: host for host in map(host_of, (p.design for p in config.listed))}
+        # Those of the first CPU have the plain names.
+        named = {f" {name}" if n else "": host for n, (name, host) in enumerate(hosts.items())}
+        self._flags = {f"clang{of}": " ".join(driver_flags(host)) for of, host in named.items()}
+        self._flags["verilator"] = " ".join(VERILATOR_FLAGS)
         technologies = (technology_of(point.params) for point in config.listed if point.target)
         for each in dict.fromkeys(technologies):
             name = f"yosys {each.target}{' for speed' if each.goal == 'speed' else ''}"
@@ -62,7 +62,7 @@ class Sweep:
         if any(map(routing_of, config.listed)):
             self._tools["nextpnr"] = nextpnr_version()
             self._flags["nextpnr"] = " ".join(NEXTPNR_FLAGS)
-        self._flags["cpu fix"] = host.cpu.fixes
+        self._flags |= {f"cpu fix{of}": h.cpu.fixes for of, h in named.items() if h.cpu.fixes}
 
     def run(self) -> None:
         designs = (point.design for point in self._config.listed)

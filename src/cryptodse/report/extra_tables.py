@@ -1,10 +1,10 @@
 """Further tables: a program's profile, a paper's figures beside ours, and the host's yardstick."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 from cryptodse.measure.cycle_metrics import SHARES
 from cryptodse.registry import METRICS
+from cryptodse.report.extra_table import ExtraTable
 from cryptodse.report.labels import (
     group_title,
     labels_by_id,
@@ -13,6 +13,7 @@ from cryptodse.report.labels import (
     size_text,
     workload_title,
 )
+from cryptodse.report.systems import best_by_system
 from cryptodse.results.groups import Group, group_points
 from cryptodse.results.model import Published, PublishedRow, Results
 from cryptodse.results.point import PointResult, Spent
@@ -20,21 +21,12 @@ from cryptodse.results.point import PointResult, Spent
 _RATES = ("throughput_mbps", "kbps_per_lut", "kbps_per_system_lut", "kbps_per_ge")
 
 
-@dataclass(frozen=True)
-class ExtraTable:
-    """A table beside the main one. The first `text_columns` hold words, and the rest numbers."""
-
-    title: str
-    note: str
-    headings: list[str]
-    rows: list[list[str]]
-    text_columns: int = 2
-
-
 def extra_tables(results: Results) -> list[ExtraTable]:
     paper = results.published
     groups, labels = group_points(results.points), labels_by_id(results.points)
     found = [_profiles(g, labels) for g in groups if any(map(_has_profile, g.points))]
+    if systems := best_by_system(results):
+        found.insert(0, systems)
     if paper and paper.rows:
         found.append(_beside_ours(paper, results))
     if results.yardsticks:

@@ -5,6 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import PurePath
 
+from cryptodse.cpus.choice import CPU, ISA
+from cryptodse.cpus.memory import FETCH_WAIT_STATES, ICACHE_BYTES, MEMORY_LATENCY
 from cryptodse.interfaces.system import BUS_LOAD, OS_PREFIX
 from cryptodse.interfaces.workload import ALGORITHM, BYTES, MESSAGES, PROGRAM_KEY, SEEDS
 from cryptodse.measure.technology import LIBERTY
@@ -19,6 +21,7 @@ Settings = Mapping[str, Value]
 EXTRAPOLATED_SIGN = "~"
 _NAMING = (ALGORITHM.key, PROGRAM_KEY, BYTES.key)
 _ALWAYS = ("coupling", CORE_NAME, "build")
+_UNSAID_IF_ZERO = (BUS_LOAD.key, FETCH_WAIT_STATES.key, ICACHE_BYTES.key, MEMORY_LATENCY.key)
 _SINGLE = ((MESSAGES.key, 1), (SEEDS.key, 1))
 
 
@@ -28,7 +31,7 @@ def workload_title(params: Settings) -> str:
         parts.append(size_text(params[BYTES.key]))
     for key, value in params.items():
         if key.startswith("workload.") and key not in _NAMING and (key, value) not in _SINGLE:
-            parts.append(_setting(key, value))
+            parts.append(setting_text(key, value))
     target = params.get(TARGET.key, "none")
     library = f" ({PurePath(str(path)).name})" if (path := params.get(LIBERTY.key)) else ""
     return ", ".join(parts) + ("" if target == "none" else f" on {target}{library}")
@@ -44,31 +47,36 @@ def design_labels(all_params: Iterable[Settings]) -> list[str]:
         (_workload_name(params), {k: params[k] for k in params if _labels(k)})
         for params in all_params
     ]
-    seen: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
+    seen: defaultdict[tuple[object, ...], set[str]] = defaultdict(set)
     systems: defaultdict[str, set[object]] = defaultdict(set)
     for algorithm, params in designs:
         if system := tuple((k, v) for k, v in params.items() if k.startswith(OS_PREFIX) and v):
             systems[algorithm].add(system)
         for key, value in params.items():
-            seen[algorithm, key].add(value_text(value))
+            seen[_scope(algorithm, key, params)].add(value_text(value))
 
     def label(algorithm: str, params: Settings) -> str:
         telling = [
             k
             for k in params
-            if k.endswith(_ALWAYS) or k == "firmware" or len(seen[algorithm, k]) > 1
+            if k.endswith(_ALWAYS) or k == "firmware" or len(seen[_scope(algorithm, k, params)]) > 1
         ]
         # What is off goes unsaid, and so do the details of an only operating system.
         said = [k for k in telling if params[k] is not False and (params[k] or not _is_optional(k))]
         own = [
             key for key in said if not (key.startswith(OS_PREFIX) and len(systems[algorithm]) == 1)
         ]
-        words = [_setting(key, params[key]) for key in own if not key.startswith("engines.")]
+        words = [setting_text(key, params[key]) for key in own if not key.startswith("engines.")]
         if own != said:
             words.append("with OS")
         return " ".join([*_engines_text(params, own), *words])
 
     return [label(algorithm, params) for algorithm, params in designs]
+
+
+def _scope(algorithm: str, key: str, params: Settings) -> tuple[object, ...]:
+    """Among which points a key's values are compared. A CPU's name tells of its only ISA."""
+    return algorithm, key, params.get(CPU.key) if key == ISA.key else None
 
 
 def labels_by_id(points: Sequence[PointResult]) -> dict[str, str]:
@@ -120,7 +128,7 @@ def _engines_text(params: Settings, said: Sequence[str]) -> list[str]:
     engines: defaultdict[str, list[str]] = defaultdict(list)
     for key in (key for key in said if key.startswith("engines.")):
         _, family, rest = key.split(".", 2)
-        engines[family].append(_setting(rest, params[key]))
+        engines[family].append(setting_text(rest, params[key]))
     texts = [" ".join([name, *words]) for name, words in engines.items() if words != ["software"]]
     return [", ".join(texts) or "software"] if engines else []
 
@@ -130,10 +138,10 @@ def _workload_name(params: Settings) -> str:
 
 
 def _is_optional(key: str) -> bool:
-    return key.startswith(OS_PREFIX) or key == BUS_LOAD.key
+    return key.startswith(OS_PREFIX) or key in _UNSAID_IF_ZERO
 
 
-def _setting(key: str, value: object) -> str:
+def setting_text(key: str, value: object) -> str:
     name = key.rpartition(".")[2]
     if key == "build":
         return f"({value} build)"

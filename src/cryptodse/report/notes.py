@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from cryptodse.cpus.choice import DEFAULT_CPU, ISA
+from cryptodse.cpus.choice import CPU, CPUS, ISA
+from cryptodse.cpus.memory import CACHES, FETCH_WAIT_STATES, ICACHE_BYTES, MEMORY_LATENCY
 from cryptodse.interfaces.algorithm import CORE_ALGORITHMS
 from cryptodse.interfaces.design import BUS
 from cryptodse.interfaces.metrics import Constraint, Metric
@@ -184,6 +185,14 @@ def present_metrics(points: Sequence[PointResult]) -> list[str]:
     return [name for name in METRICS if any(point.figure(name) is not None for point in points)]
 
 
+_OF_THE_MEMORY = {
+    FETCH_WAIT_STATES.key: "Flash wait states: {}.",
+    ICACHE_BYTES.key: "Instruction cache: {} B.",
+    MEMORY_LATENCY.key: "Main memory's latency: {} cycles.",
+    CACHES.key: "Caches are {}.",
+}
+
+
 def conditions_note(points: Sequence[PointResult]) -> str:
     """What the figures of these points rest on, as far as the points agree on it."""
 
@@ -193,8 +202,13 @@ def conditions_note(points: Sequence[PointResult]) -> str:
         return values.pop() if len(values) == 1 else None
 
     notes = []
-    if (isa := shared(ISA.key)) is not None:
-        notes.append(f"{DEFAULT_CPU.title}, {isa}.")
+    names = {str(point.params.get(CPU.key, CPU.default)) for point in points}
+    if len(names) == 1 and (isa := shared(ISA.key)) is not None:
+        (name,) = names
+        notes.append(f"{next((each.title for each in CPUS if each.name == name), name)}, {isa}.")
+    for key, text in _OF_THE_MEMORY.items():
+        if (value := shared(key)) not in (None, "0"):
+            notes.append(text.format(value))
     if (waits := shared(WAIT_STATES.key)) is not None:
         notes.append(f"Wait states: {waits}.")
     if (bus := shared(BUS.key)) not in (None, "obi"):

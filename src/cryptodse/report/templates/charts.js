@@ -218,10 +218,11 @@ function cycleParts(group, points) {
     name: "cycle-parts", title: "Where the cycles go", unit: "Share of the design's cycles (%)", stacked: true,
     subtitle: group.title + (split.some((p) => p.metrics.assumed_cycles) ? "; the OS includes assumed cycles" : ""),
     points: [...split.filter((p) => kept.has(p)), ...split.filter((p) => !kept.has(p))], label: (p) => `${p.label} (${p.texts.cycles})`,
-    value: (p, metric) => (100 * (p.metrics[metric] - (metric === "overhead_cycles" ? p.metrics.os_cycles ?? 0 : 0))) / p.metrics.cycles,
+    value: (p, metric) => (100 * ((p.metrics[metric] ?? 0) - (metric === "overhead_cycles" ? p.metrics.os_cycles ?? 0 : 0))) / p.metrics.cycles,
     series: [
       ["waiting_cycles", "waiting for the engine", "#0072B2"], ["movement_cycles", "data movement", "#E69F00"],
       ["driver_cycles", "driver or software", "#999999"], ["overhead_cycles", "call overhead", "#000000"],
+      ...(split.some((p) => p.metrics.upkeep_cycles) ? [["upkeep_cycles", "fences and cache upkeep", "#009E73"]] : []),
       ...(withOs ? [["os_cycles", "OS", "#CC79A7"]] : []),
     ],
   });
