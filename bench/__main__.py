@@ -6,7 +6,12 @@ from pathlib import Path
 
 from bench import search, simulation, sweeps
 
-PARTS = {"simulation": simulation.measure, "sweeps": sweeps.measure, "search": search.measure}
+PARTS = {
+    "simulation": simulation.measure,
+    "cva6": simulation.measure_cva6,
+    "sweeps": sweeps.measure,
+    "search": search.measure,
+}
 
 if unknown := set(sys.argv[1:]) - set(PARTS):
     sys.exit(f"there is no part {', '.join(unknown)}; the parts are {', '.join(PARTS)}")

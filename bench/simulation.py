@@ -19,6 +19,7 @@ from cryptodse.sim.system import BENCH, BuildSystem, JobFolders
 from cryptodse.sim.testbench import DEFINES
 from cryptodse.stages.cache import Cache
 from cryptodse.stages.scheduler import obtain
+from cryptodse.stages.stage import Artifact
 from cryptodse.toolchain.tools import ensure_toolchain
 
 _REPEATS = 7
@@ -49,13 +50,37 @@ def measure(folder: Path) -> Iterator[str]:
     yield f"software beside an idle Keccak core: {speed['beside'] / speed['alone']:.2f}x"
 
 
-def _point(coupling: str, size: int) -> Point:
+def measure_cva6(folder: Path) -> Iterator[str]:
+    cache, cpu = Cache(ensure_toolchain()), "cva6"
+    tight = _point("tight", 0, cpu)
+    stage = BuildSystem(tight.design)
+    inputs = obtain(cache, stage.needs())
+    (built := folder / "model").mkdir()
+    start = time.perf_counter()
+    model = Artifact(built, stage.run(cache.tools, inputs, built), "")
+    yield f"building CVA6's model: {time.perf_counter() - start:.0f} s (target 90 s)"
+    set_ups = partial(run_cocotb, model, BENCH, seconds=600), _build_bare_loop(tight, cache, folder)
+    turns = [
+        [_speed(s, "tight", 8192, cache, folder, cpu) for s in set_ups] for _ in range(_REPEATS)
+    ]
+    ours, bare = map(statistics.median, zip(*turns, strict=True))
+    yield f"CVA6: {ours:,.0f} cycles/s, {ours / bare:.2f}x a bare loop (target 0.6x)"
+
+
+def _point(coupling: str, size: int, cpu: str = "cv32e40x") -> Point:
     settings = ["workload.algorithm=sha3-384", f"workload.bytes={size}", f"coupling={coupling}"]
-    return load_points(from_set_options(settings), registry.built_in())[0][0]
+    return load_points(from_set_options([*settings, f"system.cpu={cpu}"]), registry.built_in())[0][
+        0
+    ]
 
 
 def _speed(
-    simulate: Callable[[Path], None], coupling: str, size: int, cache: Cache, folder: Path
+    simulate: Callable[[Path], None],
+    coupling: str,
+    size: int,
+    cache: Cache,
+    folder: Path,
+    cpu: str = "cv32e40x",
 ) -> float:
     """The slope between two sizes, which leaves the simulator's start out."""
 
@@ -66,7 +91,7 @@ def _speed(
         seconds = time.perf_counter() - start
         return plain.cycles_of(jobs), seconds
 
-    (few, short), (many, long) = (timed(_point(coupling, n)) for n in (0, size))
+    (few, short), (many, long) = (timed(_point(coupling, n, cpu)) for n in (0, size))
     return (many - few) / (long - short)
 
 

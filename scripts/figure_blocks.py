@@ -25,14 +25,18 @@ def _results(name: str) -> Results:
     return cryptodse.load_results(REFERENCE / f"{name}.json")
 
 
-def _point(name: str, **settings: Any) -> PointResult:
-    """The only point of that sweep with these settings, each named by the last part of its key."""
+def _points(name: str, **settings: Any) -> list[PointResult]:
+    """The points of that sweep with these settings, each named by the last part of its key."""
 
     def matches(point: PointResult) -> bool:
         own = {key.rpartition(".")[2]: value for key, value in point.params.items()}
         return all(own.get(key) == value for key, value in settings.items())
 
-    (point,) = filter(matches, _results(name).points)
+    return [*filter(matches, _results(name).points)]
+
+
+def _point(name: str, **settings: Any) -> PointResult:
+    (point,) = _points(name, **settings)
     return point
 
 
@@ -207,6 +211,44 @@ def _energy() -> str:
     return _table(["Design", *parts, "Added GE", "Est. MHz"], rows)
 
 
+def _cpus() -> str:
+    systems = {
+        "CV32E40X": {"cpu": "cv32e40x"},
+        "Ibex": {"cpu": "ibex", "fetch_wait_states": 0},
+        "Ibex, flash with 3 wait states": {
+            "cpu": "ibex",
+            "fetch_wait_states": 3,
+            "icache_bytes": 0,
+        },
+        "the same, 2 KiB cache, warm": {"cpu": "ibex", "icache_bytes": 2048},
+    }
+    for cpu, title in {"vexriscv": "VexRiscv", "cva6": "CVA6"}.items():
+        systems[f"{title}, latency 20, warm"] = {"cpu": cpu, "caches": "warm"}
+        systems[f"{title}, latency 20, cold"] = {"cpu": cpu, "caches": "cold"}
+    couplings = ("software", "tight", "coprocessor", "mmio", "dma")
+
+    def fastest(**settings: Any) -> PointResult | None:
+        return min(_points("cpus", **settings), key=lambda p: p.metrics.cycles, default=None)
+
+    tables = []
+    for algorithm in ("sha3-256", "aes-128-gcm"):
+        rows = []
+        for label, system in systems.items():
+            found = (fastest(algorithm=algorithm, coupling=each, **system) for each in couplings)
+            rows.append([label, *(_text(each, "cycles") if each else "" for each in found)])
+        tables.append(_table([algorithm, *(f"`{each}`" for each in couplings)], rows))
+    alone = {
+        "CV32E40X": systems["CV32E40X"],
+        "Ibex": systems["Ibex"],
+        "Ibex with the cache": {"icache_bytes": 2048},
+        "VexRiscv": {"cpu": "vexriscv"},
+        "CVA6": {"cpu": "cva6"},
+    }
+    first = {label: _points("cpus", coupling="software", **s)[0] for label, s in alone.items()}
+    rows = [[k, _text(p, "system_luts"), _text(p, "estimated_fmax_mhz")] for k, p in first.items()]
+    return "\n\n".join([*tables, _table(["The CPU alone", "LUTs", "Estimated MHz"], rows)])
+
+
 def _ecp5_timing() -> str:
     rows = []
     for row in csv.DictReader(ECP5_TIMING.read_text().splitlines()):
@@ -225,6 +267,7 @@ BLOCKS: dict[str, Callable[[], str]] = {
     "sha2": _sha2,
     "aes": _aes,
     "buses": _buses,
+    "cpus": _cpus,
     "ml-kem": _ml_kem,
     "tls13": _tls13,
     "energy": _energy,
