@@ -4,7 +4,7 @@
 // a note in a queue, which says what to do with its response. Responses wait in that queue too,
 // since OBI cannot hold one back.
 //
-// An atomic first reads the old value while its address and data stay on offer. It is then taken as
+// An atomic first reads the old value while its data stays on offer. It is then taken as
 // a write of the new value, and answered on B and then on R. An exclusive write succeeds if it
 // follows an exclusive read of its address: the engines are not watched.
 module cdse_from_axi #(
@@ -81,14 +81,22 @@ module cdse_from_axi #(
   logic [31:0] reserved;
   logic [BITS-1:0] old;
 
-  wire write_waits = awvalid && wvalid;
+  // A write's address is taken at once, since some managers offer their data only after that.
+  burst_t write, kept_write;
+  logic [5:0] atop, kept_atop;
+  logic is_write_kept;
+  assign awready = !is_write_kept;
+  assign write = is_write_kept ? kept_write : burst_t'{1'b1, awid, awaddr, awlen, awsize, awlock};
+  assign atop = is_write_kept ? kept_atop : awatop;
+
+  wire write_waits = (is_write_kept || awvalid) && wvalid;
   wire takes_write = write_waits && (writes_turn || asked_old || !arvalid);
   always_comb
     if (in_burst) beat = rest;
-    else if (takes_write) beat = '{1'b1, awid, awaddr, awlen, awsize, awlock};
+    else if (takes_write) beat = write;
     else beat = '{1'b0, arid, araddr, arlen, arsize, arlock};
 
-  wire is_atomic = !in_burst && takes_write && awatop != 0;
+  wire is_atomic = !in_burst && takes_write && atop != 0;
   wire reads_old = is_atomic && !has_old;
   wire is_on_offer = in_burst ? !rest.is_write || wvalid : takes_write || arvalid;
   wire may_write = !beat.lock || is_reserved && reserved == beat.addr;
@@ -104,7 +112,6 @@ module cdse_from_axi #(
   wire granted = obi_req && obi_gnt;
   wire moves = granted && !reads_old;
   assign arready = moves && !in_burst && !takes_write;
-  assign awready = moves && !in_burst && takes_write;
   assign wready = moves && beat.is_write;
 
   // Lanes outside the operand are cleared, so only a comparison needs to know where it ends.
@@ -112,15 +119,15 @@ module cdse_from_axi #(
     logic [BITS-1:0] lanes, sign;
     logic is_less;
     for (int n = 0; n < BITS; n++) lanes[n] = wstrb[n/8];
-    sign = awatop[1] ? '0 : lanes & ~(lanes >> 1);
+    sign = atop[1] ? '0 : lanes & ~(lanes >> 1);
     is_less = ((a ^ sign) & lanes) < ((b ^ sign) & lanes);
-    if (awatop[5:4] == 2'b11) return b;
-    case (awatop[2:0])
+    if (atop[5:4] == 2'b11) return b;
+    case (atop[2:0])
       0: return (a & lanes) + (b & lanes);
       1: return a & ~b;
       2: return a ^ b;
       3: return a | b;
-      default: return is_less == awatop[0] ? a : b;
+      default: return is_less == atop[0] ? a : b;
     endcase
   endfunction
 
@@ -139,6 +146,8 @@ module cdse_from_axi #(
   wire is_done = rvalid ? rready : bvalid ? bready && note.kind == WRITE : has_response;
 
   always_ff @(posedge clk) begin
+    {kept_write, kept_atop} <= {write, atop};
+    is_write_kept <= (is_write_kept || awvalid) && !(moves && !in_burst && takes_write);
     if (granted) begin
       notes[asked[1:0]] <= '{
           reads_old ? OLD_VALUE : is_atomic ? ATOMIC : beat.is_write ? WRITE : READ,
@@ -175,6 +184,7 @@ module cdse_from_axi #(
     if (rst) begin
       {asked, answered, done} <= '0;
       {in_burst, writes_turn, asked_old, has_old, is_reserved, burst_failed, gave_b} <= '0;
+      is_write_kept <= 0;
     end
   end
 endmodule
