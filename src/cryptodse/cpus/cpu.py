@@ -48,6 +48,7 @@ class Cpu(ABC):
     offload_port: wiring.Signature = wiring.Signature({})
     takes_results_at_once: bool = False  # in the cycle after it offers an instruction
     slang_flags: tuple[str, ...] = ()
+    after_reading: tuple[str, ...] = ()  # commands for Yosys
     # How long it takes against CV32E40X, which only orders the work.
     slowness: float = 1
 

@@ -51,7 +51,7 @@ class SynthesiseRegistered(Stage):
         flags = [f"-G {name}={value}" for name, value in chip_parameters(self.design).items()]
         flags += host_of(self.design).cpu.slang_flags
         chip = f"read_slang --top {CHIP} {' '.join(flags)} {CPU_FILE} {CHIP}.sv"
-        return ["read_verilog design.v", chip]
+        return ["read_verilog design.v", chip, *host_of(self.design).cpu.after_reading]
 
     def run(self, tools: Toolchain, inputs: Sequence[Artifact], folder: Path) -> Facts:
         subsystem, *cpus = inputs

@@ -235,7 +235,8 @@ class SynthesiseCpu(Synthesise):
         flags = " ".join(f"-G {name}={value}" for name, value in self.configured.parameters.items())
         top = self.configured.wrapper
         flags = " ".join([flags, *self.configured.cpu.slang_flags])
-        return [f"read_slang --top {top} {flags} cpu.sv", f"setattr -mod -set top 1 {top}"]
+        reading = [f"read_slang --top {top} {flags} cpu.sv", *self.configured.cpu.after_reading]
+        return [*reading, f"setattr -mod -set top 1 {top}"]
 
     @property
     def state_bits(self) -> int:

@@ -43,6 +43,7 @@ class Cva6(Cpu):
     takes_results_at_once = True
     slowness = 5
     slang_flags = ("-Wno-range-width-oob", "-Wno-range-oob")
+    after_reading = ("bmuxmap", "demuxmap")  # `check` would take many minutes over such wide cells
 
     def sources(self, isa: str, *, fixed: bool = True) -> Stage:
         return PrepareCva6(self.writes_back, has_bit_manipulation="zbb" in isa)
