@@ -177,6 +177,16 @@ def test_without_upkeep_the_cpu_reads_stale_data(run, system, careless):
     assert "a5a5a5a5" in problem.replace(" ", "")  # what the buffer held before
 
 
+@pytest.mark.full
+def test_cva6_drops_its_whole_cache_for_a_long_output(run):
+    chosen = chip(f"{CVA6} system.memory_latency=5", "rocc mailbox dma", MANY)
+    output, seen = Buffer("output", 600), Buffer("seen", 600)
+    look = Call("memcpy", (seen, output, 600), returns=None)
+    hashing = Call("cdse_hash", (Symbol("cdse_shake128"), output, 0, output, 600))
+    sequence = CallSequence((look, hashing, look), outputs=(seen,))
+    assert errors(run(chosen, [Exercise("", sequence, hashlib.shake_128().digest(600))])) == []
+
+
 @pytest.mark.parametrize("system", [VEXRISCV, full(CVA6)])
 @pytest.mark.parametrize(
     ("algorithm", "firmware", "leaks"),

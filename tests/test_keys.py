@@ -60,6 +60,11 @@ def one_of_each_stage():
     design, core = built_in.design, GenerateCore(built_in.design)
     on_gates = point("sha3-256", "dma", *FOR_ENERGY)
     points = [built_in, on_gates, *map(example_point, ("ml-kem", "own-register-core"))]
+    points += [point("sha3-256", "software", f"system.cpu={name}") for name in ("cva6", "vexriscv")]
+    points.insert(0, point("sha3-256", "software", "system.cpu=ibex", "system.icache_bytes=64"))
+    points.insert(
+        0, load_config(resources.CONFIGS / "examples/own-cpu.yaml", registry.built_in()).listed[0]
+    )
     goals = [stage for each in points for stage in stages_of(each, Limits(), BACKENDS).values()]
     goals += [
         GenerateTop(design, "obi", "cv32e40x"),
@@ -88,6 +93,8 @@ OTHERS = {
     "stand_ins": (STAND_INS, STAND_INS),
     "technology": Technology("xc7"),
     "configured": ConfiguredCpu(DEFAULT_CPU, "rv32imc_zbb", offloads=True),
+    "plain": DEFAULT_CPU.sources("rv32imc"),
+    "reading": GenerateCore(OTHER.design),
     "limits": Limits(cycles=99),
     "model": BuildUnit(GenerateCore(OTHER.design)),
     "observed": ObserveMutants(GenerateCore(OTHER.design)),

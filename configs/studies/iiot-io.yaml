@@ -7,6 +7,10 @@ designs:
   - coupling: mmio
     # The chunk is theirs. The fixed cycles are round guesses: put in your own.
     system: {os: {chunk_bytes: 4096, copy: true, call_cycles: 5000, chunk_cycles: 500}}
+  - coupling: mmio  # on their CPU and bus. The latency is a round guess too.
+    system:
+      {cpu: cva6, memory_latency: 20, bus: axi,
+       os: {chunk_bytes: 4096, copy: true, call_cycles: 5000, chunk_cycles: 500}}
   - coupling: [mmio, dma]
   - coupling: dma
     system: {bus_bits: 128}
@@ -21,13 +25,14 @@ system: {wait_states: 1}  # without any, the width of the bus matters only to Ke
 synthesis: {target: asic}
 limits: {extrapolate_above: 500000}
 x-points:
-  - &sha3 {workload.algorithm: sha3-512, system.os.copy: true}
-  - &small {coupling: mmio, workload.bytes: 512}
+  - &sha3 {workload.algorithm: sha3-512, system.os.copy: true, system.cpu: cv32e40x}
+  - &cva6 {<<: *sha3, system.cpu: cva6}
+  - &small {coupling: mmio, workload.bytes: 512, system.cpu: cv32e40x}
 published:
   source: Leonardi et al., On the Hardware-Software Integration in Cryptographic Accelerators for Industrial IoT (2022)
   differences: >
     Theirs is CVA6 under real Linux, with registers across an AXI bus; their "I/O" stands beside our
-    data movement, and their "sink" beside our OS. Our registers answer in one cycle.
+    data movement, and their "sink" beside our OS.
     Their areas are from a commercial flow at 7 nm, and their AES also manages keys and randomises
     its clock. Ours are of the core alone. Their SHA3-256 alone takes 31,000 GE.
   figures:
@@ -36,6 +41,11 @@ published:
     - {label: Table 1, point: {<<: *sha3, workload.bytes: 50 KiB}, movement_percent: 59.91, os_percent: 34.46, waiting_percent: 0}
     - {label: Table 1, point: {<<: *sha3, workload.bytes: 500 KiB}, movement_percent: 84.36, os_percent: 14.65, waiting_percent: 0}
     - {label: Table 1, point: {<<: *sha3, workload.bytes: 5 MiB}, movement_percent: 84.21, os_percent: 12.87, waiting_percent: 0}
+    - {label: Table 1, point: {<<: *cva6, workload.bytes: 512}, movement_percent: 3.26, os_percent: 94.98, waiting_percent: 0}
+    - {label: Table 1, point: {<<: *cva6, workload.bytes: 5 KiB}, movement_percent: 23.91, os_percent: 75.29, waiting_percent: 0}
+    - {label: Table 1, point: {<<: *cva6, workload.bytes: 50 KiB}, movement_percent: 59.91, os_percent: 34.46, waiting_percent: 0}
+    - {label: Table 1, point: {<<: *cva6, workload.bytes: 500 KiB}, movement_percent: 84.36, os_percent: 14.65, waiting_percent: 0}
+    - {label: Table 1, point: {<<: *cva6, workload.bytes: 5 MiB}, movement_percent: 84.21, os_percent: 12.87, waiting_percent: 0}
     - label: SHA-256
       point: {<<: *small, workload.algorithm: sha-256, system.os.copy: true}
       core_gate_equivalents: 15000

@@ -8,14 +8,16 @@ designs:
   - coupling: mailbox
     # The 5,000 cycles are a round guess at a system call and a wake-up. Put in your own.
     system: {os: {copy: true, call_cycles: 5000}}
+  - coupling: mailbox  # on their CPU. The latency is a round guess too.
+    system: {cpu: cva6, memory_latency: 20, os: {copy: true, call_cycles: 5000}}
 x-points:
-  - &sha {workload.algorithm: sha-256, coupling: mailbox, system.os.copy: true}
-  - &aes {workload.algorithm: aes-256-cbc, coupling: mailbox, system.os.copy: true}
+  - &sha {workload.algorithm: sha-256, coupling: mailbox, system.os.copy: true, system.cpu: cv32e40x}
+  - &aes {workload.algorithm: aes-256-cbc, coupling: mailbox, system.os.copy: true, system.cpu: cv32e40x}
 published:
   source: Musa et al., Optimizing TLS Cryptographic Operations on RISC-V SoC with OpenTitan RoT
   differences: >
     Theirs is CVA6 under real Linux, with OpenSSL as the software and OpenTitan's engines.
-    Ours has no caches, and an operating system only as a copy and an assumed cost.
+    Ours has an operating system only as a copy and an assumed cost.
   figures:
     - {label: Table 1, point: {<<: *sha, workload.bytes: 16}, speedup: 0.29, limit_percent: 0.0}
     - {label: Table 1, point: {<<: *sha, workload.bytes: 64}, speedup: 0.46, limit_percent: 0.2}
@@ -31,3 +33,9 @@ published:
     - {label: Table 1, point: {<<: *aes, workload.bytes: 1024}, speedup: 14.38, limit_percent: 9.8}
     - {label: Table 1, point: {<<: *aes, workload.bytes: 4096}, speedup: 16.3, limit_percent: 11.1}
     - {label: Table 1, point: {<<: *aes, workload.bytes: 16384}, speedup: 82.45, limit_percent: 54.6}
+    - {label: Table 1, point: {<<: *sha, system.cpu: cva6, workload.bytes: 16}, speedup: 0.29, limit_percent: 0.0}
+    - {label: Table 1, point: {<<: *sha, system.cpu: cva6, workload.bytes: 512}, speedup: 1.33, limit_percent: 1.3, break_even_bytes: 512}
+    - {label: Table 1, point: {<<: *sha, system.cpu: cva6, workload.bytes: 16384}, speedup: 39.8, limit_percent: 48.5}
+    - {label: Table 1, point: {<<: *aes, system.cpu: cva6, workload.bytes: 16}, speedup: 0.24, limit_percent: 0.1}
+    - {label: Table 1, point: {<<: *aes, system.cpu: cva6, workload.bytes: 128}, speedup: 1.35, limit_percent: 0.9, break_even_bytes: 128}
+    - {label: Table 1, point: {<<: *aes, system.cpu: cva6, workload.bytes: 16384}, speedup: 82.45, limit_percent: 54.6}
