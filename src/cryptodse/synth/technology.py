@@ -17,6 +17,9 @@ _MAPPING = {"area": "strash;dc2;dch;amap,-m", "speed": "strash;dch;map,-G,250"}
 # `-x` turns off the search for XORs, which pays only where a library's XOR is small.
 _GENERIC_MAPPING = _MAPPING | {"area": _MAPPING["area"] + ",-x"}
 _SIZING = "topo;buffer,-p,-N,10;upsize;dnsize"
+# ABC would prove its result after it has written it. Yosys never reads the verdict, and a wide
+# multiplier makes the proof last far longer than the mapping.
+_NO_SELF_CHECK = "scratchpad -set abc9.verify 0"
 _ASYNCHRONOUS_FLIP_FLOPS = "t:$_DFF_???_ t:$_DFFE_????_ t:$_DFFSR*"
 _REGISTERS = "t:$*dff* %co:+[Q] t:$mem_v2 %co:+[RD_DATA] %u w:* %i"
 
@@ -46,9 +49,10 @@ class Technology:
     def commands(self, *, is_sized: bool, in_luts: bool = False) -> list[str]:
         """With `in_luts`, an FPGA whose LUTs can be memories gets no block RAM."""
         if command := TARGETS[self.target].command:
-            before = []
+            before = [_NO_SELF_CHECK]
             if in_luts and TARGETS[self.target].has_lut_ram:
-                command, before = f"{command} -nobram", ["setattr -unset ram_style"]
+                command += " -nobram"
+                before.append("setattr -unset ram_style")
             # Mapping to LUTs loses the name of such a flip-flop's output, so the cell takes it.
             naming = f"rename -wire -suffix {STATE_SUFFIX} {_ASYNCHRONOUS_FLIP_FLOPS}"
             return [*before, f"{command} -run :map_ffs", naming, f"{command} -run map_ffs:"]
