@@ -32,7 +32,9 @@
 #endif
 
     .section .harness, "ax"
+#if START_OFFSET /* GNU as warns of an empty gap */
     .skip START_OFFSET
+#endif
     .globl _start
 _start:
     la sp, STACK_TOP
