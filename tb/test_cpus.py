@@ -148,16 +148,19 @@ def read_before_and_after(size):
     return Exercise("a digest", sequence, hashlib.sha256(message).digest())
 
 
+NO_UPKEEP = "".join(f"#undef CDSE_CACHE_{hook}\n" for hook in ("LINE_BYTES", "CLEAN", "INVALIDATE"))
+
+
 @dataclass(frozen=True)
 class _CarelessVexRiscv(VexRiscv):
     def hooks(self):
-        return ""
+        return super().hooks() + NO_UPKEEP
 
 
 @dataclass(frozen=True)
 class _CarelessCva6(Cva6):
     def hooks(self):
-        return ""
+        return super().hooks() + NO_UPKEEP
 
 
 @pytest.mark.parametrize(
