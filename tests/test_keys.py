@@ -113,6 +113,8 @@ OTHERS = {
 def other_value(name, value):
     if name in OTHERS:
         return OTHERS[name]
+    if value == "wishbone":
+        return "axi"
     if isinstance(value, bool):
         return not value
     if isinstance(value, int | float):

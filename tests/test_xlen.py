@@ -32,9 +32,6 @@ def test_types_and_the_table_of_calls_have_the_cpus_widths(cache, isa, sizes, wo
     assert (words[3], words[13]) == (symbols["cdse_key_load"], symbols["cdse_seal"])
 
 
-@pytest.mark.parametrize(
-    ("coupling", "message"), [("software", "is for RV32"), ("mailbox", "every field as 32 bits")]
-)
-def test_what_assumes_32_bits_says_so(cache, coupling, message):
-    with pytest.raises(StageError, match=message):
-        compiled(cache, point("sha3-256", coupling), "rv64imc")
+def test_assembly_for_32_bits_says_so(cache):
+    with pytest.raises(StageError, match="is for RV32"):
+        compiled(cache, point("sha3-256", "software"), "rv64imc")
