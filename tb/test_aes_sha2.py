@@ -79,7 +79,7 @@ def test_every_mode_on_an_engine(run, family, coupling):
         ("software firmware=portable", SHA2[1:2]),
         ("tight firmware=tuned", SHA2[::3]),
         ("tight firmware=portable", SHA2[:2]),
-        ("tight system.isa=rv32imc_zbb", ["aes-128-gcm"]),  # the CPU must offer `clmul`
+        full("tight system.isa=rv32imc_zbb", ["aes-128-gcm"]),  # the CPU must offer `clmul`
         *(
             full(f"{coupling} firmware={firmware} system.isa={isa}", family)
             for coupling in ("software", "tight")
@@ -133,9 +133,9 @@ def test_constant_time(cache, tmp_path, design):
         (f"aes-128-gcm {SMALL_AES}", 16, 41),
         ("sha-256", 64, 65),
         ("sha-256 core.rounds_per_cycle=2 core.input_buffer=true", 64, 33),
-        ("sha-256 core.rounds_per_cycle=4", 64, 26),
+        full("sha-256 core.rounds_per_cycle=4", 64, 26),
         (f"sha-512 {ALL_SHA2}", 128, 96),
-        ("sha-512 core.input_buffer=true", 128, 81),
+        full("sha-512 core.input_buffer=true", 128, 81),
     ],
     ids=lambda value: (
         value.replace(ALL_AES, "").replace(ALL_SHA2, "") if isinstance(value, str) else ""

@@ -36,7 +36,7 @@ def hashlib_digest(name, message):
     return state.digest(RATES[name] + 3) if "shake" in name else state.digest()
 
 
-@pytest.mark.parametrize("rounds", [1, 2, full(3), 4, full(6)])
+@pytest.mark.parametrize("rounds", [1, 2, full(3), full(4), full(6)])
 def test_digests_and_cycles_per_block(cache, tmp_path, rounds):
     rng = random.Random(rounds)
     cases = [

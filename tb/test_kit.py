@@ -53,7 +53,8 @@ def unit(*arguments, marks=()):
         unit("sha3-256", "tight"),
         unit("sha-256", "tight", ALL_SHA2),
         unit("aes-128-ecb", "tight", ALL_AES),
-        *(unit("mix", coupling) for coupling in (*STREAMING, "rocc")),
+        *(unit("mix", coupling) for coupling in STREAMING),
+        unit("mix", "rocc", marks=pytest.mark.full),
         *(unit(*design.split(), marks=pytest.mark.full) for design in LONGER),
         *(unit("sha3-256", coupling, marks=pytest.mark.full) for coupling in STREAMING),
         *(

@@ -123,6 +123,7 @@ def test_half_of_the_cache_hooks_do_not_compile(cache, tmp_path):
         shell(cache.tools, command, tmp_path, CFLAGS="-DCDSE_CACHE_CLEAN(a,b)=")
 
 
+@pytest.mark.full
 def test_xts_takes_at_most_a_million_blocks(ported):
     """The buffers are outside RAM, so a length that is allowed gets the mailbox's own refusal."""
     xts, most = point("aes-128-xts", "mailbox").algorithm, 16 * 2**20

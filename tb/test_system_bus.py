@@ -25,7 +25,7 @@ UNMAPPED = 0x2000_0000
     ("algorithm", "design"),
     [
         ("aes-128-gcm", "dma system.bus=axi"),
-        ("sha-256", "dma system.bus=apb"),
+        full("sha-256", "dma system.bus=apb"),
         full("sha-256", "mmio system.bus=ahb"),
         full("sha-256", "mmio system.bus=apb"),
         full("aes-128-ctr", "mmio system.bus=axi"),

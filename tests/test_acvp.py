@@ -14,6 +14,7 @@ from Crypto.Hash import CMAC
 
 from cryptodse.errors import UsageError
 from tb.nist import NIST
+from tb.runs import full
 from tests.on_reference import aes_checkpoint, on_reference
 
 KEY, IV, TEXT = bytes(range(16)), bytes(range(16, 32)), bytes(range(32, 80))
@@ -287,7 +288,7 @@ def test_each_way_to_give_inputs_and_answers(path, expected):
     assert [place.endswith("tgId 1, tcId 2") for place in tally.failed] == [True]
 
 
-@pytest.mark.parametrize("where", [[], ["--coupling=dma"]], ids=["core", "dma"])
+@pytest.mark.parametrize("where", [[], full(["--coupling=dma"])], ids=["core", "dma"])
 def test_a_failure_names_the_file_and_the_test_and_replays(cli, where):
     files = "--vectors", save(prompt()), "--expected", save(answers(), "a.json")
     finished = cli("verify", "sha3-256", *files, *where)

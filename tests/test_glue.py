@@ -89,6 +89,7 @@ void never_called(void) { sha512(out[0], data, 1); }
 int main(void) { sha256(out[0], data, 3), cdse_output(out[0], 32); }"""
 
 
+@pytest.mark.full
 def test_dead_code_does_not_enlarge_an_engine(sweep):
     software, tight = sweep(DEAD_CODE, "sources: main.c", "{coupling: tight}", status=1)
     assert software["status"] == "ok"

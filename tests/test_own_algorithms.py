@@ -70,6 +70,7 @@ def test_a_reference_that_rejects_its_own_message_is_blamed(cli, ascon):
     assert "reference.py:unseal does not give back what" in " ".join(finished.out.split())
 
 
+@pytest.mark.full
 def test_a_function_in_a_program_beside_the_users_own_build(cli, example):  # noqa: F811
     config = example("own-function")
     assert hashlib.sha256(matrix_times_vector(0)).hexdigest() in Path(config).read_text()

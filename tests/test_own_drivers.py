@@ -69,6 +69,7 @@ def test_a_driver_with_its_state_in_the_context_passes_everything(cli, example):
     assert "left out" not in passes(verify_sha_256(cli, "own-instruction"))
 
 
+@pytest.mark.full
 def test_a_core_that_cannot_save_takes_one_message_and_refuses_a_second(cli, example):
     cores = example(REGISTERS)
     assert hash_in_parts(cli, cores)["status"] == "ok"
@@ -255,7 +256,9 @@ def encrypting(example):
 @pytest.mark.parametrize(
     ("mode", "check", "said"),
     [
-        ("ecb", "--only=system", "left out: decryption, as the driver has no cdse_driver_decrypt"),
+        full(
+            "ecb", "--only=system", "left out: decryption, as the driver has no cdse_driver_decrypt"
+        ),
         ("ecb", "--only=constant-time", "2 cases, each with 6 contents; left out: decryption"),
         (
             "ecb",

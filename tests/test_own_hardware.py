@@ -171,6 +171,7 @@ endmodule
 }
 
 
+@pytest.mark.full
 def test_the_benches_start_from_a_random_state_that_follows_the_seed(cli, cache):
     def wrong_word(seed):
         finished = cli(

@@ -10,6 +10,7 @@ import pytest
 from cryptodse.measure.cycle_metrics import CYCLES, DRIVER_CYCLES, PARTS
 from cryptodse.measure.extrapolation import extrapolate, growth_of
 from tb.designs import point
+from tb.runs import full
 from tests.processes import points_in
 
 AES = "core.algorithms=aes-256-ecb,aes-256-cbc,aes-256-ctr"
@@ -77,9 +78,9 @@ def test_the_operating_system_moves_the_break_even(sweep):
     ("algorithm", "design", "copied"),
     [
         ("sha3-384", ["dma"], 1008),
-        ("aes-256-cbc", ["rocc", AES], 2016),
-        ("aes-256-cbc", ["rocc", AES, "workload.direction=decrypt"], 2016),
-        ("aes-256-ctr", ["rocc", AES], 2016),
+        full("aes-256-cbc", ["rocc", AES], 2016),
+        full("aes-256-cbc", ["rocc", AES, "workload.direction=decrypt"], 2016),
+        full("aes-256-ctr", ["rocc", AES], 2016),
     ],
 )
 def test_chunks_and_copies_are_really_made(sweep, algorithm, design, copied):

@@ -40,7 +40,7 @@ def short_name(design):
         "sha-256 mmio apb",
         "sha-256 rocc ahb --xif=1.0",
         "sha-256 mailbox obi",
-        "keccak-f1600 dma obi core.fold=25",
+        full("keccak-f1600 dma obi core.fold=25"),
         "aes-128-ecb dma ahb core.datapath_bits=32",
         "sha3-256 tight obi",
         f"sha-256 tight obi --xif=1.0 {ALL_SHA2}",
