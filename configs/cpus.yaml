@@ -1,4 +1,4 @@
-# Which coupling is best on which CPU and memory? CVA6's synthesis takes about ten minutes, once.
+# Which coupling is best on which CPU and memory? CVA6's synthesis takes about a quarter of an hour, once.
 name: cpus
 workload: {algorithm: [sha3-256, aes-128-gcm], bytes: 1 KiB}
 x-designs: &every {coupling: [software, tight, coprocessor, mmio, dma]}

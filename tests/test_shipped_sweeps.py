@@ -1,6 +1,7 @@
 """The shipped sweeps give the figures that the docs quote."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -51,7 +52,7 @@ def test_a_sweep_gives_its_reference_figures(monkeypatch, name):
 
 @pytest.mark.parametrize("config", sorted(CONFIGS.glob("*.yaml")), ids=lambda path: path.stem)
 def test_each_config_has_reference_figures_for_all_its_points(cli, config):
-    listed = [line.split()[0] for line in cli("sweep", config, "--dry-run").out.splitlines()[:-1]]
+    listed = re.findall(r"^[0-9a-f]{12}\b", cli("sweep", config, "--dry-run").out, re.MULTILINE)
     points = json.loads((REFERENCE / f"{config.stem}.json").read_text())["points"]
     assert listed == [point["id"] for point in points if point["status"] == "ok"]
 

@@ -98,7 +98,7 @@ def test_the_reference_sweep_has_a_row_for_each_system():
         *("cv32e40x", "ibex", "ibex fetch_wait_states=3"),
         "ibex fetch_wait_states=3 icache_bytes=2048 warm",
         *("vexriscv memory_latency=20 warm", "vexriscv memory_latency=20 cold"),
-        *("cva6 write-through memory_latency=20 warm", "cva6 write-through memory_latency=20 cold"),
+        *("cva6 memory_latency=20 write-through warm", "cva6 memory_latency=20 write-through cold"),
     ]
     assert best_by_system(cryptodse.load_results(REFERENCE / "keccak.json")) is None
     for each in results.points:

@@ -44,9 +44,12 @@ def best_by_system(results: Results) -> ExtraTable | None:
 
 
 def _split(points: Sequence[PointResult], keys: Sequence[str]) -> list[list[PointResult]]:
+    """In the order of each system's last point, since a baseline that was added stands first."""
     systems: dict[tuple[object, ...], list[PointResult]] = {}
     for point in points:
-        systems.setdefault(tuple(map(point.params.get, keys)), []).append(point)
+        system = tuple(map(point.params.get, keys))
+        systems[system] = systems.pop(system, [])
+        systems[system].append(point)
     return [*systems.values()]
 
 
