@@ -87,8 +87,8 @@ class Long(JobSequence):
         rng = self.rng
         yield self.any_job(rng)
         yield Job(self.model.long_job(32_767, rng), SMOOTH, rng.getrandbits(32))
-        # A coupling's counters can miscount in ways that cancel out unless the pace is uneven.
-        for pattern in () if self.env.plan.bare else STALL_PATTERNS:
+        # A counter can miscount in ways that cancel out unless the pace is uneven.
+        for pattern in STALL_PATTERNS:
             yield Job(
                 self.model.long_job(rng.randrange(512, 2048), rng), pattern, rng.getrandbits(32)
             )
