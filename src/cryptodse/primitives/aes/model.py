@@ -139,6 +139,8 @@ class AesModel(CoreModel):
             share = BLOCK * max(1, size // (8 * len(self._contents.modes)) // BLOCK)
             commands += key_commands(mode, key)
             commands += self._message(mode, key, rng, ops.ENCRYPT[mode], share)
+            if mode == "gcm":  # it keeps that length until its tag
+                commands += self._message(mode, key, rng, ops.AAD, size // 8)
         return commands
 
     def overlong(self, size: int, rng: random.Random) -> list[Command]:
