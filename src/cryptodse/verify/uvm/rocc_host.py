@@ -32,6 +32,8 @@ class RoccHost(MoverHost):
         return self._xif.post(word, rs1, rs2)
 
     def _launch(self, source: int, destination: int, command_word: int, out_word: int) -> None:
+        if self.context.rng.random() < 0.3:  # so that one result can wait behind another
+            self._do(Action.POINT, destination, source)
         self._do(Action.POINT, source, destination)
         self._running = self._do(Action.RUN, command_word, out_word)
         for _ in range(4):
