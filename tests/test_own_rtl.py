@@ -341,6 +341,14 @@ def test_a_fault_is_refused_with_its_place(project, text, keys, message):
     assert message in project.write(text, keys).refusal()
 
 
+def test_a_case_that_is_declared_full_makes_no_latch(project):
+    inner = "(* full_case *) case (rs2[3:2]) 0: result = rs1; 1: result = ~rs1; endcase"
+    text = f"always @* (* full_case *) case (rs2[1:0]) 0: result = 7; 2: {inner} endcase"
+    assert project.write(unit(text)).read(for_area=True).exists()
+    project.write(unit(text.replace("(* full_case *)", "", 1)))
+    assert "result is a latch" in project.refusal(for_area=True)
+
+
 @pytest.mark.parametrize("process", ["always @*", "always_latch", "always_comb"])
 def test_a_latch_is_refused_where_it_would_need_an_area(project, process):
     project.write(

@@ -29,9 +29,15 @@ _QUIET_SECONDS = 10
 _TABLES = "constant_tables.v"
 # What follows either front end: `inner.il` is the design, and `inner.json` is for the checks.
 _FLATTEN_ALL = "setattr -unset keep_hierarchy; setattr -mod -unset keep_hierarchy; flatten"
+# For a `(* full_case *)`, slang makes a latch whose enable is either 1 or undefined. Synthesis
+# tools take that for 1, and so for a wire. Each round sees through one more level of nested cases.
+_OPEN_FULL_CASES = (
+    "select -set enables t:$dlatch %ci1:+[EN] w:* %i %ci*:+$pmux,$mux[A,B,Y]; "
+    + "; ".join(["opt_expr -mux_undef @enables; opt_reduce @enables"] * 8)
+)
 _AFTER_READING = (
-    f"proc; flatten; delete t:$print t:$check; rename -top {INNER}; write_rtlil inner.il; "
-    f"{_FLATTEN_ALL}; json -o inner.json {INNER}"
+    f"proc; flatten; delete t:$print t:$check; {_OPEN_FULL_CASES}; rename -top {INNER}; "
+    f"write_rtlil inner.il; {_FLATTEN_ALL}; json -o inner.json {INNER}"
 )
 # A tri-state bus becomes a multiplexer. `-formal` does that at output ports too, with assertions.
 _TRISTATES_TO_LOGIC = "opt_clean; simplemap t:$tribuf; tribuf -formal; delete t:$assert t:$check"
