@@ -276,7 +276,7 @@ def test_ibex_as_a_users_cpu_takes_the_cycles_of_the_built_in_one(cli, cache):
     assert cli("sweep", "mine.yaml", NO_AREA, "--out=out").status == 0
     cycles = {}
     for each in cryptodse.load_results("out").points:
-        others = tuple(v for k, v in each.params.items() if k != "system.cpu")
+        others = tuple(str(v) for k, v in each.params.items() if k != "system.cpu")
         cycles.setdefault(others, []).append(each.metrics.cycles)
     assert len(cycles) == 3
     for own, built_in_one in cycles.values():
