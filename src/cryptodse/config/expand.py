@@ -242,8 +242,8 @@ def _check(point: Point) -> None:
         if params[COMPLETION] == "interrupt" and not point.layout.cpu.has_interrupts:
             blamed = slot.key_of(COMPLETION.key)
             raise InputError(blamed, f"{point.layout.cpu.title} is given no interrupt")
-        for algorithm in slot.uses:
-            if not point.program:
+        for algorithm in (*slot.uses, *slot.helps):
+            if not point.program and algorithm in slot.uses:
                 algorithm.check(params)
             slot.coupling.check(params, algorithm)
             slot.primitive.check(params, algorithm)

@@ -42,6 +42,7 @@ def _read(fields: Fields, name: str, known: Registry, stand_ins: tuple[Glue, ...
     certain = {*text.named(known.algorithms), *(s.algorithm for s in signs if not s.pattern)}
     guessed = set() if listed else {sign.algorithm for sign in signs} - certain
     uses = [name for name in known.algorithms if name in certain | guessed] + listed
+    uses += [helper for name in uses for helper in known.algorithms[name][1].helpers]
     families = {known.algorithms[name][0].name for name in uses}
     for each in glue:
         if each.hooks and not each.hooks_for(uses):

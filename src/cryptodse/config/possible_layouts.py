@@ -63,13 +63,18 @@ class PossibleLayouts:
                 yield from self._without_engines(workload, sorted(listed), values)
                 continue
             names = workload.uses if isinstance(workload, Program) else [workload.name]
+            helpers = () if isinstance(workload, Program) else workload.helpers
             choices = []
             for family in registry.families:
                 uses = tuple(
                     a for p, a in map(registry.algorithms.__getitem__, names) if p.name == family
                 )
                 if uses or family in listed:
-                    choices.append([*self._slots(family, uses, section, values, bool(listed))])
+                    slots = self._slots(family, uses, section, values, bool(listed))
+                    helped = [
+                        name for name in helpers if registry.algorithms[name][0].name == family
+                    ]
+                    choices.append([_helping(slot, helped) for slot in slots])
             for slots in itertools.product(*choices):
                 yield self._layout(workload, slots)
 
@@ -127,6 +132,16 @@ class PossibleLayouts:
                     yield Impossible(
                         "coupling", f"{core.label} cannot be attached as {coupling.name}"
                     )
+
+
+def _helping(slot: Slot | Impossible, names: Sequence[str]) -> Slot | Impossible:
+    if isinstance(slot, Impossible):
+        return slot
+    helps = tuple(each for each in slot.primitive.algorithms if each.name in names)
+    if len(helps) < len(names):
+        reason = f"{slot.primitive.label} cannot do {' and '.join(names)}"
+        return Impossible(CORE_NAME, reason, (slot.coupling.name,))
+    return replace(slot, helps=helps)
 
 
 def _layout(

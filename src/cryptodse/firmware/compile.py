@@ -14,7 +14,7 @@ from cryptodse.firmware import library
 from cryptodse.firmware.activity import Activity, Origin
 from cryptodse.firmware.clang import DEBUG_FLAGS, WARNING_FLAGS, driver_flags, target_flags
 from cryptodse.firmware.image import read_image
-from cryptodse.firmware.sources import guest_sources, host_sources, isa_of
+from cryptodse.firmware.sources import guest_sources, host_sources, isa_of, with_helpers
 from cryptodse.firmware.user_c import compile_driver, compile_program
 from cryptodse.gateware.gearbox import latency_of
 from cryptodse.interfaces import memory_map
@@ -80,7 +80,8 @@ class Compile(Stage):
 
     def _build(self, tools: Toolchain, folder: Path, origins: Mapping[str, Origin]) -> Facts:
         design = self.design
-        owners = [engine.primitive.name for engine in design.engines]
+        families = with_helpers(design.engines, host_of(design).xlen)
+        owners = [engine.primitive.name for engine in families]
         regions = memory_map.FOR_PROGRAMS if self.program else memory_map.FOR_CALLS
         flags = [f"-march={isa_of(design)}"]
         flags += [f"-Wl,--undefined={symbol}" for symbol in sorted(self.symbols)]

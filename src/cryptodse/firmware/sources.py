@@ -3,15 +3,18 @@
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
-from cryptodse.cpus.choice import host_of
+from cryptodse.couplings.software import Software
+from cryptodse.cpus.choice import GUEST_CPU, host_of
 from cryptodse.firmware.api_header import API_HEADER, api_header
 from cryptodse.firmware.call_table import TABLE_HEADER, table_header
 from cryptodse.firmware.clang import HOOKS_HEADER
 from cryptodse.firmware.families import family_headers
 from cryptodse.firmware.markers import MARKERS_HEADER, markers_header
 from cryptodse.firmware.type_sizes import SIZES_SOURCE, sizes_source
+from cryptodse.interfaces.algorithm import holds
 from cryptodse.interfaces.c_source import defines, header
-from cryptodse.interfaces.design import Design, Engine, Sources
+from cryptodse.interfaces.design import FIRMWARE, XLEN, Design, Engine, Sources
+from cryptodse.interfaces.params import Params
 from cryptodse.kinds.standard import kinds_of
 from cryptodse.resources import read_files
 
@@ -24,14 +27,30 @@ def isa_of(design: Design) -> str:
     return "_".join([design.isa, "zicsr", *sorted(extensions)])
 
 
+def with_helpers(engines: Sequence[Engine], xlen: int, firmware: str = "tuned") -> list[Engine]:
+    """The engines, and then as software each family that they call and that has none."""
+    linked, params = list(engines), Params().updated({XLEN: xlen, FIRMWARE: firmware})
+    for engine in engines:
+        family, helper = engine.primitive, engine.primitive.helper
+        is_called = any(each.helpers for each in family.algorithms if holds(engine.params, each))
+        if helper and is_called and all(each.primitive.name != helper.name for each in linked):
+            linked.append(Engine(helper, Software(), params))
+    return linked
+
+
 def api_sources(design: Design) -> Sources:
     """The API, and each engine's driver in a folder of its own, with its public headers on top."""
-    files = _api(design.engines)
+    engines = with_helpers(design.engines, host_of(design).xlen)
+    files = _api(engines)
     if hooks := host_of(design).cpu.hooks():
         files[HOOKS_HEADER] = hooks
-    for slot, engine in enumerate(design.engines):
-        own = engine.coupling.firmware(engine, slot, design.isa)
-        for name, text in own.items():
+    return files | _drivers(engines, design.isa)
+
+
+def _drivers(engines: Sequence[Engine], isa: str) -> Sources:
+    files: Sources = {}
+    for slot, engine in enumerate(engines):
+        for name, text in engine.coupling.firmware(engine, slot, isa).items():
             is_public = name.startswith("cdse_") and name != "cdse_driver.h"
             files[name if is_public else f"{engine.primitive.name}/{name}"] = text
     return files
@@ -51,9 +70,12 @@ def guest_sources(design: Design, linked: Collection[str] | None = None) -> Sour
     """Given the functions that the host has `linked`, it leaves out what those never ask for."""
     if not (guest := design.guest):
         return {}
+    # An unrolled SHA-512 would not fit the guest's memory.
+    _, *helpers = engines = with_helpers([guest], GUEST_CPU.xlen, "portable")
     return (
         read_files(FOLDER, "link.ld", "runtime.c")
-        | _api([guest])
+        | _api(engines)
+        | _drivers(helpers, GUEST_CPU.isa)
         | guest.coupling.guest_firmware(guest, linked)
     )
 

@@ -64,6 +64,15 @@ class Algorithm(ABC, Generic[RequestType]):
         """
         return 0
 
+    def typical_cycles(self, workload: Params) -> int:
+        """The same for the time that a sweep expects, if some workloads take far fewer."""
+        return self.call_cycles
+
+    @property
+    def helpers(self) -> tuple[str, ...]:
+        """The algorithms of another family that its C calls, as a signature calls a hash."""
+        return ()
+
     @property
     def time_varies(self) -> bool:
         """Whether its cycles depend on its inputs' values. Several seeds then give a median."""
@@ -138,6 +147,10 @@ class Algorithm(ABC, Generic[RequestType]):
     def rejection(self, request: RequestType) -> str | None:
         """Why the right answer to the request is an error, if it is."""
         return None
+
+    def as_users_store_it(self, request: RequestType, output: bytes) -> bytes:
+        """What `run` prints, if other tools expect another format than the C API's."""
+        return output
 
     def payload_bits(self, workload: Params) -> int:
         """The bits that count towards throughput."""

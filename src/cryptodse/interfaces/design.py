@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar, Literal, get_args
 
@@ -42,7 +42,13 @@ InstructionModels = Mapping[Instruction, Callable[[int, int, int], int]]
 
 @dataclass(frozen=True)
 class Primitive(ABC):
-    """A family of algorithms that share a core. Its files compile in a folder of their own."""
+    """A family of algorithms that share a core. Its files compile in a folder of their own.
+
+    `helper` is the family of its algorithms' `helpers`. Where a design has no engine for that, its
+    software is linked.
+    """
+
+    helper: "Primitive | None" = field(default=None, kw_only=True, repr=False)
 
     name: ClassVar[str]
     algorithms: ClassVar[tuple[Algorithm, ...]]
@@ -50,6 +56,7 @@ class Primitive(ABC):
     isa_extensions: ClassVar[tuple[str, ...]] = ()  # whose intrinsics the `tight` firmware uses
     # Its `instruction_unit` never waits, and has operands as wide as the CPU's registers.
     has_native_unit: ClassVar[bool] = False
+    unit_keeps_state: ClassVar[bool] = False
 
     @property
     def label(self) -> str:
@@ -251,7 +258,9 @@ class Design:
 
     @property
     def stateful_instructions(self) -> list[Instruction]:
-        return self._instructions_of([each for each in self.engines if each.coupling.has_core])
+        return self._instructions_of(
+            [e for e in self.engines if e.coupling.has_core or e.primitive.unit_keeps_state]
+        )
 
     def _instructions_of(self, engines: Sequence[Engine]) -> list[Instruction]:
         lists = (each.coupling.instructions(each, self.engines.index(each)) for each in engines)

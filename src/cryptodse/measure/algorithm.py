@@ -66,7 +66,8 @@ class MeasureAlgorithm(Stage):
         memory = self.conditions.memory
         per_byte = (2 if self.design.has_core else 120) * (2 + memory.slowdown) / 3
         cycles = (self.algorithm.payload_bits(self.workload) // 8 + 100) * per_byte
-        cycles += self.algorithm.call_cycles / (_TYPICAL_SPEEDUP if self.design.has_core else 1)
+        speedup = _TYPICAL_SPEEDUP if self.design.has_core else 1
+        cycles += self.algorithm.typical_cycles(self.workload) / speedup
         if self._growth:
             cycles = (
                 min(cycles, self.limits.extrapolate_above or cycles) + _TYPICAL_CYCLES_PER_SECOND

@@ -31,17 +31,21 @@ _SHARED_KEYS = (BUS.key, BUS_BITS.key)  # an engine asks for them, but a design 
 
 @dataclass(frozen=True)
 class Slot:
-    """One engine. Among several, its keys have a `prefix`. The workload `uses` these algorithms."""
+    """One engine. Among several, its keys have a `prefix`.
+
+    The workload `uses` these algorithms. The slot `helps` an algorithm of another with those.
+    """
 
     family: Primitive
     primitive: Primitive
     coupling: Coupling
     uses: tuple[Algorithm, ...]
     prefix: str = ""
+    helps: tuple[Algorithm, ...] = ()
 
     @cached_property
     def parameters(self) -> tuple[Parameter, ...]:
-        lead = self.uses[0] if self.uses else self.primitive.algorithms[0]
+        lead, *_ = *self.uses, *self.helps, *self.primitive.algorithms
         return tuple(map(self._holding_all, self.coupling.parameters(self.primitive, lead)))
 
     def key_of(self, key: str) -> str:
