@@ -11,7 +11,7 @@ from pathlib import Path
 from cryptodse.errors import UsageError
 
 
-def read_text(path: Path, max_bytes: int) -> str:
+def read_bytes(path: Path, max_bytes: int) -> bytes:
     try:
         with path.open("rb") as file:
             raw = file.read(max_bytes + 1)
@@ -19,6 +19,14 @@ def read_text(path: Path, max_bytes: int) -> str:
         raise UsageError(f"cannot read {path}: {error.strerror}") from None
     if len(raw) > max_bytes:
         raise UsageError(f"{path} is larger than the limit of {max_bytes >> 10:,} KiB")
+    return raw
+
+
+def read_text(path: Path, max_bytes: int) -> str:
+    return text_of(read_bytes(path, max_bytes), path)
+
+
+def text_of(raw: bytes, path: Path | str) -> str:
     encoding = "utf-8-sig"
     if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         encoding = "utf-16"
@@ -51,9 +59,12 @@ class UserFile(str):
 
     @classmethod
     def at(cls, path: Path) -> "UserFile":
-        file = cls(printable(os.path.normpath(path)))
-        file.contents = path.read_bytes()
-        file.digest = hashlib.sha256(file.contents).hexdigest()
+        return cls.holding(os.path.normpath(path), path.read_bytes())
+
+    @classmethod
+    def holding(cls, name: str, contents: bytes) -> "UserFile":
+        file = cls(printable(name))
+        file.contents, file.digest = contents, hashlib.sha256(contents).hexdigest()
         return file
 
     @property

@@ -32,7 +32,10 @@ from cryptodse.toolchain.tools import ensure_toolchain
 @with_kinds_options
 def run(
     input_file: Annotated[
-        Path, typer.Option("--input", metavar="FILE", help="The message; - reads stdin.")
+        Path,
+        typer.Option(
+            "--input", metavar="FILE", help="The message, or a peer's public key; - reads stdin."
+        ),
     ],
     algorithm: options.Algorithm = None,
     coupling: options.Coupling = None,
@@ -57,15 +60,16 @@ def run(
     tools = ensure_toolchain()
     with show_progress(default_jobs()) as observer:
         done = run_single(point, request, tools, limits=limits, waves=waves, observer=observer)
+    output = point.algorithm.as_users_store_it(request, done.output).hex()
     if as_json:
         answer = {
-            "output": done.output.hex(),
+            "output": output,
             "cycles": done.figures[CYCLES],
             "params": dict(point.params),
         }
         print(json.dumps(answer | {"tools": tools.versions()}))
     else:
-        print(f"output: {done.output.hex()}\ncycles: {done.figures[CYCLES]}")
+        print(f"output: {output}\ncycles: {done.figures[CYCLES]}")
         if caches := point.params.get(CACHES):
             print(f"caches: {caches}")
     if waves:
@@ -84,8 +88,8 @@ def _point_for(
         for p in algorithm.parameters
     }
     values = Params({key: value for key, value in chosen.items() if value is not None})
-    request = algorithm.request_from(data, given, values)
     try:
+        request = algorithm.request_from(data, given, values)
         decided = algorithm.workload_of(request)
     except InputError as error:
         place = input_file if error.key == BYTES.key else f"--{error.key}"

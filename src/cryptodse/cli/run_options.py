@@ -2,20 +2,22 @@
 
 import inspect
 from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from cryptodse.config.document import Section, from_option
 from cryptodse.errors import UsageError
-from cryptodse.files import from_hex
+from cryptodse.files import UserFile, from_hex, read_bytes
 from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.interfaces.kind import RunOption
 from cryptodse.registry import kinds
 
 # By the name of the function's argument. Kinds that declare the same option share it.
 _OPTIONS = {each.name.replace("-", "_"): each for kind in kinds() for each in kind.run_options}
-_METAVARS = {"hex": "HEX", "size": "N"}
+_METAVARS = {"hex": "HEX", "file": "FILE", "size": "N"}
+_MAX_FILE_BYTES = 256 << 10
 
 
 def with_kinds_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -56,6 +58,8 @@ def read_options(
             settings[option.sets.key] = from_option(option.sets.key, given, flag)
         elif option.name not in known:
             raise UsageError(f"{flag}: {algorithm.name} {option.refusal}")
+        elif option.type == "file":
+            values[option.name] = UserFile.holding(given, read_bytes(Path(given), _MAX_FILE_BYTES))
         else:
             values[option.name] = from_hex(given, flag) if option.type == "hex" else given
     return values

@@ -12,12 +12,12 @@ from cryptodse.interfaces.params import Parameter
 class RunOption:
     """An option of `cryptodse run`.
 
-    A `hex` one gives bytes and a `flag` gives `True`, for the request. A `size` `sets` a workload
-    key. `refusal` follows the name of an algorithm that has no use for it.
+    A `hex` one gives bytes, a `file` a `UserFile` and a `flag` `True`, for the request. A `size`
+    `sets` a workload key. `refusal` follows the name of an algorithm that has no use for it.
     """
 
     name: str
-    type: Literal["hex", "flag", "size"]
+    type: Literal["hex", "file", "flag", "size"]
     help: str
     refusal: str = ""
     sets: Parameter | None = None
