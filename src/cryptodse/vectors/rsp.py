@@ -46,6 +46,20 @@ class Record:
             raise UsageError(f"{place}: '{value[:40]}' is not a whole number")
         return int(value)
 
+    def hex_number(self, name: str) -> int:
+        """It may have an odd number of digits."""
+        value, place = self._lookup(name)
+        if not re.fullmatch(r"(0x)?[0-9a-f]+", value, re.IGNORECASE):
+            raise UsageError(f"{place}: '{value[:40]}' is not a number in hex")
+        return int(value, 16)
+
+    def passes(self) -> bool:
+        """Whether its `Result` is P, and not F."""
+        value, place = self._lookup("result")
+        if value[:1].upper() not in ("P", "F"):
+            raise UsageError(f"{place}: '{value[:40]}' is neither P nor F")
+        return value[0].upper() == "P"
+
     def sized(self, name: str, size: int) -> bytes:
         """A field whose length the file states. It writes an empty one as 00."""
         value = self.hex(name)
