@@ -15,6 +15,8 @@ class Status(Described):
     ERROR_ENGINE = -3, "a bus error or a stuck core; the output is not valid"
     ERROR_TAG = -4, "the message is not authentic; the output is zeros"
     ERROR_REQUEST = -5, "the mailbox refused a request that is malformed, or found no room"
+    ERROR_VALUE = -6, "a key that is not valid: off its curve, out of range or inconsistent"
+    ERROR_SIGNATURE = -7, "the signature is not this key's for this message"
 
 
 @dataclass(frozen=True, eq=False)

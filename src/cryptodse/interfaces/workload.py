@@ -34,6 +34,8 @@ DIRECTION = Parameter(
     choices=("encrypt", "decrypt"),
     default="encrypt",
 )
+# Its choices and its default are each algorithm's.
+OPERATION = Parameter[str](key="workload.operation", help="what a public-key algorithm does")
 MESSAGES = Parameter(
     key="workload.messages",
     help="how many messages follow one key load",
