@@ -1,0 +1,1 @@
+"""The public-key accelerator: RSA, ECDSA, ECDH and X25519."""
