@@ -1,0 +1,1 @@
+"""Each scheme's rules, key files, vectors and reference, which is PyCryptodome."""
