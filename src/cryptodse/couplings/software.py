@@ -32,10 +32,10 @@ class Software(Coupling):
 
 
 class Tight(Software):
-    """An algorithm on the CPU, helped by instructions that keep no state."""
+    """An algorithm on the CPU, helped by a few instructions that never wait."""
 
     name = "tight"
-    summary = "stateless instructions in the pipeline; the algorithm stays in software"
+    summary = "a few instructions in the pipeline; the algorithm stays in software"
     has_hardware = True
     offloads_instructions = True
 

@@ -1,4 +1,4 @@
-"""Present stateless instructions as a core's commands, so that one bench serves both."""
+"""Present a unit's instructions as a core's commands, so that one bench serves both."""
 
 import random
 import struct
