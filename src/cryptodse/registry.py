@@ -24,6 +24,7 @@ from cryptodse.measure.speedup import Speedup
 from cryptodse.measure.throughput import Throughput
 from cryptodse.primitives.aes.primitive import AesPrimitive
 from cryptodse.primitives.keccak.primitive import Keccak
+from cryptodse.primitives.pka.primitive import Pka
 from cryptodse.primitives.sha2.primitive import Sha2
 from cryptodse.user.primitive import user_core_name
 from cryptodse.user.program import Program
@@ -82,9 +83,9 @@ class Registry:
 
 
 def built_in() -> Registry:
-    return Registry([Keccak(), Sha2(), AesPrimitive()])
+    return Registry([Keccak(), Sha2(), AesPrimitive(), Pka(helper=Sha2())])
 
 
 def kinds() -> list[Kind]:
-    """Those of the built-in algorithms, which are also all that a user's core can have."""
+    """Those of the built-in algorithms, among which are all that a user's core can have."""
     return [*dict.fromkeys(algorithm.kind for _, algorithm in built_in().algorithms.values())]
