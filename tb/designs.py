@@ -30,7 +30,7 @@ def everything_for(algorithm, coupling):
 def point(algorithm, coupling, *settings, primitive=None):
     """Each setting is KEY=VALUE. The coupling is `None` if they give each engine's."""
     pairs = dict(setting.split("=") for setting in settings)
-    size = "200" if algorithm == "keccak-f1600" else "32"
+    size = {"keccak-f1600": "200", "ecdh-p256": "65", "ecdh-p384": "97"}.get(algorithm, "32")
     pairs = {"workload.algorithm": algorithm, "workload.bytes": size, "coupling": coupling} | pairs
     registry = Registry([primitive] if primitive else [*built_in().primitives, Probe()])
     return load_points({k: from_option(k, v, "test") for k, v in pairs.items() if v}, registry)[0][
