@@ -14,6 +14,7 @@ LINT_IMPORTS = "from importlinter.cli import lint_imports_command as main; main(
 SYSTEM_PACKAGES = {
     "chromium": "chromium",
     "iverilog": "iverilog",
+    "openssl": "openssl",
     "patch": "patch",
     "gcc-riscv64-unknown-elf": "riscv64-unknown-elf-gcc",
     "opensta": "sta",
