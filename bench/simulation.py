@@ -110,7 +110,9 @@ def _build_bare_loop(point: Point, cache: Cache, folder: Path) -> Callable[[Path
         *(f"-D{name}={value}" for name, value in DEFINES.items()),
         *(*sources, top.name, Path(__file__).with_name("bare_loop.cpp")),
     ]
-    subprocess.run(command, cwd=folder, env=os.environ, check=True, capture_output=True)
+    # Verilator's makefile names the compiler that lies beside it.
+    env = os.environ | {"PATH": f"{cache.tools.verilator.path.parent}:{os.environ['PATH']}"}
+    subprocess.run(command, cwd=folder, env=env, check=True, capture_output=True)
 
     def simulate(place: Path) -> None:
         (job,) = json.loads((place / "jobs.json").read_text())
