@@ -1,5 +1,6 @@
 """An algorithm behind the public-key API: a signature scheme, or a key agreement."""
 
+import hashlib
 import random
 import secrets
 from abc import abstractmethod
@@ -61,10 +62,12 @@ class PublicKey(Algorithm[PublicKeyRequest], VectorReader):
         """The private key, if the file has one, and the public key."""
 
     def read_signature(self, file: UserFile) -> bytes:
-        raise NotImplementedError
+        """A key agreement has none."""
+        raise InputError(SIGNATURE.name, f"{self.name} {SIGNATURE.refusal}")
 
     def digest_of(self, message: bytes) -> bytes:
-        raise NotImplementedError
+        """By the SHA-2 of its digest's size."""
+        return hashlib.new(f"sha{8 * self.sizes.digest}", message).digest()
 
     def special_requests(self, rng: random.Random) -> dict[str, PublicKeyRequest]:
         """Cases that random inputs would never hit, by name. Most are to be refused."""
@@ -135,8 +138,6 @@ class PublicKey(Algorithm[PublicKeyRequest], VectorReader):
             raise InputError(KEY_FILE.name, f"{self.name} takes a key; none was given")
         key_file = options[KEY_FILE.name]
         private_key, public_key = self.read_key(key_file)
-        if SIGNATURE.name in options and not self.signs:
-            raise InputError(SIGNATURE.name, f"{self.name} {SIGNATURE.refusal}")
         if SIGNATURE.name in options:
             signature = self.read_signature(options[SIGNATURE.name])
             return PublicKeyRequest(data, "verify", public_key=public_key, signature=signature)

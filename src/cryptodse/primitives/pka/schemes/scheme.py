@@ -1,6 +1,5 @@
 """What the core's algorithms have in common."""
 
-import hashlib
 from abc import abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -42,9 +41,6 @@ class Scheme(PublicKey):
     def answer(self, request: PublicKeyRequest, output: bytes) -> tuple[Status, bytes]:
         """What the driver makes of that command's output."""
         return Status.OK, output
-
-    def digest_of(self, message: bytes) -> bytes:
-        return hashlib.new(f"sha{8 * self.sizes.digest}", message).digest()
 
 
 def little(size: int, *numbers: int) -> bytes:
