@@ -92,6 +92,37 @@ def test_set_overrides_wherever_it_applies(load):
     assert column(load(CONFIG, "coupling=tight").listed, "coupling") == ["tight"]
 
 
+SEVERAL = """\
+workload:
+  - {algorithm: sha-256, bytes: [16, 64]}
+  - {algorithm: rsa-1024-pkcs1, operation: verify}
+designs: {coupling: [mmio, dma]}
+"""
+
+
+def test_each_of_a_list_of_workloads_runs_on_every_design(load):
+    config = load(SEVERAL)
+    assert column(config.listed, "workload.bytes") == [16, 64, 16, 64, 32, 32]
+    assert column(config.listed, "workload.operation") == [None] * 4 + ["verify"] * 2
+    assert len(config.baselines) == 3
+    assert column(load(SEVERAL, "workload.bytes=8").listed, "workload.bytes") == [8] * 4
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        (", bytes: [16, 64]", "", "c.yaml:2: workload.bytes is missing"),
+        ("algorithm: rsa-1024-pkcs1, ", "", "c.yaml:3: workload.algorithm is missing"),
+        ("operation: verify", "aad_bytes: 1", "c.yaml:3: workload.aad_bytes: applies to none"),
+        ("operation: verify", "program: {entry: f}", "c.yaml:3: .* a program cannot be one of"),
+        ("{algorithm: sha-256, bytes: [16, 64]}", "sha-256", "c.yaml:2: an entry of workload"),
+    ],
+)
+def test_a_fault_in_one_of_a_list_of_workloads(load, old, new, message):
+    with pytest.raises(UsageError, match=message):
+        load(SEVERAL.replace(old, new))
+
+
 AES = CONFIG.replace("sha3-256", "[aes-128-gcm, aes-128-cbc]").replace(
     "rounds_per_cycle: 2", "ghash_digit_bits: [4, 8]"
 )

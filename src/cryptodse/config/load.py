@@ -68,9 +68,14 @@ def load_config(path: Path, known: Registry, overrides: Section | None = None) -
     overrides = {key: given for key, given in (overrides or {}).items() if not defines(key)}
     document, shared, registry, entries = top.document, top.shared, top.registry, top.entries()
     expander = Expander(registry, top.own_axes)
-    written = [given for section in (shared, *entries.values()) for given in section.values()]
+    workloads = [*top.workloads.values()] or [{}]
+    written = [given for part in (shared, *workloads, *entries.values()) for given in part.values()]
     expander.check_known([*written, *overrides.values()])
-    sections = [(shared | each | overrides, document.place(node)) for node, each in entries.items()]
+    sections = [
+        (shared | workload | entry | overrides, document.place(node))
+        for workload in workloads
+        for node, entry in entries.items()
+    ]
     listed = _possible_points(expander, sections)
 
     # An override may leave a key of the file idle; the file is not at fault for that.

@@ -43,6 +43,7 @@ def config_schema(registry: Registry) -> Schema:
     top = {
         "name": {"type": "string", "description": "names the report's folder"},
         **{name: sections[name] for name in (*_TOP_ONLY, "system")},
+        "workload": _one_or_many(sections["workload"]),
         "designs": _one_or_many(one_design),
         "baseline": {
             "anyOf": [{"type": "string"}, one_design, {"type": "object", "required": ["program"]}]

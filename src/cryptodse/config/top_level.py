@@ -35,15 +35,19 @@ class TopLevel:
     """The sections of a config file.
 
     `registry` has the config's own definitions added, and `shared` what all designs share.
+    `workloads` holds the keys of each entry, if `workload` is a list.
     """
 
     def __init__(self, path: Path, known: Registry, overrides: Section | None = None) -> None:
         self.document = document = Document(path)
         self.nodes: dict[str, Node] = {}
+        self.workloads: dict[Node, Section] = {}
         settings: Section = {}
         for name, key, value in document.items(document.root, "a config"):
             group = name.partition(".")[0]
-            if group in (*SHARED, "cores", "cpus"):
+            if name == "workload" and isinstance(value, SequenceNode) and value.value:
+                self.workloads = {node: self._listed_workload(node) for node in value.value}
+            elif group in (*SHARED, "cores", "cpus"):
                 if group == name and not isinstance(value, MappingNode):
                     raise UsageError(f"{document.place(key)}: {name} must be `key: value` lines")
                 document.add(settings, name, key, value)
@@ -70,6 +74,13 @@ class TopLevel:
         else:
             refuse(own_build, ("",), "needs a workload.program")
 
+    def _listed_workload(self, node: Node) -> Section:
+        section: Section = {}
+        for name, key, value in self.document.items(node, "an entry of workload"):
+            self.document.add(section, f"workload.{name}", key, value)
+        refuse(section, (own_program.PREFIX,), "a program cannot be one of a list of workloads")
+        return section
+
     def _own_build(self) -> Section:
         section: Section = {}
         if isinstance(node := self.nodes.get("baseline"), MappingNode):
@@ -82,7 +93,8 @@ class TopLevel:
         for name in ("workload", "designs"):
             if name not in self.nodes:
                 raise UsageError(f"{document.place(document.root)}: {name} is missing")
-        self._check_workload()
+        for node, listed in (self.workloads or {self.nodes["workload"]: {}}).items():
+            self._check_workload(self.shared | listed, document.place(node))
         designs = self.nodes["designs"]
         nodes = designs.value if isinstance(designs, SequenceNode) else [designs]
         if not nodes:
@@ -98,15 +110,14 @@ class TopLevel:
             raise UsageError(f"{place}: cpus: no design has one; add `system: {{cpu: {name}}}`")
         return entries
 
-    def _check_workload(self) -> None:
+    def _check_workload(self, settings: Section, place: str) -> None:
         if self.registry.program:
-            refuse(self.shared, (ALGORITHM.key, BYTES.key), "does not go with workload.program")
+            refuse(settings, (ALGORITHM.key, BYTES.key), "does not go with workload.program")
             return
-        place = self.document.place(self.nodes["workload"])
-        if ALGORITHM.key not in self.shared:
+        if ALGORITHM.key not in settings:
             raise UsageError(f"{place}: {ALGORITHM.key} is missing")
-        if BYTES.key not in self.shared:
-            for name in axis(algorithm_key(self.registry), self.shared[ALGORITHM.key]):
+        if BYTES.key not in settings:
+            for name in axis(algorithm_key(self.registry), settings[ALGORITHM.key]):
                 _, algorithm = self.registry.algorithms[str(name)]
                 if algorithm.size_parameter.default is None:
                     raise UsageError(f"{place}: {BYTES.key} is missing")
