@@ -59,7 +59,7 @@ class CoreModel(ABC):
         The request is of the type that the algorithm's kind takes.
         """
 
-    def answer(self, request: Any, output: bytes) -> bytes:
+    def answer(self, algorithm: Algorithm, request: Any, output: bytes) -> bytes:
         """What a driver would make of those outputs."""
         return output
 

@@ -47,7 +47,7 @@ class CoreLimit(Stage):
         sequences = [FixedSequence(model.commands(self.algorithm, each) or ()) for each in requests]
         answers = run_on_core(unit, sequences, folder, unit.facts["latency"])
         for request, answer in zip(requests, answers, strict=True):
-            output = model.answer(request, answer.output)
+            output = model.answer(self.algorithm, request, answer.output)
             if problem := wrong_output(self.algorithm, request, output):
                 raise StageError(f"on the core alone, {problem}")
         _, short, *long = (answer.cycles for answer in answers)

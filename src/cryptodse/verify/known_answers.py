@@ -38,7 +38,7 @@ class _CaseSequence(CommandSequence):
         model = self.engine.primitive.model(self.engine.params)
         if isinstance(self.case, Vector):
             output = yield model.commands(self.algorithm, self.case.request) or ()
-            return model.answer(self.case.request, output)
+            return model.answer(self.algorithm, self.case.request, output)
         chain = self.case.chain()
         try:
             request = next(chain)

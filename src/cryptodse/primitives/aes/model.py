@@ -89,7 +89,7 @@ class AesModel(CoreModel):
     def commands(self, algorithm: Algorithm, request: KeyedRequest) -> list[Command] | None:
         return commands_for(algorithm.mode, request) if isinstance(algorithm, Aes) else None
 
-    def answer(self, request: KeyedRequest, output: bytes) -> bytes:
+    def answer(self, algorithm: Algorithm, request: KeyedRequest, output: bytes) -> bytes:
         if not (request.decrypt and request.tag_bytes):
             return output
         return request.opened(output[:-4], accepted=output[-4:] == AUTHENTIC)

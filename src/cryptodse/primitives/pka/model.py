@@ -111,7 +111,6 @@ class PkaModel(CoreModel):
 
     def __init__(self, operations: Sequence[Operation]) -> None:
         self._operations = {each.name: each for each in operations}
-        self._schemes: dict[Any, Scheme] = {}
 
     @property
     def shapes(self) -> list[Shape]:
@@ -125,15 +124,14 @@ class PkaModel(CoreModel):
 
     def commands(self, algorithm: Algorithm, request: Any) -> list[Command] | None:
         assert isinstance(algorithm, Scheme)
-        self._schemes[request] = algorithm
         command = algorithm.command(request)
         return [command] if command else None
 
-    def answer(self, request: Any, output: bytes) -> bytes:
+    def answer(self, algorithm: Algorithm, request: Any, output: bytes) -> bytes:
         """A status other than the right one takes the output's place, and so fails the case."""
-        scheme = self._schemes[request]
-        status, answer = scheme.answer(request, output)
-        return answer if status == scheme.status_of(request) else status.name.encode()
+        assert isinstance(algorithm, Scheme)
+        status, answer = algorithm.answer(request, output)
+        return answer if status == algorithm.status_of(request) else status.name.encode()
 
     def input_sizes(self) -> dict[Operation, tuple[int, ...]]:
         rng = random.Random(0)

@@ -196,7 +196,7 @@ class _AeadModel(_KeyedModel):
         message = self._around(text, direction, request.iv or b"", request.aad or b"")
         return [Command(KEY, request.key or b"", last=True), *message]
 
-    def answer(self, request: KeyedRequest, output: bytes) -> bytes:
+    def answer(self, algorithm: Algorithm, request: KeyedRequest, output: bytes) -> bytes:
         if not request.decrypt:
             return output
         text, tag = output[: -self._tag_bytes], output[-self._tag_bytes :]
