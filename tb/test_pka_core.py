@@ -39,7 +39,8 @@ def check_operations(cache, folder, chosen, draws):
     operations = engine.primitive.operations(engine.params)
     commands = [drawn_command(each, rng) for each in operations for _ in range(draws)]
     sequences = [FixedSequence([each]) for each in commands]
-    answers = run_on_core(cache.get(chosen.unit()), sequences, folder, latency_of(engine))
+    unit = cache.get(chosen.unit())
+    answers = run_on_core(unit, sequences, folder, latency_of(engine), settles=False)
     pairs = list(zip(commands, answers, strict=True))
     assert [str(command) for command, answer in pairs if answer.output != output_of(command)] == []
     assert len({(command.operation, answer.cycles) for command, answer in pairs}) == len(operations)

@@ -51,8 +51,14 @@ def run_on_core(
     latency: int,
     waves: Path | None = None,
     power_up: int = ALL_ZEROS,
+    *,
+    settles: bool = True,
 ) -> list[Answer]:
-    (folder / ORDERS).write_bytes(pickle.dumps((sequences, latency)))
+    """If it `settles`, the core gets its whole latency before each sequence.
+
+    Otherwise a sequence begins once the core is ready, and its cycles may include earlier work.
+    """
+    (folder / ORDERS).write_bytes(pickle.dumps((sequences, latency, settles)))
     run_cocotb(
         model,
         "cryptodse.verify.benches.direct",

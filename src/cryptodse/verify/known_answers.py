@@ -126,7 +126,7 @@ def _on_core(
     model = cache.get(subject.unit())
     state = subject.power_up("vectors")
     answers = run_on_core(
-        model, sequences, folder, latency_of(subject.engine), subject.waves, state
+        model, sequences, folder, latency_of(subject.engine), subject.waves, state, settles=False
     )
     problems = [
         "the core is stuck" if answer.stuck else problem_with(case, answer.output)

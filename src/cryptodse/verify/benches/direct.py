@@ -8,7 +8,7 @@ from typing import Any
 import cocotb
 from cocotb.clock import Clock
 from cocotb.simtime import get_sim_time
-from cocotb.triggers import ClockCycles, RisingEdge, SimTimeoutError, Timer, with_timeout
+from cocotb.triggers import ClockCycles, First, RisingEdge, SimTimeoutError, Timer, with_timeout
 
 from cryptodse.interfaces.core import Command
 from cryptodse.verify.direct import ANSWERS, ORDERS, Answer, CommandSequence
@@ -17,8 +17,9 @@ PERIOD_NS = 10
 
 
 class _Core:
-    def __init__(self, dut: Any, latency: int) -> None:
+    def __init__(self, dut: Any, latency: int, *, settles: bool) -> None:
         self._dut = dut
+        self._settles = settles
         self._latency = latency
         self._edge = RisingEdge(dut.clk)
         self._size = len(dut.i__payload) // 8
@@ -33,7 +34,11 @@ class _Core:
 
     async def answer(self, sequence: CommandSequence) -> Answer:
         # A core may still be working on the last sequence, which must not count towards this one.
-        await Timer(self._latency * PERIOD_NS + 1, "ns")
+        longest = Timer(self._latency * PERIOD_NS + 1, "ns")
+        if self._settles:
+            await longest
+        elif not self._dut.cmd__ready.value:
+            await First(longest, RisingEdge(self._dut.cmd__ready))
         await self._edge
         began = get_sim_time("ns")
         steps = sequence.commands()
@@ -91,9 +96,9 @@ class _Core:
 
 @cocotb.test()
 async def sequences(dut: Any) -> None:
-    orders, latency = pickle.loads(Path(ORDERS).read_bytes())
+    orders, latency, settles = pickle.loads(Path(ORDERS).read_bytes())
     Clock(dut.clk, PERIOD_NS, unit="ns").start()
-    core = _Core(dut, latency)
+    core = _Core(dut, latency, settles=settles)
     await core.reset()
     answers = [await core.answer(sequence) for sequence in orders]
     Path(ANSWERS).write_bytes(pickle.dumps(answers))
