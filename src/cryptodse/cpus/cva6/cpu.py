@@ -67,5 +67,5 @@ class Cva6(Cpu):
             instructions=design.instructions,
             stateful=design.stateful_instructions,
             operand_bits=design.operand_bits,
-            may_wait=not design.answers_at_once,
+            may_wait=bool(design.stateful_instructions) or not design.answers_at_once,
         )
