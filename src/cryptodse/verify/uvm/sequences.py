@@ -16,6 +16,7 @@ from cryptodse.verify.uvm.context import SMOOTH, STALL_PATTERNS
 from cryptodse.verify.uvm.env import Environment, Job
 
 _FEWEST_DIRECTED_JOBS = 150
+_SLOW_LATENCY = 50_000  # one such job has more cycles than a whole test of a hash core
 
 
 class JobSequence(uvm_sequence):
@@ -45,6 +46,10 @@ class JobSequence(uvm_sequence):
                 context.problem += f"\n  in the job: {job}"
         await self.env.drain()
 
+    def scaled(self, count: int) -> int:
+        """A count of jobs, which is a quarter of itself for a very slow core."""
+        return math.ceil(count / 4) if self.env.plan.latency > _SLOW_LATENCY else count
+
     def any_commands(self, rng: random.Random) -> list[Command]:
         return self.model.job(rng.choice(self.model.shapes), rng)
 
@@ -65,7 +70,7 @@ class Directed(JobSequence):
 
     def jobs(self) -> Iterator[Job]:
         bins = [(shape, pattern) for shape in self.model.shapes for pattern in STALL_PATTERNS]
-        bins *= math.ceil(_FEWEST_DIRECTED_JOBS / len(bins))
+        bins *= math.ceil(self.scaled(_FEWEST_DIRECTED_JOBS) / len(bins))
         self.rng.shuffle(bins)
         for shape, pattern in bins:
             yield Job(self.model.job(shape, self.rng), pattern, self.rng.getrandbits(32))
@@ -75,8 +80,9 @@ class BackToBack(JobSequence):
     """Jobs of different kinds with no pause, so that each command finds the design busy."""
 
     def jobs(self) -> Iterator[Job]:
-        for pattern in STALL_PATTERNS * 2:
-            commands = [command for _ in range(4) for command in self.any_commands(self.rng)]
+        jobs = range(max(2, self.scaled(4)))
+        for pattern in STALL_PATTERNS * self.scaled(2):
+            commands = [command for _ in jobs for command in self.any_commands(self.rng)]
             yield Job(commands, pattern, self.rng.getrandbits(32))
 
 
@@ -109,15 +115,15 @@ class Reset(JobSequence):
     _EARLY = 6  # more resets, while the first command is being taken
 
     def jobs(self) -> Iterator[Job]:
-        rng = self.rng
-        parts = [*range(self._PARTS), *[None] * self._EARLY]
+        rng, count = self.rng, self.scaled(self._PARTS)
+        parts = [*range(count), *[None] * self.scaled(self._EARLY)]
         rng.shuffle(parts)
         for index, part in enumerate(parts):
             yield (whole := self.any_job(rng))
             if part is None:
                 moment = rng.randrange(12)
             else:
-                moment = int(whole.cycles * (part + rng.random()) / self._PARTS)
+                moment = int(whole.cycles * (part + rng.random()) / count)
             yield Job(whole.commands, whole.pattern, whole.seed, reset_after=1 + moment)
             if index % 4 == 0:
                 for commands in self.model.jobs_after_reset(rng):
@@ -160,7 +166,7 @@ class Shrinking(JobSequence):
 
         @hypothesis.seed(self.env.plan.seed)
         @hypothesis.settings(
-            max_examples=25,
+            max_examples=self.scaled(25),
             deadline=None,
             database=None,
             report_multiple_bugs=False,
