@@ -11,7 +11,7 @@ from cryptodse.interfaces.core import Core, Operation
 from cryptodse.interfaces.core_model import CoreModel
 from cryptodse.interfaces.design import FIRMWARE, XLEN, InstructionModels, Primitive, Sources
 from cryptodse.interfaces.params import Parameter, Params
-from cryptodse.kinds.keyed.kind import SHARED_C
+from cryptodse.kinds.keyed.driver import cipher_driver_files
 from cryptodse.primitives.aes import tables, zkn, zkn_64
 from cryptodse.primitives.aes.algorithms import ALGORITHMS, ENCRYPT_ONLY, Aes
 from cryptodse.primitives.aes.cipher import AesCipher
@@ -133,9 +133,8 @@ def contents_of(params: Params) -> Contents:
 
 
 def core_driver(algorithms: Sequence[Aes], params: Params) -> Sources:
-    files = read_files(_C, *_DRIVER_FILES) | read_files(SHARED_C, "engine_key.h")
-    pacing = header(defines({"window": CTR.window, "step": CTR.step}, "TEXT_"))
-    return files | {"pacing.h": pacing} | _common(algorithms, params, wipe="wipe")
+    files = read_files(_C, *_DRIVER_FILES) | cipher_driver_files(CTR)
+    return files | _common(algorithms, params, wipe="wipe")
 
 
 def _common(algorithms: Sequence[Aes], params: Params, *, wipe: str) -> Sources:

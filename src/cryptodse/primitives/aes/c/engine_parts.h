@@ -15,6 +15,7 @@
  * The *counter* stays in the core for as long as nothing else uses it. After that, CCM sets it
  * again. GCM can only set it through an IV: see resume_gcm. */
 #pragma once
+#include "engine_message.h"
 #include "ghash_field.h"
 
 #define QUEUE_BYTES 128
@@ -37,11 +38,6 @@ typedef struct {
 } back_end;
 
 #include "aead_parts.h"
-
-/* The context whose counter is in the core, if `resident_key` is also its key's mark. Every other
- * call replaces that mark, as it takes it for another key. The section keeps the compiler from
- * merging this with `resident_key`, which every program links. */
-__attribute__((section(".bss.resident_context"))) static const cdse_cipher_context *resident_context;
 
 /* The commands of whichever modes the core holds. */
 #if HOLDS_GCM
@@ -73,21 +69,11 @@ static int read_core_sum(back_end *self)
 static int send_iv(cdse_cipher_context *context, const void *iv, size_t iv_bytes)
 {
     back_end *self = back_end_of(context);
-    if (resident_key != mark_of(context->key) && resident_key != context->key) {
-        note_switch();
-        TRY(make_resident(context->key));
-    }
-    resident_key = mark_of(context->key);
-    resident_context = context;
+    TRY(claim_core(context));
     TRY(command(CODE(context, IV), iv, iv_bytes, NULL, 0));
     EACH_WORD(n) self->core_sum[n] = 0;
     self->knows_core_sum = 1;
     return command(OP_TAG.code, NULL, 0, self->core_mask, 16);
-}
-
-INLINE int has_core(const cdse_cipher_context *context)
-{
-    return resident_key == mark_of(context->key) && resident_context == context;
 }
 
 /* A short way into a message with a 12-byte IV, the core runs up to the count again. Otherwise it
