@@ -67,10 +67,11 @@ class Keyed(Algorithm[KeyedRequest], VectorReader):
 
     def descriptor(self, methods: Mapping[str, str | int]) -> str:
         values, guards = {**methods, **self.rules.c_fields}, ""
+        limit = self.rules.c_limit
         for role in ("encrypt", "decrypt"):
-            if self.rules.max_bytes and role in methods:
+            if limit and role in methods:
                 values[role] = guard = f"limited_{c_name(self.name)}_{role}"
-                guards += f"LIMITED_CIPHER({guard}, {methods[role]}, {self.rules.max_bytes:#x}u)\n"
+                guards += f"LIMITED_CIPHER({guard}, {methods[role]}, {limit})\n"
         fields = ", ".join(f".{k} = {v}" for k, v in values.items())
         return f"{guards}const cdse_keyed_algorithm {self.symbol.name} = {{{fields}}};\n"
 
@@ -102,6 +103,7 @@ class Keyed(Algorithm[KeyedRequest], VectorReader):
             given = "; none was given" if request.key is None else f", not {len(request.key)}"
             raise InputError("key", f"{name} takes {wanted}{given}")
         rules.check_iv(name, len(request.iv or b""), "iv")
+        rules.check_counter(name, request.iv or b"", len(request.data))
         if request.aad is not None and rules.kind != "aead":
             raise InputError("aad", f"{name} takes no associated data")
         if request.decrypt and rules.kind == "mac":

@@ -15,11 +15,12 @@ int cdse_key_load(cdse_key *key, const cdse_keyed_algorithm *algorithm, const vo
 /* Erases the handle, and whatever key is in its engine. */
 int cdse_key_wipe(cdse_key *key);
 
-/* ECB (`iv` is ignored), CBC, CTR and XTS. `iv` has 16 bytes. XTS takes at most 2^20 blocks. */
+/* ECB (`iv` is ignored), CBC, CTR, XTS and ChaCha20. `iv` has 16 bytes. XTS takes at most 2^20
+ * blocks, and ChaCha20 what its counter lasts for. */
 int cdse_encrypt(cdse_key *key, const void *iv, const void *in, size_t bytes, void *out);
 int cdse_decrypt(cdse_key *key, const void *iv, const void *in, size_t bytes, void *out);
 
-/* GCM and CCM. The tag follows the ciphertext, and is not counted in `bytes`. */
+/* GCM, CCM and ChaCha20-Poly1305. The tag follows the ciphertext, and is not counted in `bytes`. */
 int cdse_seal(cdse_key *key, const void *iv, size_t iv_bytes, const void *aad, size_t aad_bytes,
               const void *in, size_t bytes, void *out);
 int cdse_open(cdse_key *key, const void *iv, size_t iv_bytes, const void *aad, size_t aad_bytes,
@@ -31,10 +32,10 @@ int cdse_seal_detached(cdse_key *key, const void *iv, size_t iv_bytes, const voi
 int cdse_open_detached(cdse_key *key, const void *iv, size_t iv_bytes, const void *aad,
                        size_t aad_bytes, const void *in, size_t bytes, void *out, const void *tag);
 
-/* CMAC and HMAC. The tag has the algorithm's full length. */
+/* CMAC, HMAC and Poly1305. The tag has the algorithm's full length. */
 int cdse_mac(cdse_key *key, const void *in, size_t bytes, void *tag);
 
-/* A message of ECB, CBC, CTR, GCM or CCM in parts. */
+/* A message in parts, of an AEAD or of any cipher but XTS. */
 
 enum { CDSE_ENCRYPT, CDSE_DECRYPT };
 

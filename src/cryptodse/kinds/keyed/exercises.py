@@ -9,6 +9,7 @@ from cryptodse.interfaces.params import Params
 from cryptodse.interfaces.workload import AAD_BYTES, BYTES, IV_BYTES, KEY_BYTES, TAG_BYTES
 from cryptodse.kinds.keyed.parts import PartsExercises
 from cryptodse.kinds.keyed.request import KeyedRequest
+from cryptodse.kinds.keyed.rules import COUNTED_BLOCK
 from cryptodse.kinds.keyed.script import KeyedLike, Script
 
 _AAD_SIZES = (0, 0, 1, 13, 14, 15, 16, 17, 30, 45)
@@ -125,6 +126,8 @@ class Exercises:
         if rules.iv_limits_length:
             wrong_uses += [replace(request, iv=bytes(14))]
             wrong_uses += [replace(request, iv=bytes(13), data=bytes(1 << 16))]
+        if rules.short_counter:
+            wrong_uses.append(replace(request, iv=b"\xff" * 16, data=bytes(COUNTED_BLOCK + 1)))
         for wrong in wrong_uses:
             script.use(key, wrong, refused=Status.ERROR_LENGTH)
         if rules.max_bytes:  # refused before any buffer is read, so it needs none

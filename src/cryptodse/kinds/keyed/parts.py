@@ -8,6 +8,7 @@ from dataclasses import replace
 from cryptodse.interfaces.calls import Argument, Buffer, Exercise, Slice, Status, Symbol
 from cryptodse.kinds.keyed.kind import CIPHER_CONTEXT
 from cryptodse.kinds.keyed.request import KeyedRequest
+from cryptodse.kinds.keyed.rules import COUNTED_BLOCK
 from cryptodse.kinds.keyed.script import KeyedLike, Script
 
 # Each way to cut a message: the sizes of its parts of associated data, and of text. Between them
@@ -144,6 +145,8 @@ class PartsExercises:
         cuts = {name: cut for name, cut in _CUTS.items() if self._is_aead or cut[1] or not cut[0]}
         exercises = [self._cut(name, cut) for name, cut in cuts.items()]
         exercises += [self._interleaved(), self._misuse(), *self._counters()]
+        if self._rules.short_counter:
+            exercises.append(self._past_the_counters_end())
         if self._is_aead:
             exercises.append(self._detached(decrypt=False))
         if self._is_aead and self._decrypts:
@@ -195,6 +198,25 @@ class PartsExercises:
                 for _ in script.steps(key, request, (), (20, 13, len(request.data) - 33)):
                     script.load(request)
                 yield script.exercise(f"in parts: {name}")
+
+    def _past_the_counters_end(self) -> Exercise:
+        """A part that would pass it is refused, and one that reaches it is not."""
+        script = self._script()
+        request = replace(self._make_request(COUNTED_BLOCK), iv=b"\xff" * 4 + bytes(12))
+        context, result = (
+            script.begin(script.load(request), request),
+            self._algorithm.reference(request),
+        )
+        text, spare = Buffer.holding("input", request.data), Buffer.holding("spare", bytes(64))
+        for start, size in ((0, 20), (20, COUNTED_BLOCK - 20)):
+            out = script.output(result[start : start + size])
+            script.call("cipher_update", context, Slice(text, start, size), size, out, 0)
+            too_many = COUNTED_BLOCK - start - size + 1
+            script.call(
+                "cipher_update", context, spare, too_many, spare, 0, returns=Status.ERROR_LENGTH
+            )
+        script.call("cipher_final", context, 0)
+        return script.exercise("in parts: past the counter's end")
 
     def _detached(self, *, decrypt: bool) -> Exercise:
         script = self._script()

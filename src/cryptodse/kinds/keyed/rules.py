@@ -17,12 +17,16 @@ from cryptodse.interfaces.workload import (
     TAG_BYTES,
 )
 
+COUNTED_BLOCK, COUNTER_END = 64, 1 << 32  # of a short counter
+
 
 @dataclass(frozen=True, kw_only=True)
 class Rules:
     """The lengths that one keyed algorithm allows.
 
-    `key_bytes` is None if any length will do. `mac_bytes` is a MAC's output.
+    `key_bytes` is None if any length will do. `mac_bytes` is a MAC's output. With a
+    `short_counter`, as in ChaCha20, a cipher's IV begins with a little-endian count of 64-byte
+    blocks in 32 bits, and no message may pass its end.
     """
 
     kind: Literal["cipher", "aead", "mac"]
@@ -34,6 +38,7 @@ class Rules:
     max_bytes: int | None = None  # a cipher's own limit, below the API's
     multiple_bytes: int = 1
     iv_limits_length: bool = False
+    short_counter: bool = False
 
     @property
     def usual_iv_bytes(self) -> int:
@@ -96,6 +101,21 @@ class Rules:
             allowed = f"{low} bytes"
         raise InputError(blamed, f"{name} takes an IV of {allowed}, not {size}")
 
+    def check_counter(self, name: str, iv: bytes, size: int) -> None:
+        if not self.short_counter:
+            return
+        first = int.from_bytes(iv[:4], "little")
+        if size > (most := COUNTED_BLOCK * (COUNTER_END - first)):
+            rule = f"from block {first:,}, {name}'s counter lasts for {most:,} bytes, not {size:,}"
+            raise InputError("iv", rule)
+
+    @property
+    def c_limit(self) -> str | None:
+        """A cipher's longest message, as an expression in C that may read `iv`."""
+        if self.short_counter:
+            return "bytes_left_in_counter(iv)"
+        return f"{self.max_bytes:#x}u" if self.max_bytes else None
+
     @property
     def c_fields(self) -> dict[str, int]:
         return {
@@ -105,5 +125,5 @@ class Rules:
             "key_bytes": self.key_bytes or 0,
             "min_bytes": self.min_bytes,
             "multiple_bytes": self.multiple_bytes,
-            "iv_limits_length": int(self.iv_limits_length),
+            "iv_limits_length": int(self.iv_limits_length or self.short_counter),
         }

@@ -51,7 +51,7 @@ static inline int lacks_aad(const cdse_cipher_context *context)
 
 static inline int lacks_text(const cdse_cipher_context *context)
 {
-    return is_ccm(context->algorithm) && context->text_bytes < context->text_limit;
+    return is_ccm(context->algorithm) && context->text_bytes < context->text_limit && context->methods;
 }
 
 int cdse_cipher_init(cdse_cipher_context *context, cdse_key *key, int direction, const void *iv,
@@ -87,6 +87,10 @@ int cdse_cipher_init(cdse_cipher_context *context, cdse_key *key, int direction,
         return closed_on_error(context, methods->init(context, iv, iv_bytes));
     if (!is_ecb(algorithm))
         __builtin_memcpy(chaining_of(context)->iv, iv, 16);
+    if (has_short_counter(algorithm)) {
+        context->aad_limit = 0;
+        context->text_limit = bytes_left_in_counter(iv);
+    }
     return CDSE_OK;
 }
 

@@ -1,12 +1,12 @@
-/* ECB, CBC and CTR in parts. All their state is an IV, so each part becomes a whole message under
- * the IV that the part before it left. That works on any implementation. */
+/* ECB, CBC, CTR and ChaCha20 in parts. All their state is an IV, so each part becomes a whole message
+ * under the IV that the part before it left. That works on any implementation. */
 #pragma once
 #include "keyed_methods.h"
 #include "words.h"
 
 typedef struct {
     uint8_t iv[16];    /* of the next block */
-    uint8_t block[16]; /* the input so far of a block that is not whole; for CTR, its key stream */
+    uint8_t block[64]; /* the input so far of a block that is not whole, or else its key stream */
 } __attribute__((may_alias)) chaining;
 
 static inline chaining *chaining_of(cdse_cipher_context *context)
@@ -17,6 +17,7 @@ static inline chaining *chaining_of(cdse_cipher_context *context)
 static inline int is_ecb(const cdse_keyed_algorithm *cipher) { return !cipher->max_iv_bytes; }
 static inline int is_ctr(const cdse_keyed_algorithm *cipher) { return cipher->multiple_bytes == 1; }
 static inline int is_xts(const cdse_keyed_algorithm *cipher) { return cipher->min_bytes != 0; }
+static inline int has_short_counter(const cdse_keyed_algorithm *cipher) { return cipher->iv_limits_length; }
 
 static inline cipher_method *method_of(const cdse_keyed_algorithm *cipher, int direction)
 {
@@ -41,7 +42,9 @@ static int run_blocks(cdse_cipher_context *context, const uint8_t *in, size_t by
         return CDSE_OK;
     __builtin_memcpy(last_in, in + bytes - 16, 16); /* `out` may overwrite it */
     TRY(method_of(cipher, context->direction)(context->key, iv, in, bytes, out));
-    if (is_ctr(cipher))
+    if (has_short_counter(cipher))
+        store32(iv, load32(iv) + bytes / 64);
+    else if (is_ctr(cipher))
         add_to_counter(iv, bytes / 16);
     else if (!is_ecb(cipher))
         __builtin_memcpy(iv, context->direction == CDSE_DECRYPT ? last_in : out + bytes - 16, 16);
@@ -51,14 +54,15 @@ static int run_blocks(cdse_cipher_context *context, const uint8_t *in, size_t by
 static int update_ctr(cdse_cipher_context *context, const uint8_t *in, size_t bytes, uint8_t *out)
 {
     uint8_t *stream = chaining_of(context)->block;
-    size_t used = context->text_bytes % 16, head = smaller(-used % 16, bytes);
-    size_t whole = (bytes - head) & ~15u;
+    size_t block_bytes = has_short_counter(context->algorithm) ? 64 : 16, within = block_bytes - 1;
+    size_t used = context->text_bytes & within, head = smaller(-used & within, bytes);
+    size_t whole = (bytes - head) & ~within;
     ROLLED for (size_t n = 0; n < head; n++)
         out[n] = in[n] ^ stream[used + n];
     TRY(run_blocks(context, in + head, whole, out + head));
     if (head + whole < bytes) {
-        __builtin_memset(stream, 0, 16);
-        TRY(run_blocks(context, stream, 16, stream));
+        __builtin_memset(stream, 0, block_bytes);
+        TRY(run_blocks(context, stream, block_bytes, stream));
         ROLLED for (size_t n = head + whole; n < bytes; n++)
             out[n] = in[n] ^ *stream++;
     }

@@ -23,8 +23,17 @@ struct cdse_keyed_algorithm {
     uint32_t min_iv_bytes, max_iv_bytes;
     uint8_t key_bytes; /* 0: any */
     uint8_t min_bytes, multiple_bytes;
-    uint8_t iv_limits_length; /* CCM: the nonce leaves only so many bytes for the length */
+    /* CCM's nonce leaves only so many bytes for the length. A cipher has it if its IV begins with a
+     * short counter, as ChaCha20's does: 32 bits, little-endian, that count blocks of 64 bytes. */
+    uint8_t iv_limits_length;
 };
+
+/* What a short counter has key stream for, or UINT32_MAX if that is less. */
+static inline uint32_t bytes_left_in_counter(const uint8_t iv[4])
+{
+    uint32_t later_blocks = ~(iv[0] | iv[1] << 8 | iv[2] << 16 | (uint32_t)iv[3] << 24);
+    return later_blocks < UINT32_MAX / 64 ? 64 * (later_blocks + 1) : UINT32_MAX;
+}
 
 /* Defines `name` as `method` with a longest message. The check is here, and not in keyed.c, so that
  * a cipher without such a limit spends nothing on it. */
