@@ -11,6 +11,7 @@ from cryptodse.vectors.rsp import Record
 
 # Reasons to skip a case, which several readers give.
 NOT_WHOLE_BYTES, OUT_OF_RANGE = "not whole bytes", "length out of range"
+FOREIGN = "not a case for this algorithm"
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,8 @@ from cryptodse.errors import UsageError
 from cryptodse.kinds.keyed.request import KeyedRequest
 from cryptodse.primitives.aes.monte_carlo import CHAINED_MODES, CipherChain
 from cryptodse.primitives.aes.operations import BLOCK
-from cryptodse.vectors.cases import NOT_WHOLE_BYTES, OUT_OF_RANGE, Case, Skipped, Vector
+from cryptodse.vectors.cases import FOREIGN, NOT_WHOLE_BYTES, OUT_OF_RANGE, Case, Skipped, Vector
 from cryptodse.vectors.rsp import Record
-
-_FOREIGN = "not a case for this algorithm"
 
 
 def aes_cases(records: Sequence[Record], mode: str) -> Iterator[Case]:
@@ -23,7 +21,7 @@ def aes_cases(records: Sequence[Record], mode: str) -> Iterator[Case]:
             continue
         record = replace(record, headers={**shared, **record.headers})
         if not any(mark in record for mark in marks):
-            yield Skipped(record, _FOREIGN)
+            yield Skipped(record, FOREIGN)
         elif "monte carlo" in record:
             yield _checkpoint(record, mode)
         else:
