@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from amaranth import Cat, Const, Signal, Value
 
+from cryptodse.couplings.posted_port import is_polled
 from cryptodse.interfaces.core import COMMAND, Operation
 from cryptodse.interfaces.core_model import PublicInput
 from cryptodse.interfaces.design import Engine
@@ -23,8 +24,10 @@ class CoreRules(Specification):
 
     operations: tuple[Operation, ...] = ()
     public: PublicInput | None = None
+    is_slow: bool = False
 
     def add_to(self, monitor: Monitor) -> None:
+        monitor.has_slow_core = self.is_slow
         cmd, i, o = map(monitor.port, ("cmd", "i", "o"))
         operation = COMMAND(cmd.payload).operation
         watch_stream(monitor, o, from_design=True)
@@ -43,7 +46,7 @@ class CoreRules(Specification):
         monitor.witness(i.rule("a beat", "is taken"), i.valid & i.ready)
         has_output = monitor.since(o.valid & o.ready)
         rule = Rule("a job", "gives output, and the next command is taken")
-        monitor.witness(rule, has_output & starts)
+        monitor.witness_of_output(rule, has_output & starts)
         monitor.left_out.append(Rule("contract", "each command's count of beats, and the latency"))
 
         text = "no handshake depends on the data that comes in"
@@ -86,7 +89,7 @@ def core_rules(engine: Engine) -> CoreRules:
     primitive = engine.primitive
     public = primitive.model(engine.params).public_input()
     if not isinstance(primitive, OwnPrimitive):
-        return CoreRules(public=public)
+        return CoreRules(public=public, is_slow=is_polled(engine))
     if public:  # the format of its saved state is its own
         public = PublicInput(public.operations, None)
-    return CoreRules(primitive.operations(engine.params), public)
+    return CoreRules(primitive.operations(engine.params), public, is_polled(engine))

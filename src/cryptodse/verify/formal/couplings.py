@@ -26,12 +26,14 @@ class CouplingRules(Specification):
     has_master: bool
     offloads: bool
     cpu: Cpu | None
+    has_slow_core: bool = False
 
     @property
     def probes(self) -> tuple[str, ...]:
         return (*PROBES, f"{_INNER_XIF}__*")
 
     def add_to(self, monitor: Monitor) -> None:
+        monitor.has_slow_core = self.has_slow_core
         cpus = [monitor.port("data")] if self.uses_data else []
         if monitor.has("guest_data__req"):
             cpus.append(monitor.port("guest_data"))
@@ -49,7 +51,8 @@ class CouplingRules(Specification):
             writes = writer.req & writer.gnt & writer.we
             for port in cpus:
                 writes &= ~port.req
-            monitor.witness(Rule("a job", "gets as far as a write by the engine"), writes)
+            rule = Rule("a job", "gets as far as a write by the engine")
+            monitor.witness_of_output(rule, writes)
 
         if self.offloads and self.cpu:
             watch_adapter(monitor, self.cpu, monitor.port("xif"), monitor.port(_INNER_XIF))

@@ -66,6 +66,7 @@ class Monitor:
         self.counters: list[tuple[str, Value]] = []  # of responses owed, each with its `rvalid`
         self.secret: Secret | None = None
         self.left_out: list[Rule] = []
+        self.has_slow_core = False
         self._signals = signals
         self._was_in_reset = Signal(reset_less=True)
         self.m.d.sync += self._was_in_reset.eq(ResetSignal())
@@ -127,6 +128,13 @@ class Monitor:
     def forbid_path(self, rule: Rule, inputs: Sequence[str], outputs: Sequence[str]) -> None:
         """In no state that can be reached do `outputs` depend on `inputs` within the cycle."""
         self.no_paths[rule] = inputs, outputs
+
+    def witness_of_output(self, rule: Rule, happens: Value) -> None:
+        """A slow core's first output comes later than any search can reach."""
+        if self.has_slow_core:
+            self.left_out.append(rule)
+        else:
+            self.witness(rule, happens)
 
     def witness(self, rule: Rule, happens: Value) -> None:
         """Something that the assumptions must allow, or else the proofs would say nothing."""

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from cryptodse.couplings.posted_port import is_polled
 from cryptodse.cpus.choice import host_of
 from cryptodse.interfaces.design import BUS, Bus, Design
 from cryptodse.interfaces.params import Params
@@ -33,7 +34,11 @@ def proofs_of(subject: Subject, exported: Sequence[Generate] = ()) -> dict[str, 
         return {}
     measured = GenerateSubsystem(design)
     rules = CouplingRules(
-        True, design.has_master, design.offloads_instructions, host_of(design).cpu
+        uses_data=True,
+        has_master=design.has_master,
+        offloads=design.offloads_instructions,
+        cpu=host_of(design).cpu,
+        has_slow_core=any(map(is_polled, design.engines)),
     )
     # Only the default CPU's offload port has rules. Another's adapter is only simulated.
     has_rules = not (design.offloads_instructions and design.host.cpu)

@@ -18,7 +18,8 @@ def watch_stream(monitor: Monitor, port: Port, *, from_design: bool) -> None:
     if from_design:
         rule = port.rule("stream.independent", "valid does not depend on ready within a cycle")
         monitor.forbid_path(rule, port.names("ready"), port.names("valid"))
-        monitor.witness(port.rule("a beat", "waits, and is then taken"), stalled & port.ready)
+        rule = port.rule("a beat", "waits, and is then taken")
+        monitor.witness_of_output(rule, stalled & port.ready)
         monitor.left_out += [
             port.rule("stream.independent", "valid rises in the end, though ready stays low"),
             rules["stream.drained"],
