@@ -13,7 +13,7 @@ def holding(algorithm, coupling):
     if coupling in ("software", "tight"):
         return []
     (held,) = [each for each in (USUAL, OTHERS, LONG_RSA) if algorithm in each]
-    return [f"core.algorithms={','.join(held)}"]
+    return [f"engines.pka.core.algorithms={','.join(held)}"]
 
 
 def pka_point(algorithm, design):
