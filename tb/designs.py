@@ -18,12 +18,16 @@ STREAMING = ["mmio", "coprocessor", "dma"]
 # One AES core with every key size and mode, and one SHA-2 core with every algorithm.
 ALL_AES = "core.algorithms=" + ",".join(each.name for each in aes.ALGORITHMS)
 ALL_SHA2 = "core.algorithms=" + ",".join(each.name for each in sha2.ALGORITHMS)
+ALL_CHACHA = "core.algorithms=chacha20-poly1305,chacha20,poly1305"
+PIPELINED = ("core.pipelined=true", "system.bus_bits=128")
 
 
 def everything_for(algorithm, coupling):
     """Settings under which one model serves all the algorithms of a primitive."""
     if coupling == "software" or algorithm.startswith(("sha3", "shake")):
         return []
+    if algorithm.startswith(("chacha20", "poly1305")):
+        return [] if coupling == "tight" else [ALL_CHACHA]
     return [ALL_AES if algorithm.startswith("aes") else ALL_SHA2]
 
 
@@ -84,6 +88,10 @@ MUTATED = {
     "sha2-tight": subject("sha-256", "tight", ALL_SHA2),
     "aes-core": subject("aes-128-ecb", "core", ALL_AES),
     "aes-tight": subject("aes-128-ecb", "tight", ALL_AES),
+    "pka-core": subject("x25519", "core"),
+    "pka-tight": subject("x25519", "tight"),
+    "chacha-core": subject("chacha20-poly1305", "core", ALL_CHACHA),
+    "chacha-tight": subject("chacha20-poly1305", "tight"),
     **{coupling: subject("mix", coupling) for coupling in (*STREAMING, "rocc")},
     "mailbox": mailbox(),
     "adapter": adapter(),

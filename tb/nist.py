@@ -1,4 +1,4 @@
-"""NIST's CAVP files, from the `cryptography-vectors` package, by algorithm."""
+"""NIST's CAVP files and the RFCs' vectors, from `cryptography-vectors`, by algorithm."""
 
 from pathlib import Path
 
@@ -19,6 +19,9 @@ _PATTERNS = {
     },
     **{f"aes-{bits}-xts": f"ciphers/AES/XTS/*/*{bits}.rsp" for bits in (128, 256)},
     **{f"aes-{bits}-ctr": f"ciphers/AES/CTR/aes-{bits}-ctr.txt" for bits in (128, 192, 256)},
+    "chacha20": "ciphers/ChaCha20/rfc7539.txt",
+    "poly1305": "poly1305/rfc7539.txt",
+    "chacha20-poly1305": "ciphers/ChaCha20Poly1305/*.txt",
     **{f"aes-{bits}-cmac": f"CMAC/nist-800-38b-aes{bits}.txt" for bits in (128, 192, 256)},
 }
 FILES = [(name, path) for name, pattern in _PATTERNS.items() for path in sorted(NIST.glob(pattern))]

@@ -23,6 +23,7 @@ from cryptodse.measure.simulation import Simulation
 from cryptodse.measure.speedup import Speedup
 from cryptodse.measure.throughput import Throughput
 from cryptodse.primitives.aes.primitive import AesPrimitive
+from cryptodse.primitives.chacha.primitive import ChaCha
 from cryptodse.primitives.keccak.primitive import Keccak
 from cryptodse.primitives.pka.primitive import Pka
 from cryptodse.primitives.sha2.primitive import Sha2
@@ -83,7 +84,7 @@ class Registry:
 
 
 def built_in() -> Registry:
-    return Registry([Keccak(), Sha2(), AesPrimitive(), Pka(helper=Sha2())])
+    return Registry([Keccak(), Sha2(), AesPrimitive(), Pka(helper=Sha2()), ChaCha()])
 
 
 def kinds() -> list[Kind]:

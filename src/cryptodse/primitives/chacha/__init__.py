@@ -1,0 +1,1 @@
+"""ChaCha20, Poly1305 and their AEAD (RFC 8439)."""
