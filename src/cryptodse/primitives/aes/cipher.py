@@ -12,7 +12,7 @@ from cryptodse.primitives.aes.key_schedule import KeySchedule
 from cryptodse.primitives.aes.sbox import add_sbox, before_inverse_mix, mix_column
 
 
-def _shift_rows(state: Value, direction: int) -> Value:
+def shift_rows(state: Value, direction: int) -> Value:
     places = (4 * ((column + direction * row) % 4) + row for column in range(4) for row in range(4))
     return Cat(state.word_select(place, 8) for place in places)
 
@@ -61,7 +61,7 @@ class AesCipher(wiring.Component):
             keys.round.eq(Mux(running, number, Mux(decrypts, keys.rounds, 0))),
         ]
 
-        shifted = Mux(inverse, _shift_rows(state, -1), _shift_rows(state, 1))
+        shifted = Mux(inverse, shift_rows(state, -1), shift_rows(state, 1))
         selected = named(m, "shifted", shifted).word_select(part, bits)
         selected = named(m, "selected", selected)
         entering = named(m, "entering", Cat(Mux(running, selected[:32], keys.word), selected[32:]))

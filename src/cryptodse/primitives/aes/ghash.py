@@ -7,7 +7,7 @@ from amaranth.lib.wiring import In, Out
 from cryptodse.gateware.logic import named, xor_selected
 
 
-def _polynomial(block: Value) -> Value:
+def polynomial(block: Value) -> Value:
     """Bit n becomes the coefficient of x^n. This is its own inverse."""
     return Cat(block.word_select(n, 8)[::-1] for n in range(16))
 
@@ -39,7 +39,7 @@ class Ghash(wiring.Component):
         factor = Signal(128)
         total = Signal(128)
         left = Signal(range(128 // bits + 1))
-        m.d.comb += [self.ready.eq(left == 0), self.total.eq(_polynomial(total))]
+        m.d.comb += [self.ready.eq(left == 0), self.total.eq(polynomial(total))]
 
         # Horner's rule, from the highest digit down.
         digit = factor[-bits:]
@@ -49,9 +49,9 @@ class Ghash(wiring.Component):
         reduced = product[:128] ^ overflow ^ overflow << 1 ^ overflow << 2 ^ overflow << 7
 
         with m.If(self.set_key):
-            m.d.sync += key.eq(_polynomial(self.key))
+            m.d.sync += key.eq(polynomial(self.key))
         with m.If(self.absorb):
-            m.d.sync += [factor.eq(total ^ _polynomial(self.block)), left.eq(128 // bits)]
+            m.d.sync += [factor.eq(total ^ polynomial(self.block)), left.eq(128 // bits)]
         with m.Elif(~self.ready):
             m.d.sync += [factor.eq(factor << bits), left.eq(left - 1)]
         with m.If(self.absorb | self.clear):

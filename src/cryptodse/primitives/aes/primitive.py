@@ -4,12 +4,25 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from cryptodse.interfaces.algorithm import CORE_ALGORITHMS, Algorithm, built_in_algorithms, holds
+from cryptodse.interfaces.algorithm import (
+    CORE_ALGORITHMS,
+    Algorithm,
+    InputError,
+    built_in_algorithms,
+    holds,
+)
 from cryptodse.interfaces.attachment import Attachment
 from cryptodse.interfaces.c_source import defines, header
 from cryptodse.interfaces.core import Core, Operation
 from cryptodse.interfaces.core_model import CoreModel
-from cryptodse.interfaces.design import FIRMWARE, XLEN, InstructionModels, Primitive, Sources
+from cryptodse.interfaces.design import (
+    BUS_BITS,
+    FIRMWARE,
+    XLEN,
+    InstructionModels,
+    Primitive,
+    Sources,
+)
 from cryptodse.interfaces.params import Parameter, Params
 from cryptodse.kinds.keyed.driver import cipher_driver_files
 from cryptodse.primitives.aes import tables, zkn, zkn_64
@@ -18,14 +31,23 @@ from cryptodse.primitives.aes.cipher import AesCipher
 from cryptodse.primitives.aes.core import AesCore
 from cryptodse.primitives.aes.model import AesModel
 from cryptodse.primitives.aes.operations import AEAD_MODES, CTR, Contents
+from cryptodse.primitives.aes.pipelined import core as pipelined
 from cryptodse.resources import read_files
 
 _C = Path(__file__).parent / "c"
+PIPELINED = Parameter(
+    key="core.pipelined",
+    help="a stage for each round, and a block in each cycle; only for CTR and GCM",
+    choices=(False, True),
+    default=False,
+    applies=lambda params: params[PIPELINED] or not _obstacle_to_pipelining(params),
+)
 DATAPATH_BITS = Parameter(
     key="core.datapath_bits",
     help="bits of the state that a cycle works on",
     choices=(32, 128),
     default=128,
+    applies=lambda params: not params[PIPELINED],
 )
 SBOX = Parameter(
     key="core.sbox",
@@ -38,7 +60,7 @@ DIGIT_BITS = Parameter(
     help="bits that GHASH multiplies in each cycle",
     choices=(1, 2, 4, 8, 16, 32),
     default=16,
-    applies=lambda params: "gcm" in contents_of(params).modes,
+    applies=lambda params: "gcm" in contents_of(params).modes and not params[PIPELINED],
 )
 _MODE_FILES = (
     *("modes.c", "keys.h", "plain_modes.h", "authenticated_modes.h", "xts.h"),
@@ -66,13 +88,19 @@ class AesPrimitive(Primitive):
         return SBOX, ENCRYPT_ONLY, built_in_algorithms(ALGORITHMS, default=[algorithm])
 
     def core_parameters(self, algorithm: Algorithm) -> tuple[Parameter, ...]:
-        return DATAPATH_BITS, DIGIT_BITS, *self.unit_parameters(algorithm)
+        return PIPELINED, DATAPATH_BITS, DIGIT_BITS, *self.unit_parameters(algorithm)
+
+    def check(self, params: Params, algorithm: Algorithm) -> None:
+        if params[PIPELINED] and (obstacle := _obstacle_to_pipelining(params)):
+            raise InputError(PIPELINED, f"a pipelined core {obstacle}")
 
     def operations(self, params: Params) -> tuple[Operation, ...]:
         return contents_of(params).operations
 
     def core(self, params: Params) -> Core:
         contents, bits = contents_of(params), params[DATAPATH_BITS]
+        if params[PIPELINED]:
+            return pipelined.PipelinedAesCore(contents, params[SBOX])
         cipher = partial(
             AesCipher,
             key_words=[size // 4 for size in contents.key_sizes],
@@ -130,6 +158,14 @@ class AesPrimitive(Primitive):
 
 def contents_of(params: Params) -> Contents:
     return Contents.of(params[CORE_ALGORITHMS], encrypt_only=params[ENCRYPT_ONLY])
+
+
+def _obstacle_to_pipelining(params: Params) -> str | None:
+    if any(mode not in pipelined.MODES for mode in contents_of(params).modes):
+        return "has only CTR and GCM"
+    if params[BUS_BITS] != pipelined.WIDTH:
+        return f"needs {BUS_BITS.key}: {pipelined.WIDTH}"
+    return None
 
 
 def core_driver(algorithms: Sequence[Aes], params: Params) -> Sources:

@@ -1,0 +1,1 @@
+"""The core for `core.pipelined`: CTR and GCM at a block a cycle."""
