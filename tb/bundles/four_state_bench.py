@@ -75,7 +75,7 @@ def _memory_words(scope):
 MEMORY_WORDS = list(_memory_words(cocotb.top))
 
 
-@cocotb.test(timeout_time=1, timeout_unit="ms")
+@cocotb.test(timeout_time=3, timeout_unit="ms")
 @cocotb.parametrize(shape=_shapes())
 async def job(dut, shape):
     """The first job finds the flip-flops X too, and one cycle of reset must do."""

@@ -8,7 +8,7 @@ import pytest
 
 from cryptodse.errors import StageError
 from tb.bundles.icarus import run_icarus, without_initial_values, without_optimism
-from tb.designs import ALL_AES, ALL_SHA2, point
+from tb.designs import ALL_AES, ALL_CHACHA, ALL_SHA2, point
 from tb.runs import full
 
 
@@ -31,7 +31,7 @@ def simulate(generate, tmp_path):
 
 
 def short_name(design):
-    return design.replace(ALL_AES, "all").replace(ALL_SHA2, "all")
+    return design.replace(ALL_AES, "all").replace(ALL_SHA2, "all").replace(ALL_CHACHA, "all")
 
 
 @pytest.mark.parametrize(
@@ -55,6 +55,10 @@ def short_name(design):
         full("shake128 dma obi core.input_buffer=true system.bus_bits=64"),
         full("shake128 mmio axi core.fold=25"),
         full("keccak-f1600 dma ahb core.fold=50"),
+        full("x25519 dma obi"),
+        full("x25519 tight obi"),
+        full(f"chacha20-poly1305 dma axi {ALL_CHACHA}"),
+        full("aes-128-gcm dma obi core.pipelined=true system.bus_bits=128"),
         full(f"sha-256 dma obi {ALL_SHA2} core.rounds_per_cycle=2"),
     ],
     ids=short_name,
