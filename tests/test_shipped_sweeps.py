@@ -66,7 +66,8 @@ def test_a_study_runs_and_stands_beside_its_paper(cli, study):
     assert (finished.status, "published / ours" in finished.out) == (0, True)
     points = json.loads(Path("out/results.json").read_text())["points"]
     for point in points:
-        if (point["params"]["coupling"], point["params"]["workload.bytes"]) == ("mailbox", 16384):
+        params = point["params"]
+        if (params.get("coupling"), params["workload.bytes"]) == ("mailbox", 16384):
             assert point["metrics"]["os_cycles"] or point["metrics"]["limit_percent"] >= 85
 
 

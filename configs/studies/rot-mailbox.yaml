@@ -1,8 +1,8 @@
 # Musa's root of trust behind a mailbox: what the mailbox costs, and what an operating system does.
 name: rot-mailbox
 workload:
-  algorithm: [sha-256, aes-256-cbc]
-  bytes: [16, 32, 64, 128, 256, 512, 1k, 2k, 4k, 16k]
+  - {algorithm: [sha-256, aes-256-cbc], bytes: [16, 32, 64, 128, 256, 512, 1k, 2k, 4k, 16k]}
+  - {algorithm: rsa-1024-pkcs1, operation: [sign, verify]}
 designs:
   - coupling: [dma, mailbox]
   - coupling: mailbox
@@ -13,6 +13,7 @@ designs:
 x-points:
   - &sha {workload.algorithm: sha-256, coupling: mailbox, system.os.copy: true, system.cpu: cv32e40x}
   - &aes {workload.algorithm: aes-256-cbc, coupling: mailbox, system.os.copy: true, system.cpu: cv32e40x}
+  - &rsa {workload.algorithm: rsa-1024-pkcs1, coupling: mailbox, system.os.copy: true, system.cpu: cv32e40x}
 published:
   source: Musa et al., Optimizing TLS Cryptographic Operations on RISC-V SoC with OpenTitan RoT
   differences: >
@@ -39,3 +40,7 @@ published:
     - {label: Table 1, point: {<<: *aes, system.cpu: cva6, workload.bytes: 16}, speedup: 0.24, limit_percent: 0.1}
     - {label: Table 1, point: {<<: *aes, system.cpu: cva6, workload.bytes: 128}, speedup: 1.35, limit_percent: 0.9, break_even_bytes: 128}
     - {label: Table 1, point: {<<: *aes, system.cpu: cva6, workload.bytes: 16384}, speedup: 82.45, limit_percent: 54.6}
+    - {label: Text, point: {<<: *rsa, workload.operation: sign}, speedup: 1.4}
+    - {label: Text, point: {<<: *rsa, workload.operation: verify}, speedup: 1.0}
+    - {label: Text, point: {<<: *rsa, system.cpu: cva6, workload.operation: sign}, speedup: 1.4}
+    - {label: Text, point: {<<: *rsa, system.cpu: cva6, workload.operation: verify}, speedup: 1.0}
