@@ -5,7 +5,8 @@ module cdse_cycle_counters (
     input logic counting_starts,
     input logic counting_ends,
     input logic counts,
-    input logic [4:0] owner,
+    input logic is_free,
+    input logic [3:0] owner,
     input logic [2:0] activity,
     input logic computing,
     input logic [31:0] guest_stack_bytes
@@ -15,7 +16,7 @@ module cdse_cycle_counters (
 
   always @(posedge clk) begin
     if (counts) begin
-      spent[{owner, activity}]++;
+      spent[{is_free, owner, activity}]++;
       computed += 64'(computing);
     end
     if (counting_starts) begin

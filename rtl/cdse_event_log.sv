@@ -9,7 +9,7 @@ module cdse_event_log
     input logic counting_starts,
     input logic counting_ends,
     input logic counts,
-    input logic [4:0] owner,
+    input logic [3:0] owner,
     input logic [2:0] code_activity,  // what the instruction is for
     input logic [2:0] activity,  // what the cycle counts as
     input logic program_retires,  // perhaps unseen, as the younger of two instructions
@@ -22,7 +22,7 @@ module cdse_event_log
     input logic [3:0][31:0] traced
 );
   logic program_began;
-  logic [4:0] last_owner;
+  logic [3:0] last_owner;
   logic [63:0] timed, in_api;
   int file;
 

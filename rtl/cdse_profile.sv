@@ -1,5 +1,6 @@
 // Follows what a CPU is doing, from the address of the instruction that it is completing.
-// `firmware/activity.py` writes the table: an activity in bits 2:0, and its owner above.
+// `firmware/activity.py` writes the table: an activity in bits 2:0, its owner in bits 6:3, and in
+// bit 7 whether the CPU is free.
 module cdse_profile
   import cdse_constants::*;
 #(

@@ -69,7 +69,7 @@ module cdse_system
   logic [7:0] job_wait_states;
   logic [9:0] job_latency;
 
-  logic [7:0] host_doing, doing;  // an owner, and below it an activity
+  logic [7:0] host_doing, doing;  // as cdse_profile gives them
   logic [31:0] guest_stack_bytes = 0;
   logic guest_switches;
 
@@ -120,7 +120,7 @@ module cdse_system
       .doing(guest_doing)
   );
   // While the host waits for it, the time is the guest's. CDSE_GUEST is its number as an owner.
-  wire guest_has_it = host_doing[2:0] == ACTIVITY_AWAITING && host_doing[7:3] == `CDSE_GUEST;
+  wire guest_has_it = host_doing[2:0] == ACTIVITY_AWAITING && host_doing[6:3] == `CDSE_GUEST;
   assign doing = guest_has_it ? {host_doing[7:3], guest_doing[2:0]} : host_doing;
 
   logic [11:0] guest_marker;
@@ -201,7 +201,8 @@ module cdse_system
   // A CPU that waits for a transfer waits for the core only while that is at work.
   wire computing = `CDSE_COMPUTING;
   wire held_up = (`CDSE_STALLS) && !retires[0];
-  wire [4:0] owner = doing[7:3];
+  wire is_free = doing[7];
+  wire [3:0] owner = doing[6:3];
   wire [2:0] code_activity = doing[2:0];
   logic [2:0] activity;
   always_comb

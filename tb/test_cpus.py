@@ -175,7 +175,7 @@ def test_without_upkeep_the_cpu_reads_stale_data(run, system, careless):
     chosen = chip(system, "coprocessor dma tight")
     (right,) = run(chosen, [read_before_and_after(40)])
     assert errors([right]) == []
-    assert sum(n for (_, what), n in right.spent.items() if what == Activity.UPKEEP) > 40
+    assert sum(n for what, n in right.spent.items() if what.activity == Activity.UPKEEP) > 40
     (problem,) = errors(run(with_cpu(chosen, careless), [read_before_and_after(40)]))
     assert "a5a5a5a5" in problem.replace(" ", "")  # what the buffer held before
 

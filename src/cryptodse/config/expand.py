@@ -19,11 +19,13 @@ from cryptodse.errors import UsageError, suggest
 from cryptodse.interfaces.algorithm import CORE_ALGORITHMS, InputError, holds
 from cryptodse.interfaces.design import BUS
 from cryptodse.interfaces.params import Parameter, Params, Setting
+from cryptodse.interfaces.queue import has_queue
 from cryptodse.interfaces.system import (
     CLOCK_MHZ,
     MAX_CLOCK,
     OPTIMISATION,
     OS_CHUNK_BYTES,
+    OS_COPY,
     OS_PREFIX,
 )
 from cryptodse.interfaces.workload import BUILD, PROGRAM_KEY, SEEDS
@@ -242,6 +244,9 @@ def _check(point: Point) -> None:
         if params[COMPLETION] == "interrupt" and not point.layout.cpu.has_interrupts:
             blamed = slot.key_of(COMPLETION.key)
             raise InputError(blamed, f"{point.layout.cpu.title} is given no interrupt")
+        for cutting in (OS_COPY, OS_CHUNK_BYTES):
+            if slot.uses and has_queue(params) and params[cutting]:
+                raise InputError(cutting, "a queue works on the caller's own buffers, whole")
         for algorithm in (*slot.uses, *slot.helps):
             if not point.program and algorithm in slot.uses:
                 algorithm.check(params)

@@ -2,6 +2,9 @@
  * run_transfer, which takes the same arguments and knows of no cache. */
 #pragma once
 #include "cache_upkeep.h"
+#if HAS_QUEUE
+#include "queue.h"
+#endif
 
 #ifdef CDSE_CACHE_LINE_BYTES
 typedef struct {
@@ -23,6 +26,10 @@ static inline int transfer_job(const void *argument)
 ENGINE_INLINE int engine_run(engine_op op, int last, const void *in, size_t in_bytes, void *out,
                              size_t out_bytes)
 {
+#if HAS_QUEUE
+    if (queue_outcome && queue_finish()) /* the reset took what this command counts on */
+        return CDSE_ERROR_ENGINE;
+#endif
 #ifdef CDSE_CACHE_LINE_BYTES
     shared_buffer buffers[] = {{in, in_bytes, 0}, {out, out_bytes, 1}};
     transfer job = {op, last, in, in_bytes, out, out_bytes};

@@ -1,5 +1,6 @@
 /* What every transport offers a driver. A transport names its functions `move_...` if they carry
- * data and `await_...` if they wait for the engine, which is how their cycles are told apart. */
+ * data, `await_...` if they wait for the engine, and `idle_...` if they wait where a program could
+ * have done other work. That is how their cycles are told apart. */
 #pragma once
 #include "cdse_markers.h"
 #include "cdse_port.h"

@@ -24,4 +24,25 @@ ENGINE_INLINE int run_transfer(engine_op op, int last, const void *in, size_t in
     return CDSE_OK;
 }
 
+#if HAS_QUEUE /* the port of queue.h */
+ENGINE_INLINE void queue_open(const void *first_job, size_t stride, const void *setup)
+{
+    __asm__ volatile(INSN_OPEN "x0, %0, %1" ::"r"(first_job), "r"(setup));
+}
+
+ENGINE_INLINE void queue_push(uint32_t addition, size_t stride)
+{
+    __asm__ volatile(INSN_ADD "x0, %0, %1" ::"r"(addition), "r"(stride));
+}
+
+ENGINE_INLINE uint32_t queue_status(void)
+{
+    uint32_t status;
+    __asm__ volatile(INSN_STATUS "%0, x0, x0" : "=r"(status));
+    return status;
+}
+
+ENGINE_INLINE void queue_forget_errors(void) {} /* the next command or batch does */
+#endif
+
 #include "bus_master.h"

@@ -10,6 +10,7 @@ from cryptodse.interfaces.c_source import defines, header
 from cryptodse.interfaces.core import COMMAND, MAX_COMMAND_BYTES, Core, Operation
 from cryptodse.interfaces.design import Coupling, Engine, Primitive, Sources
 from cryptodse.interfaces.params import Parameter
+from cryptodse.interfaces.queue import has_queue
 from cryptodse.resources import read_files
 
 FOLDER = Path(__file__).parent
@@ -49,6 +50,7 @@ def driver_over(transport: Sources, engine: Engine) -> Sources:
         '#include "command.h"\n',
         defines({op.name: _literal(op) for op in operations}, "OP_"),
         defines({"takes_parts": engine.primitive.takes_parts}),
+        defines({"has_queue": has_queue(engine.params)}),
         '#include "transport.h"\n',
     )
     driver = engine.primitive.driver(engine.params)

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 
 from cryptodse.firmware.clang import COMPILED_IN
 
-OWNER_SHIFT = 3
+OWNER_SHIFT, OWNER_BITS = 3, 4
+FREE_SHIFT = OWNER_SHIFT + OWNER_BITS
 
 
 class Activity(IntEnum):
@@ -27,21 +28,36 @@ class Activity(IntEnum):
 class Origin(NamedTuple):
     """What a piece of code is for, and whose it is.
 
-    `owner` is an engine's number from 1, or 0 for none.
+    `owner` is an engine's number from 1, or 0 for none. Code that `is_free` waits where a program
+    could have done other work.
     """
 
     activity: Activity
     owner: int = 0
+    is_free: bool = False
+
+    def encode(self) -> int:
+        return self.is_free << FREE_SHIFT | self.owner << OWNER_SHIFT | self.activity
+
+    @staticmethod
+    def decode(byte: int) -> "Origin":
+        owner = (byte >> OWNER_SHIFT) % (1 << OWNER_BITS)
+        return Origin(Activity(byte % (1 << OWNER_SHIFT)), owner, bool(byte >> FREE_SHIFT))
 
 
-_BY_PREFIX = {"move_": Activity.MOVING, "await_": Activity.AWAITING, "upkeep_": Activity.UPKEEP}
+_BY_PREFIX = {
+    "move_": Origin(Activity.MOVING),
+    "await_": Origin(Activity.AWAITING),
+    "idle_": Origin(Activity.AWAITING, is_free=True),
+    "upkeep_": Origin(Activity.UPKEEP),
+}
 _FUNCTIONS = ("DW_TAG_subprogram", "DW_TAG_inlined_subroutine")
 # A line of the linker's map: an address, a size, and an output section or, indented, an input file.
 _MAP_LINE = re.compile(r" *([0-9a-f]+) +[0-9a-f]+ +([0-9a-f]+) +\d+ ( {8})?([^\s:(]+)")
 
 
 class ActivityTable:
-    """A byte for each halfword of code: its activity and, above that, its owner."""
+    """A byte for each halfword of code: its `Origin`."""
 
     def __init__(self, code: range) -> None:
         self._code = code
@@ -50,7 +66,7 @@ class ActivityTable:
     def activity_at(self, address: int) -> Activity | None:
         if address not in self._code:
             return None
-        return Activity(self.bytes[self._index(address)] % (1 << OWNER_SHIFT))
+        return Origin.decode(self.bytes[self._index(address)]).activity
 
     def mark_our_files(self, units: Sequence[Any], owners: Sequence[str]) -> None:
         """A file in an owner's folder is its driver. Any other is overhead."""
@@ -79,21 +95,21 @@ class ActivityTable:
         for entry in (
             entry for unit in units if self._is_driver(unit) for entry in unit.iter_DIEs()
         ):
-            for prefix, activity in _BY_PREFIX.items():
+            for prefix, origin in _BY_PREFIX.items():
                 if entry.tag in _FUNCTIONS and _name(entry).startswith(prefix):
                     for span in _ranges(entry):
-                        self._mark(span, Origin(activity, self._owner_at(span.start)))
+                        self._mark(span, origin._replace(owner=self._owner_at(span.start)))
 
     def _is_driver(self, unit: Any) -> bool:
         return any(self._owner_at(span.start) for span in _ranges(unit.get_top_DIE()))
 
     def _owner_at(self, address: int) -> int:
-        return self.bytes[self._index(address)] >> OWNER_SHIFT if address in self._code else 0
+        return Origin.decode(self.bytes[self._index(address)]).owner if address in self._code else 0
 
     def _mark(self, span: range, origin: Origin) -> None:
         if span.start in self._code and span.stop <= self._code.stop:  # or the linker dropped it
             first, end = self._index(span.start), self._index(span.stop)
-            self.bytes[first:end] = [origin.owner << OWNER_SHIFT | origin.activity] * (end - first)
+            self.bytes[first:end] = [origin.encode()] * (end - first)
 
     def _index(self, address: int) -> int:
         return (address - self._code.start) // 2

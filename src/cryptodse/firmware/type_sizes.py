@@ -21,4 +21,6 @@ def sizes_source(kinds: Iterable[Kind]) -> str:
 
 def size_of(buffer: Buffer, symbols: Mapping[str, int]) -> int:
     """In the firmware that has these symbols."""
-    return symbols[_PREFIX + buffer.c_type] if buffer.c_type else buffer.size
+    if not buffer.c_type:
+        return buffer.size
+    return symbols[_PREFIX + buffer.c_type] * max(1, len(buffer.records))

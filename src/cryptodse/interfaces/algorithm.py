@@ -171,6 +171,10 @@ class Algorithm(ABC, Generic[RequestType]):
     def call_sequence(self, request: RequestType) -> CallSequence:
         """The C calls that are timed."""
 
+    def batch_sequence(self, request: RequestType) -> CallSequence:
+        """Those that take their place on an engine with a queue."""
+        return self.call_sequence(request)
+
     def exercise(self, name: str, request: RequestType) -> Exercise:
         """Those calls, with what they must give."""
         sequence, expected = self.call_sequence(request), self.reference(request)
@@ -184,11 +188,14 @@ class Algorithm(ABC, Generic[RequestType]):
         """The same, for a driver that only encrypts."""
         return self.exercises(rng, params)
 
-    def sample(self, workload: Params) -> CallSequence:
-        """A short sequence that makes the same calls as the workload's."""
+    def sample_request(self, workload: Params) -> RequestType:
+        """A small one that makes the same calls as the workload's."""
         small = {BYTES: self.sample_sizes[-1], MESSAGES: 1}
         small |= {size: 1 for size in (OUTPUT_BYTES, AAD_BYTES) if size in workload}
-        return self.call_sequence(self.request(workload.updated(small), random.Random(0)))
+        return self.request(workload.updated(small), random.Random(0))
+
+    def sample(self, workload: Params) -> CallSequence:
+        return self.call_sequence(self.sample_request(workload))
 
     def symbols(self, workload: Params) -> frozenset[str]:
         """What the firmware must hold for this workload, whatever its size."""

@@ -130,6 +130,7 @@ class Attachment(wiring.Component):
         core: Core | None = None,
     ) -> None:
         self.core = core
+        self.cores: Sequence[Core] = [core] if core else []  # with any further instances
         self.stalls: list[Signal] = []
         bits = core.width if core else 32
         self.instructions = tuple(instructions)

@@ -25,7 +25,8 @@ class Buffer:
 
     It starts as `data`, then poison. Unless it is `writable`, a change to it fails the run.
     A `working` buffer is the implementation's own, so it counts as its RAM. One with a `c_type`
-    has the size that the compiler gives that type.
+    has the size that the compiler gives that type. With `records` it is an array of that type, and
+    each element begins with those arguments, a word for each.
     """
 
     name: str
@@ -35,6 +36,7 @@ class Buffer:
     misalign: int = 0
     working: bool = False
     c_type: str | None = None
+    records: tuple[tuple["Argument", ...], ...] = ()
 
     @staticmethod
     def of_type(name: str, c_type: str, *, working: bool = False) -> "Buffer":
@@ -88,7 +90,9 @@ class CallSequence:
 
     @property
     def buffers(self) -> list[Buffer]:
-        arguments = (arg for call in self.calls for arg in call.arguments)
+        arguments = [arg for call in self.calls for arg in call.arguments]
+        arrays = [arg for arg in arguments if isinstance(arg, Buffer)]
+        arguments += [arg for array in arrays for record in array.records for arg in record]
         whole = (arg.buffer if isinstance(arg, Slice) else arg for arg in arguments)
         used = [arg for arg in whole if isinstance(arg, Buffer)]
         return list(dict.fromkeys([*used, *self.outputs]))

@@ -57,6 +57,7 @@ class Primitive(ABC):
     # Its `instruction_unit` never waits, and has operands as wide as the CPU's registers.
     has_native_unit: ClassVar[bool] = False
     unit_keeps_state: ClassVar[bool] = False
+    takes_batches: ClassVar[bool] = False  # its driver can describe messages to a queue
 
     @property
     def label(self) -> str:

@@ -6,6 +6,7 @@ from cryptodse.interfaces.params import Parameter
 
 MAX_PAYLOAD = 16 << 20
 MAX_MESSAGES = 65_536
+BATCH_MESSAGES = 64  # that a timed run gives a queue at a time
 
 
 def _size(name: str, text: str, default: int | None, minimum: int = 0) -> Parameter[int]:

@@ -50,7 +50,8 @@ class MeasureAlgorithm(Stage):
     def _growth(self) -> Growth | None:
         if self.limits.extrapolate_above is None or self.algorithm.time_varies:
             return None
-        growth = growth_of(self.algorithm, self.workload, self.conditions.os.chunk_bytes)
+        chunk_bytes, in_batches = self.conditions.os.chunk_bytes, self.conditions.in_batches
+        growth = growth_of(self.algorithm, self.workload, chunk_bytes, in_batches=in_batches)
         payload_bytes = self.algorithm.payload_bits(self.workload) // 8
         return growth and past_the_cache(growth, payload_bytes, host_of(self.design).cpu)
 
@@ -81,7 +82,7 @@ class MeasureAlgorithm(Stage):
         return is_one_short_run and not self.limits.seconds
 
     def needs(self) -> Sequence[Stage]:
-        symbols = self.conditions.os.symbols(self.algorithm, self.workload)
+        symbols = self.conditions.symbols(self.algorithm, self.workload)
         return BuildSystem(self.design.hardware), Compile(self.design, symbols)
 
     def derived(self) -> object:

@@ -11,6 +11,7 @@ from cryptodse.errors import StageError
 from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.interfaces.design import BUS, Design, Engine
 from cryptodse.interfaces.params import Params
+from cryptodse.interfaces.queue import INSTANCES, QUEUE
 from cryptodse.interfaces.workload import AAD_BYTES, BYTES, MESSAGES, OUTPUT_BYTES
 from cryptodse.sim.unit import BuildUnit
 from cryptodse.soc.verilog import GenerateCore
@@ -78,5 +79,8 @@ def _if_able(limit: CoreLimit) -> CoreLimit | None:
 def core_alone(engine: Engine) -> Design:
     """A core is the same behind every coupling, so one stage serves them all."""
     (bare,) = Design((engine,)).hardware.engines
-    bare = replace(bare, params=Params({k: v for k, v in bare.params.items() if k != BUS.key}))
+    around_it = (BUS.key, QUEUE.key, INSTANCES.key)
+    bare = replace(
+        bare, params=Params({k: v for k, v in bare.params.items() if k not in around_it})
+    )
     return Design((replace(bare, coupling=Mmio()) if bare.coupling.has_core else bare,))

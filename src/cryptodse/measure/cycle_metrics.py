@@ -39,6 +39,7 @@ OS_CYCLES = _cycles("os_cycles", "OS, within the overhead")
 ASSUMED_CYCLES = _cycles("assumed_cycles", "Assumed, within the OS")
 # It is not published, but the utilisation follows from it.
 COMPUTING_CYCLES = _cycles("computing_cycles", "Cycles in which a core computes")
+FREE_CYCLES = _cycles("free_cycles", "Cycles of waiting for a batch")  # nor is this
 # A paper may give a part of the cycles as a percentage.
 SHARES = {each.name.replace("_cycles", "_percent"): each.name for each in (*PARTS, OS_CYCLES)}
 

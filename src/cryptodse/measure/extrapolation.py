@@ -8,7 +8,7 @@ from cryptodse.cpus.cpu import Cpu
 from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.interfaces.metrics import Metric
 from cryptodse.interfaces.params import Parameter, Params
-from cryptodse.interfaces.workload import AAD_BYTES, BYTES, MESSAGES, OUTPUT_BYTES
+from cryptodse.interfaces.workload import AAD_BYTES, BATCH_MESSAGES, BYTES, MESSAGES, OUTPUT_BYTES
 from cryptodse.measure.backend import Figures, as_facts
 from cryptodse.measure.cycle_metrics import CYCLES, PARTS
 from cryptodse.stages.stage import Facts
@@ -42,9 +42,11 @@ class Growth:
         return self.workload.updated({self.size: size})
 
 
-def growth_of(algorithm: Algorithm, workload: Params, chunk_bytes: int) -> Growth | None:
+def growth_of(
+    algorithm: Algorithm, workload: Params, chunk_bytes: int, *, in_batches: bool = False
+) -> Growth | None:
     """The key with the most to gain, if any has enough."""
-    growths = [Growth(workload, MESSAGES, 1, 1)]
+    growths = [Growth(workload, MESSAGES, BATCH_MESSAGES if in_batches else 1, 1)]
     if algorithm.period_bytes:
         period = math.lcm(algorithm.period_bytes, _BURST_BYTES, chunk_bytes or 1)
         # A single chunk takes another path through the API.

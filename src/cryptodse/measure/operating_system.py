@@ -35,9 +35,8 @@ class OperatingSystem:
         chunks = sum(max(1, -(-n // self.chunk_bytes)) if self.chunk_bytes else 1 for n in sizes)
         return self.call_cycles * len(sequence.calls) + self.chunk_cycles * chunks
 
-    def symbols(self, algorithm: Algorithm, workload: Params) -> frozenset[str]:
+    def symbols(self, algorithm: Algorithm, whole: CallSequence) -> frozenset[str]:
         """The same for every size of payload and of chunk, so that one firmware serves them."""
-        whole = algorithm.sample(workload)
         cutting = replace(self, chunk_bytes=min(self.chunk_bytes, _SMALLEST_CHUNK))
         return whole.symbols | cutting.as_run(algorithm, whole).symbols
 

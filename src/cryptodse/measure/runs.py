@@ -8,7 +8,9 @@ from cryptodse.errors import StageError
 from cryptodse.firmware.activity import Activity
 from cryptodse.firmware.type_sizes import size_of
 from cryptodse.interfaces.algorithm import Algorithm
+from cryptodse.interfaces.calls import CallSequence
 from cryptodse.interfaces.params import Params
+from cryptodse.interfaces.queue import has_queue
 from cryptodse.interfaces.request import Request
 from cryptodse.measure.backend import Figures
 from cryptodse.measure.cycle_metrics import (
@@ -17,6 +19,7 @@ from cryptodse.measure.cycle_metrics import (
     COMPUTING_CYCLES,
     CYCLES,
     DRIVER_CYCLES,
+    FREE_CYCLES,
     MOVEMENT_CYCLES,
     OS_CYCLES,
     OVERHEAD_CYCLES,
@@ -26,6 +29,7 @@ from cryptodse.measure.cycle_metrics import (
     WAITING_CYCLES,
 )
 from cryptodse.measure.operating_system import COPY, OperatingSystem
+from cryptodse.points.point import Point
 from cryptodse.sim.memory_timing import MemoryTiming
 from cryptodse.sim.system import Completed, Job, run_jobs
 from cryptodse.stages.stage import Artifact, Facts
@@ -50,10 +54,23 @@ class RunConditions:
     memory: MemoryTiming
     os: OperatingSystem
     cycle_budget: int | None
+    in_batches: bool = False
 
     @staticmethod
-    def of(params: Params, cycle_budget: int | None) -> "RunConditions":
-        return RunConditions(MemoryTiming.of(params), OperatingSystem.of(params), cycle_budget)
+    def of(point: Point, cycle_budget: int | None) -> "RunConditions":
+        params, (engine,) = point.params, point.busy_engines
+        memory, os = MemoryTiming.of(params), OperatingSystem.of(params)
+        return RunConditions(memory, os, cycle_budget, has_queue(engine.params))
+
+    def calls(self, algorithm: Algorithm, request: Request) -> CallSequence:
+        """Those that the user makes."""
+        if self.in_batches:
+            return algorithm.batch_sequence(request)
+        return algorithm.call_sequence(request)
+
+    def symbols(self, algorithm: Algorithm, workload: Params) -> frozenset[str]:
+        sample = self.calls(algorithm, algorithm.sample_request(workload))
+        return self.os.symbols(algorithm, sample)
 
 
 @dataclass(frozen=True)
@@ -85,7 +102,8 @@ def time_runs(
     model, firmware = inputs
     jobs, assumed = [], []
     for run in runs:
-        conditions, asked = run.conditions, run.algorithm.call_sequence(run.request)
+        conditions = run.conditions
+        asked = conditions.calls(run.algorithm, run.request)
         sequence = conditions.os.as_run(run.algorithm, asked)
         jobs.append(
             Job(
@@ -117,9 +135,9 @@ def all_timed(found: Sequence[TimedRun | StageError]) -> list[TimedRun]:
 
 def parts_of(done: Completed) -> Figures:
     parts: Figures = dict.fromkeys(PARTS, 0)
-    for (_, activity), cycles in done.spent.items():
-        if activity != Activity.UNTIMED:
-            parts[_PART_OF[activity]] += cycles
+    for origin, cycles in done.spent.items():
+        if origin.activity != Activity.UNTIMED:
+            parts[_PART_OF[origin.activity]] += cycles
     return parts
 
 
@@ -136,6 +154,7 @@ def _figures(job: Job, done: Completed, assumed: int, firmware: Facts) -> Figure
         OS_CYCLES: copying + assumed,
         ASSUMED_CYCLES: assumed,
         COMPUTING_CYCLES: done.computing_cycles,
+        FREE_CYCLES: done.free_cycles,
         CODE_BYTES: firmware["code_bytes"],
         RAM_BYTES: firmware["static_bytes"] + working + done.stack_bytes,
     }

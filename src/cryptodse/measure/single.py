@@ -28,10 +28,10 @@ def run_single(
     observer: Observer,
 ) -> TimedRun:
     """The input and output stay out of the cache, since they may be secret."""
-    run = Run(point.algorithm, request, RunConditions.of(point.params, limits.cycles))
+    run = Run(point.algorithm, request, RunConditions.of(point, limits.cycles))
     goals = [
         BuildSystem(point.design.hardware, waves=waves is not None),
-        Compile(point.design, run.conditions.os.symbols(point.algorithm, point.workload)),
+        Compile(point.design, run.conditions.symbols(point.algorithm, point.workload)),
     ]
     cache = Cache(tools)
     check_own_rtl([point.design], cache)

@@ -22,6 +22,7 @@ from cryptodse.measure.cycle_metrics import (
     COMPUTING_CYCLES,
     CONTEXT_SWITCHES,
     CYCLES,
+    FREE_CYCLES,
     MAX_CYCLES,
     MIN_CYCLES,
     PRIMITIVE_CYCLES,
@@ -173,6 +174,7 @@ class MeasureProgram(Stage):
             PRIMITIVE_CYCLES: sum(map(sum, calls[middle].values())),
             CONTEXT_SWITCHES: runs[middle].switches,
             COMPUTING_CYCLES: completed[middle].computing_cycles,
+            FREE_CYCLES: completed[middle].free_cycles,
             CODE_BYTES: firmware["code_bytes"],
             RAM_BYTES: firmware["static_bytes"] + max(used),
         }

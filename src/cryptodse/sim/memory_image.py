@@ -1,7 +1,7 @@
 """Lay a sequence out in memory for `firmware/c/start.S`, and read it back afterwards."""
 
 from array import array
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from cryptodse.errors import StageError
@@ -61,7 +61,14 @@ class MemoryImage:
             self._call.pack_into(memory, offset, symbols[call.function], *arguments, 0)
         for buffer, offset in self._offsets.items():
             memory[offset : offset + len(buffer.data)] = buffer.data
+            for index, record in enumerate(buffer.records):
+                start = offset + index * self._sizes[buffer] // len(buffer.records)
+                words = self._words(record, firmware["xlen"])
+                memory[start : start + len(words)] = words
         self.before = bytes(memory)
+
+    def _words(self, arguments: Sequence[Argument], xlen: int) -> bytes:
+        return b"".join(self._value(each).to_bytes(xlen // 8, "little") for each in arguments)
 
     def _value(self, argument: Argument) -> int:
         if isinstance(argument, Buffer):

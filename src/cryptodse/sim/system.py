@@ -9,7 +9,7 @@ from pathlib import Path
 from cryptodse.cpus.choice import CPUS, host_of
 from cryptodse.cpus.packaged import CPU_FILE
 from cryptodse.errors import OutOfCyclesError, StageError
-from cryptodse.firmware.activity import OWNER_SHIFT, Activity
+from cryptodse.firmware.activity import Origin
 from cryptodse.firmware.call_table import Ending
 from cryptodse.firmware.image import describe_address
 from cryptodse.firmware.refusals import refusal_at
@@ -159,8 +159,12 @@ class Completed:
     call_cycles: tuple[int, ...]
     stack_bytes: int
     stray_interrupts: int
-    spent: Mapping[tuple[int, Activity], int]  # cycles by owner and activity
+    spent: Mapping[Origin, int]  # cycles
     computing_cycles: int
+
+    @property
+    def free_cycles(self) -> int:
+        return sum(cycles for origin, cycles in self.spent.items() if origin.is_free)
 
     @property
     def output(self) -> bytes:
@@ -278,7 +282,7 @@ def _read_job(job: Job, image: MemoryImage, firmware: Facts, folder: Path) -> Co
     outputs = tuple(image.contents(after, buffer) for buffer in job.sequence.outputs)
     lines = (folder / "spent.txt").read_text().splitlines()
     (computing, guest_stack), *counters = ([*map(int, line.split())] for line in lines)
-    spent = {(n >> OWNER_SHIFT, Activity(n % (1 << OWNER_SHIFT))): count for n, count in counters}
+    spent = {Origin.decode(byte): count for byte, count in counters}
     if guest_stack > memory_map.GUEST_STACK_BYTES:
         raise StageError(f"the mailbox CPU's stack overflowed, to {guest_stack} bytes")
     if sum(spent.values()) != sum(counts[::2]):

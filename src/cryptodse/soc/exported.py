@@ -16,13 +16,16 @@ from cryptodse.gateware.bus.axi_bursts import READ_NOTICE
 from cryptodse.gateware.bus.upsizer import widened
 from cryptodse.interfaces import obi
 from cryptodse.interfaces.design import Design
+from cryptodse.interfaces.queue import has_queue
 from cryptodse.soc.subsystem import Engines
 
 
 def can_split(design: Design) -> bool:
     """Whether its only masters are the reader and the writer of one DMA engine."""
-    masters = [each.coupling for each in design.engines if each.coupling.has_master]
-    return len(masters) == 1 and masters[0].name in (Dma.name, Rocc.name)
+    masters = [each for each in design.engines if each.coupling.has_master]
+    if len(masters) != 1 or has_queue(masters[0].params):
+        return False
+    return masters[0].coupling.name in (Dma.name, Rocc.name)
 
 
 def split_ports(design: Design) -> dict[str, wiring.Member]:

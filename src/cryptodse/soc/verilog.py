@@ -65,7 +65,7 @@ def _probes(subsystem: Subsystem, paths: Mapping[Value, Sequence[str]]) -> dict[
 
     attached = subsystem.engines.attached.values()
     probes = {
-        "COMPUTING": [computing(each.core.innermost) for each in attached if each.core],
+        "COMPUTING": [computing(core.innermost) for each in attached for core in each.cores],
         "STALLS": [wire(signal) for each in attached for signal in each.stalls],
     }
     return {name: " || ".join(terms) for name, terms in probes.items() if terms}

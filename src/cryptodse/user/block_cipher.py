@@ -49,6 +49,8 @@ class OwnBlockCipher(OwnPrimitive):
     big_endian: bool
     hold_block: bool
 
+    takes_batches = True
+
     @property
     def _modes(self) -> list[Aes]:
         return [each for each in self.held if isinstance(each, Aes)]

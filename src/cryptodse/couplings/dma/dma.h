@@ -25,6 +25,15 @@ typedef struct {
 #endif
 extern dma_ending DMA_END_STATUS;
 
+/* Sleeps with interrupts masked, and then lets them in for a moment. */
+ENGINE_INLINE void sleep_once(void)
+{
+    __asm__ volatile("wfi\n\tcsrsi mstatus, 8\n\t" CDSE_IRQ_WINDOW "csrci mstatus, 8");
+#ifdef CDSE_SHARED_IRQ
+    __asm__ volatile("csrs mie, %0" ::"r"(CDSE_IRQ_BIT(DMA_IRQ))); /* see the handler */
+#endif
+}
+
 ENGINE_INLINE uint32_t await_transfer(uint32_t command)
 {
     /* Interrupts stay masked from the check to the wfi, which wakes regardless. Otherwise one
@@ -38,7 +47,7 @@ ENGINE_INLINE uint32_t await_transfer(uint32_t command)
     DMA_END_STATUS.status = DMA_STATUS_BUSY;
     start_transfer(command);
     do
-        __asm__ volatile("wfi\n\tcsrsi mstatus, 8\n\t" CDSE_IRQ_WINDOW "csrci mstatus, 8");
+        sleep_once();
     while ((status = DMA_END_STATUS.status) & DMA_STATUS_BUSY);
 #ifdef CDSE_SHARED_IRQ
     __asm__ volatile("csrc mie, %0" ::"r"(CDSE_IRQ_BIT(DMA_IRQ)));
@@ -74,4 +83,7 @@ ENGINE_INLINE int run_transfer(engine_op op, int last, const void *in, size_t in
     return CDSE_OK;
 }
 
+#if HAS_QUEUE
+#include "dma_queue.h"
+#endif
 #include "bus_master.h"

@@ -4,9 +4,10 @@ from amaranth import Cat, Module, Mux, Signal
 from amaranth.lib import wiring
 
 from cryptodse.couplings.dma.mover import Mover, Status
+from cryptodse.couplings.dma.queue import ADDITION, STRIDE_BITS, QueuedMovers
 from cryptodse.couplings.registers import RegisterDecoder
 from cryptodse.interfaces.attachment import Attachment
-from cryptodse.interfaces.core import LENGTH_BITS, Core
+from cryptodse.interfaces.core import LENGTH_BITS
 from cryptodse.interfaces.registers import (
     ADDRESS_FIELDS,
     COMMAND_FIELDS,
@@ -20,6 +21,8 @@ _STATUS_FIELDS = tuple(
     Field(name.lower(), 1, Access.READ_ONLY if flag == Status.BUSY else Access.CLEARED_BY_WRITE)
     for name, flag in Status.__members__.items()
 )
+_STRIDE_FIELDS = (Field("value", STRIDE_BITS, Access.WRITE_ONLY),)
+_ADD_FIELDS = tuple(Field(str(name), field.width, Access.WRITE_ONLY) for name, field in ADDITION)
 
 
 class Register(Registers):
@@ -43,15 +46,29 @@ class Register(Registers):
     )
 
 
+class QueueRegister(Registers):
+    """Those that a queue adds."""
+
+    SETUP = 0x14, ADDRESS_FIELDS, "the job that gives each further core the key"
+    STRIDE = 0x18, _STRIDE_FIELDS, "the bytes from one job to the next"
+    JOBS = 0x1C, ADDRESS_FIELDS, "writing the first job's address opens a batch"
+    ADD = 0x20, _ADD_FIELDS, "adds so many jobs to the open batch; bit 31 closes it"
+
+
+def registers_with(*, queue: bool) -> list[Registers]:
+    return [*Register, *QueueRegister] if queue else [*Register]
+
+
 class DmaAttachment(Attachment):
     """A mover behind registers.
 
-    Runs one command at a time, and raises `irq` when it ends, well or badly.
+    Runs one command or one batch at a time, and raises `irq` when it ends, well or badly.
     """
 
-    def __init__(self, core: Core) -> None:
-        self.mover = Mover(core)
-        super().__init__(registers=True, masters=2, irq=True, core=core)
+    def __init__(self, mover: Mover | QueuedMovers) -> None:
+        self.mover = mover
+        super().__init__(registers=True, masters=2, irq=True, core=mover.cores[0])
+        self.cores = mover.cores
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
@@ -63,7 +80,8 @@ class DmaAttachment(Attachment):
         refused = Signal()
         command = Signal(32)
         out_bytes = Signal(LENGTH_BITS)
-        access = RegisterDecoder(m, bus, Register)
+        layout = registers_with(queue=isinstance(mover, QueuedMovers))
+        access = RegisterDecoder(m, bus, layout)
         m.d.comb += [
             bus.gnt.eq(1),
             mover.start.eq(access.writes(Register.COMMAND) & ~busy),
@@ -83,10 +101,29 @@ class DmaAttachment(Attachment):
             m.d.sync += command.eq(bus.wdata)
         with m.If(mover.forget):
             m.d.sync += refused.eq(0)
-        with m.Elif(Cat(map(access.writes, Register)).any() & busy):
+        with m.Elif(Cat(access.writes(r) for r in layout if r != QueueRegister.ADD).any() & busy):
             m.d.sync += refused.eq(1)
         with m.If(mover.ends):
             m.d.sync += self.irq.eq(1)
         with m.Elif(mover.start | access.reads(Register.STATUS)):
             m.d.sync += self.irq.eq(0)
+        if isinstance(mover, QueuedMovers):
+            self._add_queue(m, mover, access)
         return m
+
+    def _add_queue(self, m: Module, queue: QueuedMovers, access: RegisterDecoder) -> None:
+        word = self.registers.wdata
+        m.d.comb += [
+            queue.open.eq(access.writes(QueueRegister.JOBS) & ~queue.busy),
+            queue.jobs.eq(word),
+            queue.add.eq(access.writes(QueueRegister.ADD)),
+            queue.addition.eq(word),
+        ]
+        for register, held in (
+            (QueueRegister.SETUP, queue.setup),
+            (QueueRegister.STRIDE, queue.stride),
+        ):
+            with m.If(access.writes(register) & ~queue.busy):
+                m.d.sync += held.eq(word)
+        with m.If(queue.open):
+            m.d.sync += self.irq.eq(0)

@@ -21,6 +21,20 @@ class Status(IntFlag):
     REFUSED = 8  # a register was written while busy; the running command is unharmed
 
 
+def mover_ports(width: int) -> dict[str, wiring.Member]:
+    controls = ("set_source", "set_destination", "start", "reset_core", "forget")
+    return {
+        **{name: In(1) for name in controls},
+        "source": In(32),
+        "destination": In(32),
+        "in_bytes": In(LENGTH_BITS),
+        "command": In(COMMAND.size),
+        "ends": Out(1),
+        "status": Out(3),
+        "masters": Out(obi.signature(width)).array(2),
+    }
+
+
 class Mover(wiring.Component):
     """A core, a reader and a writer, run as one command from memory to memory.
 
@@ -46,20 +60,8 @@ class Mover(wiring.Component):
     masters: list[obi.Port]
 
     def __init__(self, core: Core) -> None:
-        self._core = core
-        controls = ("set_source", "set_destination", "start", "reset_core", "forget")
-        super().__init__(
-            {
-                **{name: In(1) for name in controls},
-                "source": In(32),
-                "destination": In(32),
-                "in_bytes": In(LENGTH_BITS),
-                "command": In(COMMAND.size),
-                "ends": Out(1),
-                "status": Out(3),
-                "masters": Out(obi.signature(core.width)).array(2),
-            }
-        )
+        self.cores = [core]
+        super().__init__(mover_ports(core.width))
 
     @property
     def busy(self) -> Value:
@@ -67,7 +69,7 @@ class Mover(wiring.Component):
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        core = self._core
+        (core,) = self.cores
         reader, writer = Reader(core.width), Writer(core.width)
         abort = Signal()
         failing = Signal()

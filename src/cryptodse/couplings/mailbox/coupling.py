@@ -2,13 +2,14 @@
 
 from collections.abc import Collection
 
+from cryptodse.couplings.dma.queue import mover_of
 from cryptodse.couplings.mailbox.firmware import guest_sources, host_sources
 from cryptodse.couplings.mailbox.hardware import MailboxAttachment, Register
-from cryptodse.gateware.gearbox import core_of
 from cryptodse.interfaces.algorithm import Algorithm, InputError
 from cryptodse.interfaces.attachment import Attachment
 from cryptodse.interfaces.design import BUS, BUS_BITS, Coupling, Engine, Primitive, Sources
 from cryptodse.interfaces.params import Parameter, Params
+from cryptodse.interfaces.queue import queue_parameters
 
 
 class Mailbox(Coupling):
@@ -22,14 +23,14 @@ class Mailbox(Coupling):
     has_registers = True
 
     def parameters(self, primitive: Primitive, algorithm: Algorithm) -> tuple[Parameter, ...]:
-        return (*primitive.core_parameters(algorithm), BUS, BUS_BITS)
+        return (*primitive.core_parameters(algorithm), *queue_parameters(primitive), BUS, BUS_BITS)
 
     def check(self, params: Params, algorithm: Algorithm) -> None:
         if algorithm.mailbox_service(0) is None:
             raise InputError("coupling", f"the mailbox has no request for {algorithm.name}")
 
     def hardware(self, engine: Engine, slot: int) -> Attachment:
-        return MailboxAttachment(core_of(engine))
+        return MailboxAttachment(mover_of(engine))
 
     def registers(self, engine: Engine) -> list[Register]:
         return [*Register]

@@ -16,11 +16,12 @@ from cryptodse.interfaces.algorithm import Algorithm, MailboxService, holds
 from cryptodse.interfaces.c_source import defines, header
 from cryptodse.interfaces.design import XLEN, Engine, Sources
 from cryptodse.interfaces.kind import Kind
+from cryptodse.interfaces.queue import has_queue
 from cryptodse.kinds.standard import kinds_of
 from cryptodse.resources import read_files
 
 _C = Path(__file__).parent
-_HOST_FILES = ("forward.c", "forward_cache.h", "names.h")
+_HOST_FILES = ("forward.c", "forward_cache.h", "forward_later.h", "names.h")
 _GUEST_FILES = ("guest.c", "guest_buffers.h", "guest_start.S")
 
 
@@ -39,13 +40,14 @@ def host_sources(engine: Engine, slot: int) -> Sources:
         **files,
         **_protocol(engine),
         **read_files(_C, *_HOST_FILES),
-        "registers.h": _registers(slot),
+        "registers.h": _registers(engine, slot),
         "forwarded.h": header(*parts),
     }
 
 
 def guest_sources(engine: Engine, linked: Collection[str] | None) -> Sources:
-    driver = driver_over(dma_transport(DMA_SLOT, interrupts=False), engine)
+    transport = dma_transport(DMA_SLOT, interrupts=False, queue=has_queue(engine.params))
+    driver = driver_over(transport, engine)
     files = {f"{engine.primitive.name}/{name}": text for name, text in driver.items()}
     halves = []
     for kind, served in _served(engine).items():
@@ -60,7 +62,7 @@ def guest_sources(engine: Engine, linked: Collection[str] | None) -> Sources:
         **files,
         **_protocol(engine),
         **read_files(_C, *_GUEST_FILES),
-        "registers.h": _registers(MAILBOX_SLOT)
+        "registers.h": _registers(engine, MAILBOX_SLOT)
         + shared
         + defines({"host_xlen": engine.params[XLEN]}),
         "services.h": _service_table(engine),
@@ -90,9 +92,10 @@ def _service_table(engine: Engine) -> str:
     )
 
 
-def _registers(slot: int) -> str:
-    irq = defines({"mailbox_irq": memory_map.FIRST_ENGINE_IRQ + slot})
-    return header(register_defines(Register, slot), irq)
+def _registers(engine: Engine, slot: int) -> str:
+    irq = memory_map.FIRST_ENGINE_IRQ + slot
+    settings = defines({"mailbox_irq": irq, "has_queue": has_queue(engine.params)})
+    return header(register_defines(Register, slot), settings)
 
 
 def _services(engine: Engine) -> dict[int, MailboxService]:

@@ -9,19 +9,31 @@
 
 /* The interrupt wakes the CPU but is never taken, so it needs no handler. Others are served
  * whenever they wake it. */
+static inline __attribute__((always_inline)) void sleep_once(uint32_t enabled)
+{
+    __asm__ volatile("csrs mie, %0\n\twfi\n\tcsrc mie, %0\n\tcsrs mstatus, %1\n\t"
+                     CDSE_IRQ_WINDOW "csrci mstatus, 8"
+                     :
+                     : "r"(CDSE_IRQ_BIT(MAILBOX_IRQ)), "r"(enabled)
+                     : "memory");
+}
+
 static inline __attribute__((always_inline)) void await_reply(uint32_t enabled)
 {
     do
-        __asm__ volatile("csrs mie, %0\n\twfi\n\tcsrc mie, %0\n\tcsrs mstatus, %1\n\t"
-                         CDSE_IRQ_WINDOW "csrci mstatus, 8"
-                         :
-                         : "r"(CDSE_IRQ_BIT(MAILBOX_IRQ)), "r"(enabled)
-                         : "memory");
+        sleep_once(enabled);
     while (REG_PENDING);
 }
 
+#if HAS_QUEUE
+#include "forward_later.h"
+#endif
+
 int cdse_mailbox_call(const cdse_descriptor *descriptor)
 {
+#if HAS_QUEUE
+    finish_posted();
+#endif
 #ifdef CDSE_CACHE_LINE_BYTES
     upkeep_clean(&(shared_buffer){descriptor, sizeof *descriptor, 0}, 1);
 #endif

@@ -4,13 +4,14 @@ from amaranth import Module, Mux, Signal
 from amaranth.lib import wiring
 
 from cryptodse.couplings.dma.engine import DmaAttachment
+from cryptodse.couplings.dma.mover import Mover
+from cryptodse.couplings.dma.queue import QueuedMovers
 from cryptodse.couplings.registers import RegisterDecoder
 from cryptodse.gateware.bus.arbiter import share
 from cryptodse.gateware.bus.decoder import Decoder
 from cryptodse.gateware.bus.router import Router
 from cryptodse.interfaces import obi
 from cryptodse.interfaces.attachment import Attachment
-from cryptodse.interfaces.core import Core
 from cryptodse.interfaces.memory_map import FIRST_ENGINE_IRQ, GUEST_BASE, GUEST_BYTES, window_of
 from cryptodse.interfaces.registers import ADDRESS_FIELDS, Access, Field, Registers
 
@@ -45,9 +46,11 @@ class MailboxAttachment(Attachment):
     The guest and its DMA reach both memories. The host reaches only the mailbox.
     """
 
-    def __init__(self, core: Core) -> None:
-        self._dma, self._bits = DmaAttachment(core), core.width
+    def __init__(self, mover: Mover | QueuedMovers) -> None:
+        core = mover.cores[0]
+        self._dma, self._bits = DmaAttachment(mover), core.width
         super().__init__(registers=True, masters=1, irq=True, guest=True, core=core)
+        self.cores = mover.cores
 
     def elaborate(self, platform: object) -> Module:
         m = Module()

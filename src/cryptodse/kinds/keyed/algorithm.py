@@ -10,8 +10,10 @@ from cryptodse.interfaces.algorithm import Algorithm, InputError, MailboxService
 from cryptodse.interfaces.c_source import c_name
 from cryptodse.interfaces.calls import CallSequence, Exercise, Symbol
 from cryptodse.interfaces.params import Parameter, Params, Setting
+from cryptodse.interfaces.queue import has_queue
 from cryptodse.interfaces.workload import (
     AAD_BYTES,
+    BATCH_MESSAGES,
     BYTES,
     DIRECTION,
     IV_BYTES,
@@ -167,8 +169,22 @@ class Keyed(Algorithm[KeyedRequest], VectorReader):
             script.use(key, replace(each, forged=each.forged or bool(self.rejection(each))))
         return script.call_sequence()
 
+    def batch_sequence(self, request: KeyedRequest) -> CallSequence:
+        script = Script(self.symbol, self.rules)
+        key = script.load(request)
+        messages = [
+            replace(each, forged=each.forged or bool(self.rejection(each)))
+            for each in (request, *request.following)
+        ]
+        for start in range(0, len(messages), BATCH_MESSAGES):
+            # A program would use one array again and again, so only the first counts as RAM.
+            batch = messages[start : start + BATCH_MESSAGES]
+            script.wait(script.submit(key, batch, working=start == 0), batch)
+        return script.call_sequence()
+
     def exercises(self, rng: random.Random, params: Params) -> list[Exercise]:
-        return Exercises(self, rng, decrypts=self.can_decrypt(params)).all()
+        exercises = Exercises(self, rng, decrypts=self.can_decrypt(params))
+        return exercises.all(has_queue=has_queue(params))
 
     def exercises_without_decryption(self, rng: random.Random, params: Params) -> list[Exercise]:
-        return Exercises(self, rng, decrypts=False).all()
+        return Exercises(self, rng, decrypts=False).all(has_queue=has_queue(params))

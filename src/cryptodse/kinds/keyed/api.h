@@ -65,3 +65,38 @@ int cdse_cipher_final(cdse_cipher_context *context, void *tag);
 /* Ends an AEAD's message, and compares its tag. Until it succeeds, trust none of the plaintext. */
 int cdse_cipher_check(cdse_cipher_context *context, const void *tag);
 int cdse_cipher_release(cdse_cipher_context *context);
+
+/* A batch: messages under one key, on which an engine with a queue works while the CPU goes on. */
+
+/* The fields are the arguments of cdse_seal or cdse_open. A cipher reads no `iv_bytes` or `aad`, and
+ * a MAC only `in`, `bytes` and `out`. */
+typedef struct {
+    const void *iv;
+    size_t iv_bytes;
+    const void *aad;
+    size_t aad_bytes;
+    const void *in;
+    size_t bytes;
+    void *out;
+    int status;         /* what that call would have returned, once cdse_wait has */
+    uint64_t state[20]; /* opaque */
+} cdse_message;
+
+/* Opaque, and not to be copied or moved. */
+typedef struct {
+    cdse_key *key;
+    cdse_message *messages;
+    size_t count;
+    const struct cdse_batch_methods *methods;
+    int direction, status, outcome;
+    uint64_t state[10];
+} cdse_batch;
+
+/* Until cdse_wait returns, the batch, the key, the messages and their buffers must stay in place
+ * and unchanged, and the outputs unread. The messages may run in any order, or at once. */
+int cdse_submit(cdse_batch *batch, cdse_key *key, int direction, cdse_message *messages,
+                size_t count);
+/* Whether cdse_wait would return without waiting for the engine. */
+int cdse_is_done(cdse_batch *batch);
+/* Returns CDSE_OK, or the status of the first message that failed. */
+int cdse_wait(cdse_batch *batch);

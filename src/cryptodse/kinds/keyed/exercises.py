@@ -7,6 +7,7 @@ from dataclasses import replace
 from cryptodse.interfaces.calls import Exercise, Status
 from cryptodse.interfaces.params import Params
 from cryptodse.interfaces.workload import AAD_BYTES, BYTES, IV_BYTES, KEY_BYTES, TAG_BYTES
+from cryptodse.kinds.keyed.batches import BatchExercises
 from cryptodse.kinds.keyed.parts import PartsExercises
 from cryptodse.kinds.keyed.request import KeyedRequest
 from cryptodse.kinds.keyed.rules import COUNTED_BLOCK
@@ -25,7 +26,7 @@ class Exercises:
         self._rng = rng
         self._decrypts = decrypts
 
-    def all(self) -> list[Exercise]:
+    def all(self, *, has_queue: bool) -> list[Exercise]:
         algorithm, rules = self._algorithm, self._rules
         requests = {f"{size} bytes": self._request(size) for size in algorithm.boundary_lengths}
         requests |= algorithm.special_requests(self._rng)
@@ -40,7 +41,8 @@ class Exercises:
         if rules.kind == "aead" and self._decrypts:
             exercises.append(self._forgeries())
         parts = PartsExercises(algorithm, self._rng, self._request, decrypts=self._decrypts)
-        return exercises + parts.all()
+        batches = BatchExercises(algorithm, self._rng, self._request, decrypts=self._decrypts)
+        return exercises + parts.all() + batches.all(has_queue=has_queue)
 
     def _request(self, size: int) -> KeyedRequest:
         rng, rules = self._rng, self._rules

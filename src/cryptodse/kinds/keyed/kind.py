@@ -8,6 +8,7 @@ from cryptodse.interfaces.kind import Kind, RunOption
 
 SHARED_C = Path(__file__).parent
 KEY_HANDLE, CIPHER_CONTEXT = "cdse_key", "cdse_cipher_context"
+BATCH, MESSAGE = "cdse_batch", "cdse_message"
 
 
 def _hex(name: str, text: str) -> RunOption:
@@ -42,6 +43,7 @@ class _KeyedKind(Kind):
         settings: dict[str, int | str] = {
             "holds_an_aead": has_aead,
             "mac_bytes": f"{{{mac_bytes}}}",
+            "serves_batches": linked is None or "cdse_submit" in linked,
         }
         for name, calls in _EXTRA_REQUESTS.items():
             settings[name] = has_aead and (linked is None or any(call in linked for call in calls))
@@ -52,5 +54,5 @@ KEYED = _KeyedKind(
     name="keyed",
     folder=Path(__file__).parent,
     run_options=_RUN_OPTIONS,
-    c_types=(KEY_HANDLE, CIPHER_CONTEXT),
+    c_types=(KEY_HANDLE, CIPHER_CONTEXT, BATCH, MESSAGE),
 )

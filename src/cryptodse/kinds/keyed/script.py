@@ -1,11 +1,12 @@
 """Turn requests into calls of the keyed API."""
 
 import random
+from collections.abc import Collection, Sequence
 from typing import Protocol
 
 from cryptodse.interfaces.calls import Argument, Buffer, Call, CallSequence, Status, Symbol
 from cryptodse.interfaces.params import Params
-from cryptodse.kinds.keyed.kind import KEY_HANDLE
+from cryptodse.kinds.keyed.kind import BATCH, KEY_HANDLE, MESSAGE
 from cryptodse.kinds.keyed.request import KeyedRequest
 from cryptodse.kinds.keyed.rules import Rules
 
@@ -42,7 +43,7 @@ class Script:
     def call_sequence(self) -> CallSequence:
         return CallSequence(tuple(self._calls), tuple(self.outputs), tuple(self.erased))
 
-    def call(self, name: str, *arguments: Argument, returns: Status = Status.OK) -> None:
+    def call(self, name: str, *arguments: Argument, returns: int = Status.OK) -> None:
         self._calls.append(Call(f"cdse_{name}", arguments, returns))
 
     def load(
@@ -63,7 +64,45 @@ class Script:
         refused: Status | None = None,
     ) -> None:
         """A `refused` call must leave its output alone."""
-        kind, tag_bytes = self._rules.kind, request.tag_bytes or 0
+        iv, aad, source, size, target = self._buffers(request, in_place, bool(refused))
+        returns = refused or (Status.ERROR_TAG if request.forged else Status.OK)
+        if self._rules.kind == "mac":
+            name, extras = "mac", ()
+        elif self._rules.kind == "cipher":
+            name, extras = "decrypt" if request.decrypt else "encrypt", (iv,)
+        else:
+            name, extras = "open" if request.decrypt else "seal", (iv, iv.size, aad, aad.size)
+        self.call(name, handle, *extras, source, size, target, returns=returns)
+
+    def submit(
+        self,
+        handle: Buffer,
+        requests: Sequence[KeyedRequest],
+        *,
+        working: bool = False,
+        in_place: bool = False,
+        refused: Collection[int] = (),
+    ) -> Buffer:
+        """The requests go one way. Those whose places are `refused` must get no output."""
+        records = []
+        for place, request in enumerate(requests):
+            iv, aad, source, size, target = self._buffers(request, in_place, place in refused)
+            records.append((iv, iv.size, aad, aad.size, source, size, target))
+        batch = Buffer.of_type("batch", BATCH, working=working)
+        messages = Buffer("messages", 0, working=working, c_type=MESSAGE, records=tuple(records))
+        direction = int(any(each.decrypt for each in requests))
+        self.call("submit", batch, handle, direction, messages, len(records))
+        return batch
+
+    def wait(self, batch: Buffer, requests: Sequence[KeyedRequest]) -> None:
+        is_forged = any(each.forged for each in requests)
+        self.call("wait", batch, returns=Status.ERROR_TAG if is_forged else Status.OK)
+
+    def _buffers(
+        self, request: KeyedRequest, in_place: bool, refused: bool
+    ) -> tuple[Buffer, Buffer, Buffer, int, Buffer]:
+        """The IV, the associated data, the input, the text's length and the output."""
+        tag_bytes = request.tag_bytes or 0
         if request.decrypt:
             size = out_bytes = len(request.data) - tag_bytes
         else:
@@ -76,15 +115,7 @@ class Script:
             source = target = Buffer("data", both, request.data, misalign=self._misalign())
         if not refused:
             self.outputs.append(target)
-        returns = refused or (Status.ERROR_TAG if request.forged else Status.OK)
-        iv, aad = self._input("iv", request.iv), self._input("aad", request.aad)
-        if kind == "mac":
-            name, extras = "mac", ()
-        elif kind == "cipher":
-            name, extras = "decrypt" if request.decrypt else "encrypt", (iv,)
-        else:
-            name, extras = "open" if request.decrypt else "seal", (iv, iv.size, aad, aad.size)
-        self.call(name, handle, *extras, source, size, target, returns=returns)
+        return self._input("iv", request.iv), self._input("aad", request.aad), source, size, target
 
     def _input(self, name: str, data: bytes | None) -> Buffer:
         return Buffer.holding(name, data or b"", self._misalign())

@@ -30,7 +30,7 @@ from cryptodse.primitives.aes.algorithms import ALGORITHMS, ENCRYPT_ONLY, Aes
 from cryptodse.primitives.aes.cipher import AesCipher
 from cryptodse.primitives.aes.core import AesCore
 from cryptodse.primitives.aes.model import AesModel
-from cryptodse.primitives.aes.operations import AEAD_MODES, CTR, Contents
+from cryptodse.primitives.aes.operations import AEAD_MODES, CTR, ENCRYPT, Contents
 from cryptodse.primitives.aes.pipelined import core as pipelined
 from cryptodse.resources import read_files
 
@@ -66,7 +66,10 @@ _MODE_FILES = (
     *("modes.c", "keys.h", "plain_modes.h", "authenticated_modes.h", "xts.h"),
     "software_parts.h",
 )
-_DRIVER_FILES = ("driver.c", "engine_parts.h", "ghash_field.h", "ghash_multiply.h", "ghash.h")
+_DRIVER_FILES = (
+    *("driver.c", "engine_parts.h", "jobs.h"),
+    *("ghash_field.h", "ghash_multiply.h", "ghash.h"),
+)
 _ZKN_FILES = {32: "block_zkn.h", 64: "block_zkn64.h"}
 _BLOCK_FILES = {
     "portable": "block_compact.h",
@@ -83,6 +86,7 @@ class AesPrimitive(Primitive):
     firmwares = (*_BLOCK_FILES,)
     isa_extensions = ("zkne", "zknd", "zbkc")
     has_native_unit = True
+    takes_batches = True
 
     def unit_parameters(self, algorithm: Algorithm) -> tuple[Parameter, ...]:
         return SBOX, ENCRYPT_ONLY, built_in_algorithms(ALGORITHMS, default=[algorithm])
@@ -185,7 +189,8 @@ def _common(algorithms: Sequence[Aes], params: Params, *, wipe: str) -> Sources:
                 "mac": ["mac"],
             }[algorithm.rules.kind]
             methods = {role: f"{algorithm.mode}_{role}" for role in ("load", *roles)}
-            descriptors.append(algorithm.descriptor(methods | {"wipe": wipe}))
+            others = {"wipe": wipe, "variant": ENCRYPT[algorithm.mode].code}
+            descriptors.append(algorithm.descriptor({**methods, **others}))
     files = read_files(_C, "cdse_aes.h", "ccm_header.h", "aead_parts.h")
     held = defines({mode: mode in modes for mode in AEAD_MODES}, "HOLDS_")
     return files | {"algorithms.h": header(held, "".join(descriptors))}

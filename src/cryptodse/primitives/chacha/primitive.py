@@ -47,6 +47,7 @@ class ChaCha(Primitive):
     name = "chacha"
     algorithms = ALGORITHMS
     has_native_unit = True
+    takes_batches = True
 
     def core_parameters(self, algorithm: Algorithm) -> tuple[Parameter, ...]:
         return QUARTER_ROUNDS, MULTIPLIER_BITS, built_in_algorithms(ALGORITHMS, default=[algorithm])
@@ -71,8 +72,8 @@ class ChaCha(Primitive):
         )
 
     def driver(self, params: Params) -> Sources:
-        files = read_files(_C, "driver.c", "engine_parts.h") | cipher_driver_files(CRYPT)
-        return files | _common(params, wipe="wipe")
+        files = read_files(_C, "driver.c", "engine_parts.h", "jobs.h")
+        return files | cipher_driver_files(CRYPT) | _common(params, wipe="wipe")
 
     def software(self, params: Params, *, isa: str, instructions: bool) -> Sources:
         settings: dict[str, int | str] = {"tuned": params[FIRMWARE] == "tuned"}

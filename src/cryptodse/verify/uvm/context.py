@@ -31,6 +31,7 @@ class Context:
         commit_delay: int = 0,
     ) -> None:
         self.commit_delay = commit_delay
+        self.has_queue = False
         self.beat_bytes = beat_bytes
         self.dut = dut
         self.clock = clock or BenchClock(dut)

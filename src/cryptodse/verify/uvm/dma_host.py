@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from cryptodse.couplings.dma.engine import Register
+from cryptodse.couplings.dma.engine import Register, registers_with
 from cryptodse.couplings.dma.mover import Status
 from cryptodse.interfaces.core import Command
 from cryptodse.interfaces.core_model import CoreModel
@@ -62,10 +62,11 @@ class DmaHost(MoverHost):
         return await self._status() == Status.BUSY
 
     def faults(self, model: CoreModel) -> list[Callable[[Command], Any]]:
+        declared = registers_with(queue=self.context.has_queue)
         return [
             *(partial(self._write_while_busy, register) for register in Register),
             *super().faults(model),
-            lambda _: self.illegal_accesses([*Register], [Register.STATUS]),
+            lambda _: self.illegal_accesses([*declared], [Register.STATUS]),
         ]
 
     async def _write_while_busy(self, register: Register, command: Command) -> None:

@@ -9,6 +9,7 @@ from pyuvm import uvm_driver, uvm_env, uvm_sequence_item, uvm_sequencer
 
 from cryptodse.errors import UsageError
 from cryptodse.interfaces.core import Command
+from cryptodse.interfaces.queue import has_queue
 from cryptodse.verify.unit_plan import UnitPlan
 from cryptodse.verify.uvm.bench_clock import PERIOD_NS, BenchClock, SkippingClock
 from cryptodse.verify.uvm.context import Context
@@ -107,6 +108,7 @@ class Environment(uvm_env):
         self.context = Context(
             dut, plan.latency, plan.engine.bus_bits // 8, clock, plan.commit_delay
         )
+        self.context.has_queue = has_queue(plan.engine.params)
         self._label = label
 
     def build_phase(self) -> None:

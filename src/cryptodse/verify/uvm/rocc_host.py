@@ -3,7 +3,7 @@
 from typing import Any
 
 from cryptodse.couplings.dma.mover import Status
-from cryptodse.couplings.rocc import Action, encode
+from cryptodse.couplings.rocc import Action, actions_with, encode
 from cryptodse.verify.uvm.context import Context
 from cryptodse.verify.uvm.mover_host import MoverHost
 from cryptodse.verify.uvm.obi_agent import ObiInitiatorAgent
@@ -15,7 +15,8 @@ class RoccHost(MoverHost):
 
     def __init__(self, name: str, parent: Any, context: Context) -> None:
         super().__init__(name, parent, context)
-        self._xif = XifAgent("xif", self, context, [encode(action, 0) for action in Action])
+        known = [encode(action, 0) for action in actions_with(queue=context.has_queue)]
+        self._xif = XifAgent("xif", self, context, known)
         self._xif.monitor.checker.is_excused = lambda: self._is_moving
         self.agents.append(self._xif)
 

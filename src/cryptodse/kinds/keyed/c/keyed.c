@@ -5,12 +5,6 @@
 
 #define METHOD(key, name) ((key)->algorithm ? (key)->algorithm->name : NULL)
 
-static inline int allows(const cdse_keyed_algorithm *algorithm, size_t bytes)
-{
-    return bytes <= CDSE_MAX_BYTES && bytes >= algorithm->min_bytes &&
-           !(bytes & (algorithm->multiple_bytes - 1));
-}
-
 /* A handle that is loaded for the algorithm `next` may have a key in another family's engine, which
  * no later wipe would reach. So each engine erases what it has of the handle, unless `next` is its
  * own. The handle may be uninitialised. */

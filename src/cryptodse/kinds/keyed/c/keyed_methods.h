@@ -44,6 +44,12 @@ static inline uint32_t bytes_left_in_counter(const uint8_t iv[4])
         return bytes > (max_bytes) ? CDSE_ERROR_LENGTH : method(key, iv, in, bytes, out);          \
     }
 
+static inline int allows(const cdse_keyed_algorithm *algorithm, size_t bytes)
+{
+    return bytes <= CDSE_MAX_BYTES && bytes >= algorithm->min_bytes &&
+           !(bytes & (algorithm->multiple_bytes - 1));
+}
+
 static inline int allows_aead(const cdse_keyed_algorithm *algorithm, size_t iv_bytes,
                               size_t aad_bytes, size_t bytes)
 {

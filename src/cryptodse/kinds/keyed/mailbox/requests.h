@@ -15,6 +15,9 @@ enum {
     CDSE_REQUEST_AEAD_RELEASE,
     CDSE_REQUEST_SEAL_DETACHED, /* in these two, `out_bytes` is the address of the tag */
     CDSE_REQUEST_OPEN_DETACHED,
+    /* With a queue. `algorithm` is the direction, and `in` has `in_bytes` of the host's
+     * cdse_message. Each one's status goes to the word 80 bytes into its state. */
+    CDSE_REQUEST_BATCH = 32,
 };
 
 /* How many the mailbox's CPU keeps. */

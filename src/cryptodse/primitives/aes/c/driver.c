@@ -142,6 +142,10 @@ AEAD(ccm_open, begin_ccm(key, iv, iv_bytes, aad, aad_bytes, bytes), 1, OP_CCM_DE
 
 #include "algorithms.h"
 
+#if HAS_QUEUE
+#include "jobs.h"
+#endif
+
 #ifdef OP_TAG
 static int detached(cdse_key *key, const uint8_t *iv, size_t iv_bytes, const uint8_t *aad,
                     size_t aad_bytes, const uint8_t *in, size_t bytes, uint8_t *out, uint8_t *tag,

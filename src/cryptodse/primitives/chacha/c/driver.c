@@ -8,15 +8,20 @@ static int load(cdse_key *key, const uint8_t *secret, size_t bytes)
     return keep_key(key, secret, 32);
 }
 
-static int send_key(const cdse_key *key, const engine_key *copy)
+INLINE engine_op key_operation(const cdse_key *key)
 {
 #if HOLDS_POLY1305 && defined(OP_KEY)
-    return send(key->algorithm->mac ? OP_MAC_KEY : OP_KEY, copy->secret, 32);
+    return key->algorithm->mac ? OP_MAC_KEY : OP_KEY;
 #elif HOLDS_POLY1305
-    return send(OP_MAC_KEY, copy->secret, 32);
+    return OP_MAC_KEY;
 #else
-    return send(OP_KEY, copy->secret, 32);
+    return OP_KEY;
 #endif
+}
+
+static int send_key(const cdse_key *key, const engine_key *copy)
+{
+    return send(key_operation(key), copy->secret, 32);
 }
 
 static int wipe(const cdse_key *key)
@@ -66,3 +71,7 @@ INLINE int is_ours(const cdse_keyed_algorithm *aead) { return aead->wipe == wipe
 #endif
 
 #include "algorithms.h"
+
+#if HAS_QUEUE
+#include "jobs.h"
+#endif

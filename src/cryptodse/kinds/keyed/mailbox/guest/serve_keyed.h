@@ -8,6 +8,7 @@ static size_t mac_bytes[KEYS];
 __attribute__((section(".noinit"))) static cdse_key keys[KEYS];
 
 #include "serve_aead.h"
+#include "serve_batch.h"
 
 static int serve_keyed(const cdse_descriptor *asked)
 {
@@ -57,4 +58,5 @@ static int serve_keyed(const cdse_descriptor *asked)
     case CDSE_REQUEST_KEY_LOAD ... CDSE_REQUEST_MAC:                                               \
         return serve_keyed(&asked);                                                                \
         AEAD_IN_PARTS_REQUESTS                                                                     \
+        BATCH_REQUESTS                                                                             \
         DETACHED_REQUESTS

@@ -57,3 +57,6 @@ static int forward_mac(cdse_key *key, const uint8_t *in, size_t bytes, uint8_t *
 #if HOLDS_AN_AEAD
 #include "forward_aead.h"
 #endif
+#if HAS_QUEUE
+#include "forward_batch.h"
+#endif
