@@ -26,6 +26,12 @@ module cdse_chip #(
     input  logic                  guest_ram__err,
 `endif
 
+`ifdef CDSE_NOISE  // a TRNG's source is outside too
+    output logic noise__enable,
+    output logic noise__take,
+    input  logic noise__sample,
+`endif
+
 `ifdef CDSE_LINE_BYTES  // its caches are filled from main memory
     output logic                    memory_req,
     input  logic                    memory_gnt,
@@ -116,6 +122,11 @@ module cdse_chip #(
   cdse_subsystem subsystem (
 `ifdef CDSE_GUEST
       .*,
+`endif
+`ifdef CDSE_NOISE
+      .noise__enable,
+      .noise__take,
+      .noise__sample,
 `endif
       `CDSE_OFFLOAD_PORTS
       .clk,

@@ -28,6 +28,7 @@ module cdse_system
   logic [15:0] rival_share  /*verilator public_flat_rw*/;  // of the data port, in 65,536ths
   logic [31:0] stall_seed  /*verilator public_flat_rw*/;  // 0: no random stalls
   logic [31:0] interrupt_seed  /*verilator public_flat_rw*/;  // 0: no stray interrupts
+  logic [1:0] noise_fault  /*verilator public_flat_rw*/;
   logic [63:0] cycle_budget  /*verilator public_flat_rw*/;
   logic [31:0] stack_floor  /*verilator public_flat_rw*/;
   logic [31:0] calls_base  /*verilator public_flat_rw*/;
@@ -152,6 +153,10 @@ module cdse_system
   assign guest_switches = 0;
 `endif
 
+`ifdef CDSE_NOISE
+  logic noise__enable, noise__take, noise__sample;
+`endif
+
   cdse_chip #(
       .BUS_BITS(BUS_BITS)
   ) chip (
@@ -215,6 +220,17 @@ module cdse_system
   // Counting starts with the job, and afresh once the calls that warm the caches have ended.
   logic counts, counting_starts = 0, counting_ends = 0, warmed = 0;
   logic [31:0] calls_to_warm;
+`ifdef CDSE_NOISE
+  logic [1:0] job_noise_fault;
+  always @(posedge clk) if (job_starts) job_noise_fault <= noise_fault;
+  cdse_noise_model noise (
+      .clk,
+      .rst(rst || counting_starts),
+      .fault(job_noise_fault),
+      .take(noise__take),
+      .sample(noise__sample)
+  );
+`endif
   cdse_call_timer call_timer (.*);
   cdse_cycle_counters cycle_counters (.*);
   cdse_event_log #(RETIRES_AT_ONCE) event_log (.*);

@@ -20,6 +20,7 @@ ALL_AES = "core.algorithms=" + ",".join(each.name for each in aes.ALGORITHMS)
 ALL_SHA2 = "core.algorithms=" + ",".join(each.name for each in sha2.ALGORITHMS)
 ALL_CHACHA = "core.algorithms=chacha20-poly1305,chacha20,poly1305"
 PIPELINED = ("core.pipelined=true", "system.bus_bits=128")
+QUICK_TRNG, AUTOMATON = "core.sample_cycles=1", "core.conditioner=automaton"
 
 
 def everything_for(algorithm, coupling):
@@ -92,6 +93,8 @@ MUTATED = {
     "pka-tight": subject("x25519", "tight"),
     "chacha-core": subject("chacha20-poly1305", "core", ALL_CHACHA),
     "chacha-tight": subject("chacha20-poly1305", "tight"),
+    "aes-pipelined": subject("aes-128-gcm", "core", *PIPELINED),
+    "trng": subject("trng", "core", QUICK_TRNG, AUTOMATON),
     **{coupling: subject("mix", coupling) for coupling in (*STREAMING, "rocc")},
     "mailbox": mailbox(),
     "adapter": adapter(),

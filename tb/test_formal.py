@@ -62,6 +62,8 @@ THE_REST = [
     "streams x25519 core core.multiplier_bits=16",
     "streams chacha20-poly1305 core",
     "streams aes-128-gcm core core.pipelined=true system.bus_bits=128",
+    "streams trng core core.conditioner=automaton",
+    "subsystem aes-128-ctr dma core.instances=2",
     "subsystem x25519 mmio core.multiplier_bits=16",
     "subsystem sha-256 tight",
     "subsystem aes-128-ctr dma",

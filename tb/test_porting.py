@@ -28,10 +28,10 @@ UNORDERED = {"posts": True, "holds": True}
 
 @pytest.fixture
 def ported(cache, tmp_path_factory):
-    """Build firmware for one of the chips, and give a function that runs exercises on it."""
+    """Build firmware for one of the chips, or else for the design's own, and give a function that runs exercises on it."""
 
     def ported(chip, compiler, exercises, *settings, design=None, **flags):
-        model = cache.get(BuildPortedChip(design_of(CHIPS[chip])))
+        model = cache.get(BuildPortedChip(design_of(CHIPS[chip]) if chip else design))
         design = design or design_of(CHIPS[chip], *settings)
         folder = tmp_path_factory.mktemp("bundle")
         firmware = build(cache.tools, design, compiler, exercises, folder, **flags)
@@ -97,6 +97,27 @@ def test_gcc_builds_tight_and_coprocessor(ported):
 def test_software_makes_no_misaligned_access(ported, compiler, algorithm, firmware):
     design = point(algorithm, "software", f"firmware={firmware}").design
     assert ported("third", compiler, exercises_of(algorithm, every=9), design=design)() == []
+
+
+@pytest.mark.full
+@pytest.mark.parametrize(
+    ("design", "every"),
+    [
+        ("x25519 dma", 1),
+        ("rsa-1024-pss dma", 3),
+        ("ecdsa-p256 tight", 99),
+        ("chacha20-poly1305 software", 3),
+        ("chacha20-poly1305 dma core.instances=2", 1),
+        ("aes-128-ccm mailbox core.queue=true", 1),
+        ("trng dma core.sample_cycles=1", 1),
+    ],
+)
+def test_gcc_builds_the_other_families_and_a_queue(ported, design, every):
+    chosen = point(*design.split())
+    exercises = chosen.algorithm.exercises(random.Random(0), chosen.params)[::every]
+    short = [each for each in exercises if sum(b.size for b in each.sequence.buffers) < 30_000]
+    run = ported(None, "GCC", short, design=chosen.design, cflags=CACHE_HOOKS)
+    assert run(posts=True, line_bytes=1) == []
 
 
 def test_the_readme_builds_the_measured_code(cli, cache):

@@ -27,6 +27,7 @@ from cryptodse.primitives.chacha.primitive import ChaCha
 from cryptodse.primitives.keccak.primitive import Keccak
 from cryptodse.primitives.pka.primitive import Pka
 from cryptodse.primitives.sha2.primitive import Sha2
+from cryptodse.primitives.trng.primitive import Trng
 from cryptodse.user.primitive import user_core_name
 from cryptodse.user.program import Program
 
@@ -84,7 +85,16 @@ class Registry:
 
 
 def built_in() -> Registry:
-    return Registry([Keccak(), Sha2(), AesPrimitive(), Pka(helper=Sha2()), ChaCha()])
+    return Registry(
+        [
+            Keccak(),
+            Sha2(),
+            AesPrimitive(),
+            Pka(helper=Sha2()),
+            ChaCha(),
+            Trng(Sha2(), helper=AesPrimitive()),
+        ]
+    )
 
 
 def kinds() -> list[Kind]:

@@ -57,6 +57,7 @@ def short_name(design):
         full("keccak-f1600 dma ahb core.fold=50"),
         full("x25519 dma obi"),
         full("x25519 tight obi"),
+        full("aes-128-ctr dma obi core.instances=2"),
         full(f"chacha20-poly1305 dma axi {ALL_CHACHA}"),
         full("aes-128-gcm dma obi core.pipelined=true system.bus_bits=128"),
         full(f"sha-256 dma obi {ALL_SHA2} core.rounds_per_cycle=2"),

@@ -24,7 +24,10 @@ def failures(model, firmware, exercises, folder, *, posts=False, holds=False, li
     """What went wrong in each exercise that failed. `ported_cpu.sv` describes the settings."""
     assert exercises
     (folder / "memory_system.hex").write_text(f"{posts:x} {holds:x} {line_bytes:x}\n")
-    jobs = [Job(each.sequence, interrupt_seed=n) for n, each in enumerate(exercises, 1)]
+    jobs = [
+        Job(each.sequence, interrupt_seed=n, call_cycles=3_000_000)
+        for n, each in enumerate(exercises, 1)
+    ]
     outcomes, found = run_jobs(model, firmware, jobs, folder), []
     for index, (exercise, outcome) in enumerate(zip(exercises, outcomes, strict=True)):
         faults = folder / f"job{index}/faults.txt"

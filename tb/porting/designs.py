@@ -1,4 +1,4 @@
-"""Three chips that have every coupling between them, and exercises for them."""
+"""Chips that have every coupling between them, and exercises for them."""
 
 import random
 from dataclasses import replace

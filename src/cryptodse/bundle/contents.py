@@ -6,7 +6,7 @@ from cryptodse.bundle.naming import DEFAULT_NAME, SYMBOLS_HEADER, renamed
 from cryptodse.bundle.render import render
 from cryptodse.bundle.symbols import driver_symbols
 from cryptodse.bundle.user_drivers import user_drivers
-from cryptodse.bundle.wrapper import TOP, GenerateTop
+from cryptodse.bundle.wrapper import NOISE_SOURCE, TOP, GenerateTop
 from cryptodse.cpus.choice import host_of
 from cryptodse.firmware.build_commands import build_commands
 from cryptodse.firmware.sources import api_sources, guest_sources, isa_of
@@ -14,7 +14,9 @@ from cryptodse.gateware.bus import axi_bursts
 from cryptodse.interfaces import memory_map, xif
 from cryptodse.interfaces.core import COMMAND
 from cryptodse.interfaces.design import BUS
+from cryptodse.interfaces.system import ENTROPY
 from cryptodse.points.point import Point
+from cryptodse.resources import RTL
 from cryptodse.results.settings import value_text
 from cryptodse.stages.stage import Artifact
 from cryptodse.toolchain.tools import Toolchain
@@ -43,13 +45,18 @@ def bundle_files(
         f"rtl/{each.facts['top']}.v": (each.folder / "design.v").read_text()
         for each in (inner, top)
     }
+    stand_in = {}
+    if design.has_noise_source:
+        rtl[f"rtl/{NOISE_SOURCE}"] = (RTL / NOISE_SOURCE).read_text(encoding="utf-8")
+        model = (RTL / "cdse_noise_model.v").read_text(encoding="utf-8")
+        stand_in[f"sim/{NOISE_SOURCE}"] = render("noise_stand_in.v", model=model)
     software = {f"sw/{name}": text for name, text in api_sources(design).items()}
     drivers = user_drivers(design, tools)
     guest = {f"guest/{name}": text for name, text in guest_sources(design).items()}
     params = {
         k: value_text(v)
         for k, v in point.params.items()
-        if not k.startswith(("workload.", "synthesis."))
+        if not k.startswith(("workload.", "synthesis.", ENTROPY.key))
     }
     if BUS.key in params:
         params[BUS.key] = plan.bus
@@ -76,6 +83,7 @@ def bundle_files(
         "clock_mhz": clock_mhz,
         "symbols_header": None if prefix == DEFAULT_NAME else SYMBOLS_HEADER,
         "rtl": [*rtl],
+        "stand_in": [*stand_in],
         "software": [*software],
         "drivers": drivers,
     }
@@ -87,6 +95,7 @@ def bundle_files(
         f"{name}.xml": component_xml(plan, name=name, version=version, ports=ports, rtl=[*rtl]),
         f"{TOP}.sdc": render("constraints.sdc", **values),
         **rtl,
+        **stand_in,
         **software,
         **users_files,
         **guest,

@@ -14,7 +14,7 @@ _NAME = re.compile(r"[a-z][a-z0-9_]{0,31}")
 _OUR_IDENTIFIER = r"(?:\b|(?<=-D))(?:cdse|CDSE)_\w*"
 _INCLUDE = r"""(?P<directive>\#\s*include\s*["<])(?P<header>[^">\n]+)"""
 _MODULE = re.compile(r"^(module \\?)([^\s(]+)", re.MULTILINE)
-_INSTANCE = re.compile(r"^(  \\?)(\S+)(?= +(?:\S+ +|#)\($)", re.MULTILINE)
+_INSTANCE = re.compile(r"^( +\\?)(\S+)(?= +(?:\S+ +|#)\($)", re.MULTILINE)
 
 
 def check_name(name: str) -> None:
@@ -77,7 +77,7 @@ def _base(path: str) -> str:
 
 
 def _is_rtl(path: str) -> bool:
-    return path.startswith("rtl/")
+    return path.startswith(("rtl/", "sim/"))
 
 
 def _new_path(path: str, name: str, users_files: Collection[str]) -> str:

@@ -14,9 +14,10 @@ from cryptodse.bundle.engines import ExportEngines, ExportSubsystem
 from cryptodse.bundle.paths import combinational_paths
 from cryptodse.bundle.render import render
 from cryptodse.cpus.choice import host_of
-from cryptodse.interfaces import xif
+from cryptodse.interfaces import noise, xif
 from cryptodse.interfaces.design import Bus, Design
 from cryptodse.interfaces.memory_map import FIRST_ENGINE_IRQ
+from cryptodse.resources import RTL
 from cryptodse.soc.bridges import Bridges, makes_bursts
 from cryptodse.soc.exported import split_ports
 from cryptodse.soc.subsystem import ports_of
@@ -27,6 +28,9 @@ from cryptodse.toolchain.tools import Toolchain
 
 TOP = "cdse_ip"
 _BODY = f"{TOP}_body"
+NOISE_SOURCE = "cdse_noise_source.v"
+# The body's, which the top gives to the noise source.
+_NOISE_PORTS = {noise.ENABLE: Out(1), noise.TAKE: Out(1), noise.SAMPLE: In(1)}
 
 
 @dataclass(frozen=True)
@@ -75,18 +79,27 @@ class GenerateTop(Stage):
         with elaborating:
             write_rtlil(body := _Body(self), _BODY, folder)
         to_verilog(tools, folder)
-        members = body.signature.members
+        members = {n: m for n, m in body.signature.members.items() if n not in _NOISE_PORTS}
         ports = [
             [name, "in" if member.flow == In else "out", len(getattr(body, name))]
             for name, member in members.items()
         ]
         ports += [[each.port, "out", each.bits] for each in self.parameters]
         top = render(
-            "top.v", top=TOP, body=_BODY, ports=ports, connected=members, parameters=self.parameters
+            "top.v",
+            top=TOP,
+            body=_BODY,
+            ports=ports,
+            connected=members,
+            parameters=self.parameters,
+            has_noise_source=self.design.has_noise_source,
         )
         verilog = folder / "design.v"
         verilog.write_text(top + verilog.read_text())
-        paths = combinational_paths(tools, folder, TOP, [inputs[0].folder / "design.v", verilog])
+        sources = [inputs[0].folder / "design.v", verilog]
+        if self.design.has_noise_source:
+            sources.append(RTL / NOISE_SOURCE)
+        paths = combinational_paths(tools, folder, TOP, sources)
         return {"top": TOP, "ports": ports, "paths": paths}
 
     def __str__(self) -> str:
@@ -121,6 +134,8 @@ class _Body(wiring.Component):
         self._groups |= {name: {**inner[name].signature.members} for name in self._passed}
         members = {f"{g}_{n}": m for g, group in self._groups.items() for n, m in group.items()}
         self._interrupts = plan.has_master and bool(plan.windows)
+        if design.has_noise_source:
+            members |= _NOISE_PORTS
         members |= {"irq": Out(len(design.engines))} if self._interrupts else {}
         super().__init__(members | ({"guest_irq": Out(32)} if design.guest else {}))
 
@@ -137,6 +152,9 @@ class _Body(wiring.Component):
             ("i" if member.flow == In else "o", "__".join(map(str, path)), value)
             for path, member, value in members
         ]
+        if self._plan.design.has_noise_source:
+            for name, member in _NOISE_PORTS.items():
+                pins.append(("i" if member.flow == In else "o", name, getattr(self, name)))
         clocking = ("i", "clk", ClockSignal()), ("i", "rst", ResetSignal())
         m.submodules.inner = Instance(self._plan.inner.top, *clocking, *pins)
         for name in self._passed:

@@ -12,7 +12,7 @@ from cryptodse.config.schema import config_schema
 from cryptodse.cpus.choice import CPU, cpu_key, keys_of
 from cryptodse.errors import UsageError, suggest
 from cryptodse.interfaces.params import Parameter
-from cryptodse.interfaces.system import OPTIMISATION
+from cryptodse.interfaces.system import ENTROPY, OPTIMISATION
 from cryptodse.interfaces.workload import BYTES, SEEDS
 from cryptodse.measure.limits import LIMITS
 from cryptodse.points.layout import OPERATING_SYSTEM, SYSTEM
@@ -63,19 +63,29 @@ def list_choices() -> None:
         print(f"\n{primitive.name}: {', '.join(each.name for each in primitive.algorithms)}")
         parameters: dict[str, Parameter] = {}
         for algorithm in reversed(primitive.algorithms):
-            for coupling in known.couplings.values():
+            for coupling in filter(None, map(primitive.coupled, known.couplings.values())):
                 parameters |= {p.key: p for p in coupling.parameters(primitive, algorithm)}
             parameters |= {p.key: p for p in algorithm.parameters}
+        if primitive.has_noise_source:
+            parameters[ENTROPY.key] = ENTROPY
         _print_parameters(list(parameters.values()))
     for cpu in known.cpus.values():
         print(f"\n{CPU.key}: {cpu.name}")
         _print_parameters([*keys_of(cpu)])
     print("\nEvery design")
     _print_parameters(
-        [BYTES, cpu_key(known.cpus.values()), *SYSTEM, *keys.SYNTHESIS, *LIMITS, *keys.SEARCH]
+        [
+            BYTES,
+            SEEDS,
+            cpu_key(known.cpus.values()),
+            *SYSTEM,
+            *keys.SYNTHESIS,
+            *LIMITS,
+            *keys.SEARCH,
+        ]
     )
     print("\nA program")
-    _print_parameters([SEEDS, OPTIMISATION])
+    _print_parameters([OPTIMISATION])
     print("\nEvery design with a core")
     _print_parameters([*OPERATING_SYSTEM])
     print(f"\nMetrics for objectives, constraints and --columns: {', '.join(METRICS)}")

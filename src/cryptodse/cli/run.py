@@ -17,10 +17,12 @@ from cryptodse.config.load import load_points
 from cryptodse.config.values import single
 from cryptodse.cpus.memory import CACHES
 from cryptodse.errors import CryptodseError, UsageError
-from cryptodse.interfaces.algorithm import InputError
+from cryptodse.interfaces.algorithm import Algorithm, InputError
 from cryptodse.interfaces.params import Params
 from cryptodse.interfaces.request import Request
+from cryptodse.interfaces.system import ENTROPY, NO_ENTROPY
 from cryptodse.interfaces.workload import BYTES, MAX_PAYLOAD
+from cryptodse.kinds.random.kind import RANDOM
 from cryptodse.measure.cycle_metrics import CYCLES
 from cryptodse.measure.limits import Limits
 from cryptodse.measure.single import run_single
@@ -31,13 +33,15 @@ from cryptodse.toolchain.tools import ensure_toolchain
 
 @with_kinds_options
 def run(
-    input_file: Annotated[
-        Path,
-        typer.Option(
-            "--input", metavar="FILE", help="The message, or a peer's public key; - reads stdin."
-        ),
-    ],
     algorithm: options.Algorithm = None,
+    input_file: Annotated[
+        Path | None,
+        typer.Option(
+            "--input",
+            metavar="FILE",
+            help="The message, a peer's public key or a DRBG's seed; - reads stdin.",
+        ),
+    ] = None,
     coupling: options.Coupling = None,
     assignments: options.Assignments = None,
     results: options.FromResults = None,
@@ -53,7 +57,8 @@ def run(
     if not any(key.endswith("coupling") for key in settings):
         raise UsageError("--coupling is missing; `cryptodse list` shows the choices")
     given = read_options(of_kinds, selection.algorithm, settings)
-    point, request, limits = _point_for(_read_input(input_file), given, selection, input_file)
+    data = _read_input(input_file, selection.algorithm)
+    point, request, limits = _point_for(data, given, selection, input_file)
     if waves:
         options.check_waves(waves, input_file)
 
@@ -72,6 +77,8 @@ def run(
         print(f"output: {output}\ncycles: {done.figures[CYCLES]}")
         if caches := point.params.get(CACHES):
             print(f"caches: {caches}")
+    if ENTROPY in point.params:
+        say(NO_ENTROPY)
     if waves:
         say(f"Waves: {waves}")
     if reason := point.algorithm.rejection(request):
@@ -79,7 +86,7 @@ def run(
 
 
 def _point_for(
-    data: bytes, given: Mapping[str, Any], selection: options.Selection, input_file: Path
+    data: bytes, given: Mapping[str, Any], selection: options.Selection, input_file: Path | None
 ) -> tuple[Point, Request, Limits]:
     """The inputs decide their own sizes, and the settings the rest of the request."""
     settings, known, algorithm = selection.settings, selection.known, selection.algorithm
@@ -87,6 +94,8 @@ def _point_for(
         p.key: single(p, settings[p.key]) if p.key in settings else p.default
         for p in algorithm.parameters
     }
+    if BYTES.key in settings and algorithm.kind is RANDOM:  # no input decides its size
+        chosen[BYTES.key] = single(BYTES, settings[BYTES.key])
     values = Params({key: value for key, value in chosen.items() if value is not None})
     try:
         request = algorithm.request_from(data, given, values)
@@ -99,13 +108,19 @@ def _point_for(
             continue
         if name in settings and settings[name].place == "--set":
             raise settings[name].error(f"the inputs decide this, and make it {value}")
-        place = str(input_file) if name == BYTES.key else "the inputs"
+        place = str(input_file) if name == BYTES.key and input_file else "the inputs"
         settings[name] = from_option(name, str(value), place)
     (point,), limits = load_points(settings, known)
     return point, request, limits
 
 
-def _read_input(path: Path) -> bytes:
+def _read_input(path: Path | None, algorithm: Algorithm) -> bytes:
+    if not algorithm.takes_input:
+        if path:
+            raise UsageError(f"--input: {algorithm.name} takes none")
+        return b""
+    if not path:
+        raise UsageError(f"--input is missing; {algorithm.name} needs a file, or - for stdin")
     try:
         with sys.stdin.buffer if str(path) == "-" else path.open("rb") as file:
             data = file.read(MAX_PAYLOAD + 1)

@@ -1,6 +1,7 @@
 """`verify`: the verification kit, on a core or on whole designs."""
 
 import shlex
+import tempfile
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -17,6 +18,8 @@ from cryptodse.config.document import from_option
 from cryptodse.config.load import load_points
 from cryptodse.cpus.choice import DEFAULT_CPU
 from cryptodse.errors import UsageError, suggest
+from cryptodse.files import printable
+from cryptodse.interfaces.system import ENTROPY, NO_ENTROPY
 from cryptodse.measure.preflight import check_own_rtl
 from cryptodse.measure.technology import technology_of
 from cryptodse.points.point import Point
@@ -34,6 +37,9 @@ from cryptodse.verify.formal.check import FormalCheck, formal_checks
 from cryptodse.verify.formal.plan import without_bridges
 from cryptodse.verify.formal.prove import PROOF_SECONDS
 from cryptodse.verify.known_answers import vector_check
+from cryptodse.verify.randomness.check import check_samples
+from cryptodse.verify.randomness.raw_file import read_samples
+from cryptodse.verify.randomness.statistics import check_installed
 from cryptodse.verify.subject import Finding, Subject
 
 _PROBLEMS_SHOWN = 10
@@ -64,6 +70,10 @@ def verify(
     sample: Annotated[
         int | None, typer.Option(metavar="N", min=1, help="Only N cases, spread over the file.")
     ] = None,
+    raw: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="For trng: test these samples, and simulate nothing."),
+    ] = None,
     netlist: Annotated[
         bool, typer.Option("--netlist", help="Simulate the synthesised netlist, not the RTL.")
     ] = False,
@@ -90,6 +100,11 @@ def verify(
     everything = (coupling or "").lower() == "all"
     named = None if everything else coupling
     selection = options.select(algorithm, named, assignments, results, point_id, config)
+    if raw:
+        others = (coupling, assignments, results, vectors, expected, sample, netlist, only, waves)
+        if any(others) or not selection.core.has_noise_source:
+            raise UsageError("--raw goes with `verify trng`, and with no option but --out")
+        return _verify_samples(raw, out)
     subjects = [
         replace(subject, seed=seed, waves=waves)
         for subject in _subjects(selection, netlist=netlist, everything=everything)
@@ -129,7 +144,28 @@ def verify(
     # A replay names its own coupling and check, so only the page's command gets these two.
     scope = {"coupling": coupling, "only": only}
     as_run = [*command, *(f"--{option}={value}" for option, value in scope.items() if value)]
-    page = write_findings(folder, f"Verification of {name}", shlex.join(as_run), findings, tools)
+    title = f"Verification of {name}"
+    page = write_findings(folder, title, shlex.join(as_run), findings, tools.versions())
+    if subjects[0].design.has_noise_source:
+        print(NO_ENTROPY)
+    return _conclude(findings, page)
+
+
+def _verify_samples(path: Path, out: Path | None) -> None:
+    check_installed()
+    data, form = read_samples(path)
+    folder = make_writable(out or Path("reports") / "verify-trng", "--out")
+    check_findings_folder(folder, ())
+    name = printable(str(path))
+    with tempfile.TemporaryDirectory(prefix="cryptodse-verify-") as scratch:
+        finding = check_samples(data, f"The samples in {name}, read as {form}.", Path(scratch))
+    finding.replay = shlex.join(["cryptodse", "verify", "trng", f"--raw={name}"])
+    _print(finding)
+    page = write_findings(folder, f"Verification of {name}", finding.replay, [finding], {})
+    _conclude([finding], page)
+
+
+def _conclude(findings: Sequence[Finding], page: Path) -> None:
     failed = sum(bool(finding.problems) for finding in findings)
     undecided = sum(bool(finding.undecided) for finding in findings)
     if failed:
@@ -160,7 +196,7 @@ def _subjects(selection: options.Selection, *, netlist: bool, everything: bool) 
         memory = replace(MemoryTiming.of(point.params), bus_load=0, warm=False)
         busy = point.design.engines.index(point.busy_engines[0])
         chosen = Subject(point.design, point.algorithm, point.workload, bare, memory, target)
-        return replace(chosen, slot=busy)
+        return replace(chosen, slot=busy, entropy=point.params[ENTROPY])
 
     carriers = [point for point in points if point.params.get("coupling") == _ANY_CARRIER]
     cores = [subject(point, True) for point in carriers if everything]
@@ -231,7 +267,7 @@ def _replay(command: list[str], finding: Finding) -> str:
     if finding.check == FORMAL:
         return shlex.join([*command, *coupling, f"--only={FORMAL}"])
     alone = [f"--only={finding.check}"] if finding.check in NAMES else []
-    recordable = alone or finding.check == "vectors"
+    recordable = (alone and not finding.statistics) or finding.check == "vectors"
     waves = ["--waves=replay.vcd", "--out=reports/replay"] if recordable else []
     return shlex.join([*command, *coupling, *alone, *waves])
 
@@ -248,7 +284,8 @@ def _print(finding: Finding) -> None:
         lines += [f"  {problem}" for problem in problems[:_PROBLEMS_SHOWN]]
         if len(problems) > _PROBLEMS_SHOWN:
             lines.append(f"  and {len(problems) - _PROBLEMS_SHOWN} more, in the report")
-        lines += [f"  log: {finding.log}", f"  replay: {finding.replay}"]
+        if finding.log:
+            lines += [f"  log: {finding.log}", f"  replay: {finding.replay}"]
     if finding.proofs and finding.proofs.left_out:
         lines.append(f"  {len(finding.proofs.left_out)} more are not attempted: see the report")
     print("\n".join(lines), flush=True)

@@ -22,6 +22,7 @@ from cryptodse.interfaces.params import Parameter, Params, Setting
 from cryptodse.interfaces.queue import has_queue
 from cryptodse.interfaces.system import (
     CLOCK_MHZ,
+    ENTROPY,
     MAX_CLOCK,
     OPTIMISATION,
     OS_CHUNK_BYTES,
@@ -192,10 +193,12 @@ class Expander:
         users = dict.fromkeys(p.use for p in keys.SYNTHESIS if p.key == key and p.use)
         if key.startswith(OS_PREFIX):
             users["an algorithm on a coupling that has a core"] = None
-        if key in (SEEDS.key, OPTIMISATION.key):
+        if key == OPTIMISATION.key:
             users[PROGRAM_KEY] = None
         if key == SEEDS.key:
-            users["an algorithm whose time varies"] = None
+            users["a program, or an algorithm with more than one seed"] = None
+        if key == ENTROPY.key:
+            users[ENTROPY.use] = None
         if key == BUILD.key:
             users["a config with baseline.program"] = None
         for cpu in self._registry.cpus.values():
@@ -254,4 +257,4 @@ def _check(point: Point) -> None:
             slot.primitive.check(params, algorithm)
             if not holds(params, algorithm):
                 blamed = slot.key_of(CORE_ALGORITHMS.key)
-                raise InputError(blamed, f"must include the workload's {algorithm.name}")
+                raise InputError(blamed, f"must include the workload's {algorithm.runs_on}")

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from cryptodse.cpus.choice import cpu_key, keys_of
 from cryptodse.interfaces.params import Parameter
-from cryptodse.interfaces.system import OPTIMISATION
+from cryptodse.interfaces.system import ENTROPY, OPTIMISATION
 from cryptodse.interfaces.workload import ALGORITHM, BUILD, BYTES, SEEDS
 from cryptodse.measure.limits import LIMITS
 from cryptodse.points.layout import OPERATING_SYSTEM, SYSTEM
@@ -47,7 +47,7 @@ def core_name_key(registry: Registry) -> Parameter:
 def system_keys(registry: Registry) -> list[Parameter]:
     """Those of the chip around the engines. One that several CPUs have comes for each."""
     cpus = registry.cpus.values()
-    return [cpu_key(cpus), *(key for cpu in cpus for key in keys_of(cpu)), *SYSTEM]
+    return [cpu_key(cpus), *(key for cpu in cpus for key in keys_of(cpu)), *SYSTEM, ENTROPY]
 
 
 def all_parameters(registry: Registry) -> list[Parameter]:

@@ -39,7 +39,8 @@ def _read(fields: Fields, name: str, known: Registry, stand_ins: tuple[Glue, ...
     tree = fields.tree("sources", C, "its C files", {n for each in glue for n in each.replaced})
     text = ProgramText(tree, glue)
     listed, signs = _names(fields.get("algorithms"), known.algorithms), text.signs(stand_ins)
-    certain = {*text.named(known.algorithms), *(s.algorithm for s in signs if not s.pattern)}
+    named = text.named(algorithm for _, algorithm in known.algorithms.values())
+    certain = {*named, *(s.algorithm for s in signs if not s.pattern)}
     guessed = set() if listed else {sign.algorithm for sign in signs} - certain
     uses = [name for name in known.algorithms if name in certain | guessed] + listed
     uses += [helper for name in uses for helper in known.algorithms[name][1].helpers]

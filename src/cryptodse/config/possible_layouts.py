@@ -119,7 +119,7 @@ class PossibleLayouts:
             for name in names:
                 core = cores.get(name) if name else usual
                 held = [each.name for each in core.algorithms] if core else []
-                lacking = [each.name for each in uses if each.name not in held]
+                lacking = [each.name for each in uses if each.runs_on not in held]
                 if core is None or lacking:
                     reason = f"{name} cannot do {(lacking or [family])[0]}"
                     yield Impossible(CORE_NAME, reason, (coupling.name,))
@@ -127,7 +127,10 @@ class PossibleLayouts:
                     own = tuple(
                         each for each in core.algorithms if each.name in (u.name for u in uses)
                     )
-                    yield Slot(usual, core, attached, own)
+                    built_on_those = tuple(
+                        each for each in uses if each.runs_on != each.name and each not in own
+                    )
+                    yield Slot(usual, core, attached, own + built_on_those)
                 else:
                     yield Impossible(
                         "coupling", f"{core.label} cannot be attached as {coupling.name}"

@@ -7,6 +7,7 @@ from cryptodse.config.load import Config
 from cryptodse.errors import OutOfCyclesError, StageError, TimeLimitError
 from cryptodse.interfaces.system import CLOCK_MHZ
 from cryptodse.interfaces.workload import PROGRAM_KEY
+from cryptodse.measure.algorithm import CYCLES_BY_SEED
 from cryptodse.measure.area import VERILOG
 from cryptodse.measure.backend import Measured, as_facts
 from cryptodse.measure.clock import ROUTE, TIMING, clock_limits, error_of_estimate, verdict_on
@@ -57,6 +58,7 @@ def result_of(
         ),
         rtl=verilog.digest[:12] if isinstance(verilog, Artifact) else None,
         profile=run.get("profile"),
+        cycles_by_seed=run.get(CYCLES_BY_SEED),
         checked_against=run.get("checked_against"),
         routing=_routing(measured),
         timing=_timing(measured),

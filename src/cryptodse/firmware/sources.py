@@ -11,7 +11,6 @@ from cryptodse.firmware.clang import HOOKS_HEADER
 from cryptodse.firmware.families import family_headers
 from cryptodse.firmware.markers import MARKERS_HEADER, markers_header
 from cryptodse.firmware.type_sizes import SIZES_SOURCE, sizes_source
-from cryptodse.interfaces.algorithm import holds
 from cryptodse.interfaces.c_source import defines, header
 from cryptodse.interfaces.design import FIRMWARE, XLEN, Design, Engine, Sources
 from cryptodse.interfaces.params import Params
@@ -31,8 +30,7 @@ def with_helpers(engines: Sequence[Engine], xlen: int, firmware: str = "tuned") 
     """The engines, and then as software each family that they call and that has none."""
     linked, params = list(engines), Params().updated({XLEN: xlen, FIRMWARE: firmware})
     for engine in engines:
-        family, helper = engine.primitive, engine.primitive.helper
-        is_called = any(each.helpers for each in family.algorithms if holds(engine.params, each))
+        helper, is_called = engine.primitive.helper, engine.primitive.calls_helper(engine.params)
         if helper and is_called and all(each.primitive.name != helper.name for each in linked):
             linked.append(Engine(helper, Software(), params))
     return linked

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Generic, Literal, TypeVar
 
 from cryptodse.errors import UsageError
+from cryptodse.interfaces.c_source import c_name
 from cryptodse.interfaces.calls import Call, CallSequence, Exercise, OutputCheck
 from cryptodse.interfaces.kind import Kind
 from cryptodse.interfaces.params import Parameter, Params
@@ -72,6 +73,20 @@ class Algorithm(ABC, Generic[RequestType]):
     def helpers(self) -> tuple[str, ...]:
         """The algorithms of another family that its C calls, as a signature calls a hash."""
         return ()
+
+    @property
+    def runs_on(self) -> str:
+        """What a core must hold for it: itself, or an algorithm that its C is built on."""
+        return self.name
+
+    @property
+    def c_names(self) -> tuple[str, ...]:
+        """The names by which a program's text shows that it uses it."""
+        return (f"cdse_{c_name(self.name)}",)
+
+    @property
+    def takes_input(self) -> bool:
+        return True
 
     @property
     def time_varies(self) -> bool:
@@ -212,10 +227,10 @@ def built_in_algorithms(family: Iterable[Algorithm], default: Iterable[Algorithm
     return replace(
         CORE_ALGORITHMS,
         choices=tuple(algorithm.name for algorithm in family),
-        default=tuple(algorithm.name for algorithm in default),
+        default=tuple(algorithm.runs_on for algorithm in default),
     )
 
 
 def holds(params: Params, algorithm: Algorithm) -> bool:
     """Whether an engine with these settings has the algorithm. Plain software has them all."""
-    return CORE_ALGORITHMS not in params or algorithm.name in params[CORE_ALGORITHMS]
+    return CORE_ALGORITHMS not in params or algorithm.runs_on in params[CORE_ALGORITHMS]

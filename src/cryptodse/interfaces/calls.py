@@ -17,6 +17,7 @@ class Status(Described):
     ERROR_REQUEST = -5, "the mailbox refused a request that is malformed, or found no room"
     ERROR_VALUE = -6, "a key that is not valid: off its curve, out of range or inconsistent"
     ERROR_SIGNATURE = -7, "the signature is not this key's for this message"
+    ERROR_ENTROPY = -8, "the noise source has failed a health test; the output is zeros"
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from amaranth import Module, Signal
 from amaranth.lib import data, stream, wiring
@@ -45,6 +45,8 @@ class Command:
     With `replays`, its input is the output of the command that many places before it, such as a
     saved state, and `data` only gives the length. `unsent` and `unread` lengthen the command beyond
     what is transferred, to try lengths that are too long to finish; a reset must follow.
+
+    `noise` has a byte for each sample that a bench plays once the command has turned the source on.
     """
 
     operation: Operation
@@ -54,6 +56,7 @@ class Command:
     replays: int = 0
     unsent: int = 0
     unread: int = 0
+    noise: bytes = field(default=b"", repr=False)
 
     def resolved(self, earlier_outputs: Sequence[bytes]) -> "Command":
         return replace(self, data=earlier_outputs[-self.replays]) if self.replays else self

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar, Literal, get_args
 
 from cryptodse.errors import UsageError
-from cryptodse.interfaces.algorithm import Algorithm
+from cryptodse.interfaces.algorithm import Algorithm, holds
 from cryptodse.interfaces.attachment import Attachment, Instruction
 from cryptodse.interfaces.core import Core, Operation
 from cryptodse.interfaces.core_model import CoreModel
@@ -58,6 +58,7 @@ class Primitive(ABC):
     has_native_unit: ClassVar[bool] = False
     unit_keeps_state: ClassVar[bool] = False
     takes_batches: ClassVar[bool] = False  # its driver can describe messages to a queue
+    has_noise_source: ClassVar[bool] = False  # its core has the ports of `noise.py`
 
     @property
     def label(self) -> str:
@@ -72,6 +73,13 @@ class Primitive(ABC):
     def coupled(self, coupling: "Coupling") -> "Coupling | None":
         """The coupling as it attaches this primitive, or `None` if it cannot."""
         return coupling
+
+    def calls_helper(self, params: Params) -> bool:
+        return any(each.helpers for each in self.algorithms if holds(params, each))
+
+    def as_built(self, algorithm: Algorithm, params: Params) -> Algorithm:
+        """The algorithm, with any of these settings that change its right output."""
+        return algorithm
 
     def check(self, params: Params, algorithm: Algorithm) -> None:  # noqa: B027
         """Raise `InputError` if it cannot do this algorithm with these settings."""
@@ -243,6 +251,10 @@ class Design:
             for slot, coupling in couplings
             if coupling.has_registers or coupling.has_foreign_registers
         }
+
+    @property
+    def has_noise_source(self) -> bool:
+        return any(engine.primitive.has_noise_source for engine in self.engines)
 
     @property
     def has_master(self) -> bool:

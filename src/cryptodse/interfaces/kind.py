@@ -13,7 +13,8 @@ class RunOption:
     """An option of `cryptodse run`.
 
     A `hex` one gives bytes, a `file` a `UserFile` and a `flag` `True`, for the request. A `size`
-    `sets` a workload key. `refusal` follows the name of an algorithm that has no use for it.
+    gives a number, or `sets` a workload key. `refusal` follows the name of an algorithm that has
+    no use for it.
     """
 
     name: str

@@ -27,6 +27,14 @@ CLOCK_MHZ = Parameter[float | str](
     minimum=0.001,
     maximum=100_000,
 )
+NO_ENTROPY = "A simulation shows no entropy: its noise is a seeded model."
+ENTROPY = Parameter(
+    key="system.entropy",
+    help="the simulated noise source: a seeded model of jitter, or one with this fault",
+    choices=("ideal", "stuck", "biased", "periodic"),  # in the order of `rtl/cdse_noise_model.v`
+    default="ideal",
+    use="a design with a trng",
+)
 
 OS_PREFIX = "system.os."
 OS_CHUNK_BYTES = Parameter(

@@ -47,13 +47,14 @@ MESSAGES = Parameter(
 )
 SEEDS = Parameter(
     key="workload.seeds",
-    help="how many runs, each with another seed, of a program or an algorithm whose time varies",
+    help="how many runs, each with other inputs; the figures are the median's",
     kind="integer",
     default=1,
     minimum=1,
     maximum=1000,
 )
-ALGORITHM_SEEDS = replace(SEEDS, default=5)
+ALGORITHM_SEEDS = replace(SEEDS, default=5)  # for one whose time varies
+SEEDS_ON_REQUEST = replace(SEEDS, applies=lambda params: params[SEEDS] > 1)
 
 OWN_BUILD = "own"
 BUILD = Parameter(

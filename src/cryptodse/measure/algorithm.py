@@ -29,6 +29,7 @@ from cryptodse.stages.stage import UNKEYED, Artifact, Facts, Stage
 from cryptodse.toolchain.tools import Toolchain
 from cryptodse.user.primitive import user_core_name
 
+CYCLES_BY_SEED = "cycles_by_seed"  # a fact
 _TYPICAL_CYCLES_PER_SECOND = 200_000
 _TYPICAL_SPEEDUP = 20
 _LONGEST_ANSWER = 64  # times the shortest run that extrapolation makes
@@ -46,9 +47,13 @@ class MeasureAlgorithm(Stage):
     conditions: RunConditions
     limits: Limits
 
+    @property
+    def _has_seeds(self) -> bool:
+        return SEEDS in self.workload
+
     @cached_property
     def _growth(self) -> Growth | None:
-        if self.limits.extrapolate_above is None or self.algorithm.time_varies:
+        if self.limits.extrapolate_above is None or self._has_seeds:
             return None
         chunk_bytes, in_batches = self.conditions.os.chunk_bytes, self.conditions.in_batches
         growth = growth_of(self.algorithm, self.workload, chunk_bytes, in_batches=in_batches)
@@ -78,7 +83,7 @@ class MeasureAlgorithm(Stage):
 
     @property
     def shares_a_process(self) -> bool:
-        is_one_short_run = self.expected_seconds < 1 and not self.algorithm.time_varies
+        is_one_short_run = self.expected_seconds < 1 and not self._has_seeds
         return is_one_short_run and not self.limits.seconds
 
     def needs(self) -> Sequence[Stage]:
@@ -105,7 +110,7 @@ class MeasureAlgorithm(Stage):
         def simulate(workloads: Sequence[Params]) -> list[Figures]:
             return timed([*map(self._probe_of, workloads)])
 
-        if self.algorithm.time_varies:
+        if self._has_seeds:
             seeds = range(self.workload[SEEDS])
             return _median_of(timed([self._run_of(self.workload, n) for n in seeds]))
         budget = self.limits.extrapolate_above or 0
@@ -152,4 +157,7 @@ def _median_of(runs: Sequence[Figures]) -> Facts:
         MAX_CYCLES: runs[seeds[-1]][CYCLES],
         RAM_BYTES: max(each[RAM_BYTES] for each in runs),
     }
-    return as_facts(figures) | {MEDIAN_SEED: median}
+    return as_facts(figures) | {
+        MEDIAN_SEED: median,
+        CYCLES_BY_SEED: [each[CYCLES] for each in runs],
+    }

@@ -12,6 +12,7 @@ from cryptodse.interfaces.calls import CallSequence
 from cryptodse.interfaces.params import Params
 from cryptodse.interfaces.queue import has_queue
 from cryptodse.interfaces.request import Request
+from cryptodse.interfaces.system import ENTROPY
 from cryptodse.measure.backend import Figures
 from cryptodse.measure.cycle_metrics import (
     ASSUMED_CYCLES,
@@ -55,12 +56,13 @@ class RunConditions:
     os: OperatingSystem
     cycle_budget: int | None
     in_batches: bool = False
+    entropy: str = "ideal"
 
     @staticmethod
     def of(point: Point, cycle_budget: int | None) -> "RunConditions":
         params, (engine,) = point.params, point.busy_engines
         memory, os = MemoryTiming.of(params), OperatingSystem.of(params)
-        return RunConditions(memory, os, cycle_budget, has_queue(engine.params))
+        return RunConditions(memory, os, cycle_budget, has_queue(engine.params), params[ENTROPY])
 
     def calls(self, algorithm: Algorithm, request: Request) -> CallSequence:
         """Those that the user makes."""
@@ -111,6 +113,7 @@ def time_runs(
                 conditions.memory,
                 cycle_budget=conditions.cycle_budget,
                 call_cycles=run.algorithm.call_cycles,
+                entropy=conditions.entropy,
             )
         )
         assumed.append(conditions.os.assumed_cycles(run.request, asked))

@@ -14,7 +14,7 @@ from cryptodse.interfaces.c_source import c_name
 from cryptodse.interfaces.calls import Call, CallSequence, Symbol
 from cryptodse.interfaces.design import FIRMWARE, XLEN, Design, Engine
 from cryptodse.interfaces.params import Params
-from cryptodse.interfaces.system import OPTIMISATION
+from cryptodse.interfaces.system import ENTROPY, OPTIMISATION
 from cryptodse.interfaces.workload import SEEDS
 from cryptodse.measure.backend import as_facts
 from cryptodse.measure.cycle_metrics import (
@@ -62,6 +62,7 @@ class MeasureProgram(Stage):
     optimisation: str
     limits: Limits
     memory: MemoryTiming = MemoryTiming()
+    entropy: str = "ideal"
     software: "MeasureProgram | None" = field(default=None, metadata=UNKEYED)
 
     @property
@@ -127,6 +128,7 @@ class MeasureProgram(Stage):
             cycle_budget=self.limits.cycles or round(_USUAL_CYCLE_LIMIT * self.memory.slowdown),
             stack_bytes=self.program.stack_bytes,
             is_program=True,
+            entropy=self.entropy,
             traced=(*CONTEXT_CALLS,) if self.design.has_core else (),
         )
 
@@ -216,4 +218,4 @@ def measure_program(point: Point, limits: Limits) -> MeasureProgram:
     own = replace(software, design=point.design, program=point.program)
     if own != software and all(family.coupled(Software()) for family in plain.families):
         own = replace(own, software=software)
-    return replace(own, memory=MemoryTiming.of(params))
+    return replace(own, memory=MemoryTiming.of(params), entropy=params[ENTROPY])

@@ -12,6 +12,7 @@ from cryptodse.interfaces.params import Parameter
 from cryptodse.interfaces.system import (
     BUS_LOAD,
     CLOCK_MHZ,
+    ENTROPY,
     OPTIMISATION,
     OS_CALL_CYCLES,
     OS_CHUNK_BYTES,
@@ -19,7 +20,7 @@ from cryptodse.interfaces.system import (
     OS_COPY,
     WAIT_STATES,
 )
-from cryptodse.interfaces.workload import ALGORITHM_SEEDS, BUILD, OWN_BUILD, SEEDS
+from cryptodse.interfaces.workload import ALGORITHM_SEEDS, BUILD, OWN_BUILD, SEEDS, SEEDS_ON_REQUEST
 from cryptodse.user.primitive import user_core_name
 from cryptodse.user.program import Program
 
@@ -58,7 +59,7 @@ class Slot:
     def _holding_all(self, parameter: Parameter) -> Parameter:
         if parameter.kind != "set" or not isinstance(parameter.default, tuple):
             return parameter
-        wanted = {*parameter.default, *(each.name for each in self.uses)}
+        wanted = {*parameter.default, *(each.runs_on for each in self.uses)}
         return replace(parameter, default=tuple(str(c) for c in parameter.choices if c in wanted))
 
 
@@ -83,6 +84,8 @@ class Layout:
     @cached_property
     def system(self) -> tuple[Parameter, ...]:
         """The keys of the chip around the engines, but for the CPU's name."""
+        if any(slot.primitive.has_noise_source for slot in self.slots):
+            return *keys_of(self.cpu), *SYSTEM, ENTROPY
         return *keys_of(self.cpu), *SYSTEM
 
     @cached_property
@@ -106,8 +109,7 @@ class Layout:
         if isinstance(self.workload, Algorithm):
             has_core = any(slot.coupling.has_core and slot.uses for slot in self.slots)
             first = (self.workload.size_parameter, *self.workload.parameters)
-            if self.workload.time_varies:
-                first += (ALGORITHM_SEEDS,)
+            first += (ALGORITHM_SEEDS if self.workload.time_varies else SEEDS_ON_REQUEST,)
             last = OPERATING_SYSTEM if has_core else ()
         else:
             first, last = (SEEDS,), (OPTIMISATION,)

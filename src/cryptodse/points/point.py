@@ -26,10 +26,11 @@ class Point:
     params: Params
     layout: Layout = field(compare=False)
 
-    @property
+    @cached_property
     def algorithm(self) -> Algorithm:
         assert isinstance(self.layout.workload, Algorithm)
-        return self.layout.workload
+        (engine,) = self.busy_engines
+        return engine.primitive.as_built(self.layout.workload, engine.params)
 
     @property
     def program(self) -> Program | None:

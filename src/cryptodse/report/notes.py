@@ -12,7 +12,9 @@ from cryptodse.interfaces.metrics import Constraint, Metric
 from cryptodse.interfaces.system import (
     BUS_LOAD,
     CLOCK_MHZ,
+    ENTROPY,
     MAX_CLOCK,
+    NO_ENTROPY,
     OS_CALL_CYCLES,
     OS_CHUNK_CYCLES,
     WAIT_STATES,
@@ -222,6 +224,8 @@ def conditions_note(points: Sequence[PointResult]) -> str:
             notes.append(f"OS: an assumed {call} cycles a call and {chunk} a chunk.")
     if (seeds := shared(SEEDS.key)) not in (None, "1"):
         notes.append(f"Cycles are the median of {seeds} seeds.")
+    if any(ENTROPY.key in point.params for point in points):
+        notes.append(NO_ENTROPY)
     clock = shared(CLOCK_MHZ.key)
     for rate in (THROUGHPUT_MBPS, OPERATIONS_PER_SECOND):
         if any(point.figure(rate.name) is not None for point in points):

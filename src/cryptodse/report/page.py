@@ -142,6 +142,7 @@ def _point(point: PointResult, metrics: list[str]) -> dict[str, Any]:
         "metrics": figures,
         "texts": {name: cell_text(point, name) for name in figures},
         "baseline": point.baseline_id,
+        "bySeed": point.cycles_by_seed,
         "verification": verification(point),
         "command": point.command,
         "error": point.error,

@@ -1,17 +1,18 @@
 """The findings of `verify` as an HTML page and as JUnit XML."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 from xml.etree import ElementTree
 
 from cryptodse.report import ownership
 from cryptodse.report.files import PAGE_NAME, write_file
 from cryptodse.report.html import render
-from cryptodse.toolchain.tools import Toolchain
 from cryptodse.verify.code_coverage import KINDS
 from cryptodse.verify.formal.monitor import Rule
 from cryptodse.verify.formal.report import ProofReport, Status
+from cryptodse.verify.randomness.statistics import LEVEL, Statistics
 from cryptodse.verify.subject import Finding
 
 
@@ -26,7 +27,7 @@ def check_findings_folder(folder: Path, logs: Iterable[Path], traces: Iterable[P
 
 
 def write_findings(
-    folder: Path, title: str, command: str, findings: Sequence[Finding], tools: Toolchain
+    folder: Path, title: str, command: str, findings: Sequence[Finding], tools: Mapping[str, str]
 ) -> Path:
     page = render(
         "verification.html",
@@ -34,11 +35,22 @@ def write_findings(
         command=command,
         findings=findings,
         kinds=KINDS,
-        tools=tools.versions(),
+        tools=tools,
+        plots=[_plotted(each.statistics) for each in findings if each.statistics],
+        level=LEVEL,
     )
     write_file(folder / "junit.xml", _junit(title, findings))
     write_file(folder / PAGE_NAME, page)
     return folder / PAGE_NAME
+
+
+def _plotted(statistics: Statistics) -> dict[str, Any]:
+    return {
+        "byteCounts": statistics.byte_counts,
+        "deviations": statistics.deviations,
+        "deviationLimit": statistics.deviation_limit,
+        "bitmap": statistics.bitmap,
+    }
 
 
 def _junit(title: str, findings: Sequence[Finding]) -> str:

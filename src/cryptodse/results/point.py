@@ -111,6 +111,7 @@ class PointResult(StoredModel):
     timing: Timing | None = None
     energy: EnergyRun | None = None
     profile: Profile | None = None
+    cycles_by_seed: list[int] | None = None
     checked_against: dict[str, int] | None = None
     rtl: str | None = None
     command: str | None = None

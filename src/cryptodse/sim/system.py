@@ -16,6 +16,7 @@ from cryptodse.firmware.refusals import refusal_at
 from cryptodse.interfaces import memory_map
 from cryptodse.interfaces.calls import CallSequence, Status
 from cryptodse.interfaces.design import Design
+from cryptodse.interfaces.system import ENTROPY
 from cryptodse.sim.cocotb_run import ALL_ZEROS, run_cocotb
 from cryptodse.sim.memory_image import MemoryImage, swap_words
 from cryptodse.sim.memory_timing import MemoryTiming
@@ -139,6 +140,7 @@ class Job:
     traced: tuple[str, ...] = ()  # up to four of the API's functions, whose calls become events
     power_up: int = ALL_ZEROS  # the chip's state, if this is its simulator's first job
     call_cycles: int = 0  # see `Algorithm.call_cycles`
+    entropy: str = "ideal"
     core_latency: int = 0  # the longest of the design's cores, which `run_jobs` fills in
 
     @property
@@ -207,6 +209,7 @@ class JobFolders:
                     "warm_up_calls": image.warm_up_calls,
                     "stall_seed": job.stall_seed,
                     "interrupt_seed": job.interrupt_seed,
+                    "noise_fault": ENTROPY.choices.index(job.entropy),
                     "cycle_budget": job.cycles_allowed,
                     "stack_floor": stack_top - job.stack_bytes,
                     "calls_base": stack_top,
@@ -272,6 +275,8 @@ def _read_job(job: Job, image: MemoryImage, firmware: Facts, folder: Path) -> Co
     for number, (call, value) in enumerate(zip(calls, image.returned(after), strict=True), 1):
         if call.returns not in (None, value):
             which = f"{call.function} (call {number})" if len(calls) > 1 else call.function
+            if value == Status.ERROR_ENTROPY:
+                raise StageError(f"{which} returned {_status(value)}: {Status(value).meaning}")
             raise StageError(f"{which} returned {_status(value)}, not {_status(call.returns or 0)}")
     image.check_untouched(after)
 

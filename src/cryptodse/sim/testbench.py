@@ -20,6 +20,8 @@ DEFINES = {"CDSE_SIMULATION": 1}  # gives each CPU's wrapper its retire port
 def testbench_files(design: Design) -> dict[str, str]:
     """By name, in the order for compiling. The top is last."""
     written = read_files(RTL, *(f"cdse_{part}.sv" for part in _PARTS), f"{TOP}.sv")
+    if design.has_noise_source:
+        written = read_files(RTL, "cdse_noise_model.v") | written
     return {"cdse_constants.sv": _constants(), f"{CHIP}.sv": chip_source(design), **written}
 
 

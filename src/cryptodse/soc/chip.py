@@ -48,6 +48,8 @@ def _macros(design: Design) -> dict[str, object]:
         macros |= {"LINE_BYTES": host.cpu.line_bytes, "XLEN": host.xlen, "BURST_WORDS": BURST_WORDS}
     if design.host.has_flash:
         macros["FLASH"] = 1
+    if design.has_noise_source:
+        macros["NOISE"] = 1
     if design.guest:
         macros["GUEST"] = design.engines.index(design.guest) + 1
         macros["GUEST_CPU"] = _with_parameters(GUEST_CPU)

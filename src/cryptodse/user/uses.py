@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from cryptodse.interfaces.c_source import c_name
+from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.user.glue import Glue, Sign
 from cryptodse.user.source_tree import LINKED_SUFFIXES, SourceTree
 
@@ -30,9 +30,9 @@ class ProgramText:
                 texts.append(_COMMENT.sub("", text))
         self._text = "\n".join(texts)
 
-    def named(self, algorithms: Iterable[str]) -> list[str]:
+    def named(self, algorithms: Iterable[Algorithm]) -> list[str]:
         words = set(re.findall(r"\bcdse_\w+", self._text, re.ASCII))
-        return [name for name in algorithms if f"cdse_{c_name(name)}" in words]
+        return [each.name for each in algorithms if words.intersection(each.c_names)]
 
     def signs(self, stand_ins: Sequence[Glue]) -> list[Sign]:
         included = {Path(name).name for name in (*self._tree.files, *self._tree.not_found)}

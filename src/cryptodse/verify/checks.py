@@ -18,10 +18,12 @@ from cryptodse.verify import code_coverage, constant_time, power_up
 from cryptodse.verify.exercising import run_exercises
 from cryptodse.verify.left_out import LeftOut
 from cryptodse.verify.mismatch import with_advice
+from cryptodse.verify.randomness import check as randomness
+from cryptodse.verify.randomness.statistics import check_installed
 from cryptodse.verify.subject import Finding, Subject
 from cryptodse.verify.unit_plan import UNIT_TESTS, run_unit
 
-NAMES = (*UNIT_TESTS, "system", "protocols", constant_time.CHECK, power_up.CHECK)
+NAMES = (*UNIT_TESTS, "system", "protocols", constant_time.CHECK, power_up.CHECK, randomness.CHECK)
 
 
 @dataclass(frozen=True)
@@ -82,6 +84,10 @@ def checks_of(subject: Subject, only: str | None = None) -> list[Check]:
     if power_up.CHECK in wanted and subject.has_own_core:
         model = subject.unit() if subject.bare else subject.system()
         checks.append(Check(subject, power_up.CHECK, model, power_up.check_power_up))
+    if randomness.CHECK in wanted and engine.primitive.has_noise_source and (subject.bare or only):
+        check_installed()
+        model = randomness.quick_system(subject)
+        checks.append(Check(subject, randomness.CHECK, model, randomness.check_statistics))
     return checks
 
 

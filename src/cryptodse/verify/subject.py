@@ -19,6 +19,7 @@ from cryptodse.synth.yosys import SynthesiseSubsystem
 from cryptodse.user.primitive import user_core_name
 from cryptodse.verify.code_coverage import CodeCoverage
 from cryptodse.verify.formal.report import ProofReport
+from cryptodse.verify.randomness.statistics import Statistics
 from cryptodse.verify.unit_plan import UnitPlan
 
 
@@ -35,6 +36,7 @@ class Subject:
     seed: int = 1
     waves: Path | None = None
     slot: int = 0  # of the engine that does the algorithm
+    entropy: str = "ideal"  # for the statistics; the other checks bring their own noise
 
     @property
     def engine(self) -> Engine:
@@ -110,6 +112,7 @@ class Finding:
     part: str = ""  # of the subject, if the check has a finding for each
     undecided: list[str] = field(default_factory=list)
     proofs: ProofReport | None = None
+    statistics: Statistics | None = None
 
     @property
     def name(self) -> str:

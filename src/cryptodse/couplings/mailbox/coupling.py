@@ -26,7 +26,7 @@ class Mailbox(Coupling):
         return (*primitive.core_parameters(algorithm), *queue_parameters(primitive), BUS, BUS_BITS)
 
     def check(self, params: Params, algorithm: Algorithm) -> None:
-        if algorithm.mailbox_service(0) is None:
+        if algorithm.runs_on == algorithm.name and algorithm.mailbox_service(0) is None:
             raise InputError("coupling", f"the mailbox has no request for {algorithm.name}")
 
     def hardware(self, engine: Engine, slot: int) -> Attachment:

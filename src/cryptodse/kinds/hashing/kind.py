@@ -16,7 +16,7 @@ HASH = Kind(
         RunOption(
             name="output-bytes",
             type="size",
-            help="An XOF's output length. Default: 32.",
+            help="How many bytes an XOF or a generator gives. Default: 32.",
             sets=OUTPUT_BYTES,
         ),
     ),

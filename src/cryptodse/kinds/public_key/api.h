@@ -14,6 +14,9 @@ int cdse_private_key_load(cdse_private_key *key, const cdse_public_key_algorithm
  * CDSE_ERROR_VALUE, call it again with others. */
 int cdse_keygen(cdse_private_key *key, const cdse_public_key_algorithm *algorithm,
                 const void *random, size_t random_bytes, void *public_key);
+/* The same with cdse_random_bytes, so for a design that has a TRNG. */
+int cdse_generate_key(cdse_private_key *key, const cdse_public_key_algorithm *algorithm,
+                      void *public_key);
 int cdse_public_key(cdse_private_key *key, void *public_key);
 int cdse_private_key_wipe(cdse_private_key *key);
 

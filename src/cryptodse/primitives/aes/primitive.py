@@ -25,6 +25,7 @@ from cryptodse.interfaces.design import (
 )
 from cryptodse.interfaces.params import Parameter, Params
 from cryptodse.kinds.keyed.driver import cipher_driver_files
+from cryptodse.kinds.random.drbg import CTR_DRBG
 from cryptodse.primitives.aes import tables, zkn, zkn_64
 from cryptodse.primitives.aes.algorithms import ALGORITHMS, ENCRYPT_ONLY, Aes
 from cryptodse.primitives.aes.cipher import AesCipher
@@ -82,7 +83,7 @@ class AesPrimitive(Primitive):
     """AES and its modes: the core, the scalar instructions and the software."""
 
     name = "aes"
-    algorithms = ALGORITHMS
+    algorithms = (*ALGORITHMS, CTR_DRBG)
     firmwares = (*_BLOCK_FILES,)
     isa_extensions = ("zkne", "zknd", "zbkc")
     has_native_unit = True

@@ -255,4 +255,30 @@ function throughputAlone(group, points) {
   });
 }
 
-const CHARTS = [tradeOff, throughputBySize, survivingGain, cycleParts, energyParts, engineUse, throughputPerArea, areaParts, throughputAlone];
+// Each design is drawn from its own fastest run, so that a few cycles show beside thousands.
+function cyclesByInput(group, points) {
+  const drawn = points.filter((p) => p.bySeed?.length > 1).slice(0, MOST_LINES);
+  const traces = drawn.map((design) => {
+    const [fewest, most] = [Math.min, Math.max].map((end) => end(...design.bySeed));
+    const { color, symbol } = look(design.coupling);
+    const variant = drawn.filter((p) => p.coupling === design.coupling).indexOf(design);
+    const range = [...new Set([fewest, most])].map((cycles) => cycles.toLocaleString("en")).join(" to ");
+    return {
+      name: `${wrapped(design.label, 34)}: ${range}`, mode: "lines+markers", hoverinfo: "text",
+      x: design.bySeed.map((_, seed) => seed), y: design.bySeed.map((cycles) => cycles - fewest),
+      customdata: design.bySeed.map(() => design.id),
+      hovertext: design.bySeed.map((cycles, seed) => `${wrapped(design.label, 60)}<br>input ${seed}: ${cycles.toLocaleString("en")} cycles`),
+      line: { color, width: 1.2, dash: DASHES[variant % DASHES.length] }, marker: { color, symbol: symbol + (variant % 2 ? "-open" : ""), size: 5 },
+    };
+  });
+  return traces.length > 0 && {
+    name: "by-input", title: "Cycles against input", subtitle: `${group.title}; a flat line is constant time`, traces,
+    layout: {
+      xaxis: axis("Random input and key, by seed", false),
+      yaxis: { ...axis("Cycles above the design's fastest run", false), rangemode: "tozero" },
+      legend: { font: { size: 11 } },
+    },
+  };
+}
+
+const CHARTS = [tradeOff, cyclesByInput, throughputBySize, survivingGain, cycleParts, energyParts, engineUse, throughputPerArea, areaParts, throughputAlone];

@@ -12,6 +12,7 @@ from cocotb.triggers import ClockCycles, First, RisingEdge, SimTimeoutError, Tim
 
 from cryptodse.interfaces.core import Command
 from cryptodse.verify.direct import ANSWERS, ORDERS, Answer, CommandSequence
+from cryptodse.verify.uvm.noise_source import NoiseSource
 
 PERIOD_NS = 10
 
@@ -22,6 +23,7 @@ class _Core:
         self._settles = settles
         self._latency = latency
         self._edge = RisingEdge(dut.clk)
+        self._noise = NoiseSource(dut)
         self._size = len(dut.i__payload) // 8
 
     async def reset(self) -> None:
@@ -59,6 +61,7 @@ class _Core:
         outputs: list[bytes] = []
         for planned in commands:
             command = planned.resolved(outputs)
+            self._noise.hear(command)
             dut.cmd__payload.value, dut.cmd__valid.value = command.encode(), 1
             await self._edge_with(dut.cmd__ready)
             dut.cmd__valid.value = 0

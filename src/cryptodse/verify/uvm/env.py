@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from typing import Any
 
 from cocotb.triggers import Timer, select
-from pyuvm import uvm_driver, uvm_env, uvm_sequence_item, uvm_sequencer
+from pyuvm import uvm_driver, uvm_env, uvm_sequence_item, uvm_sequencer, uvm_subscriber
 
 from cryptodse.errors import UsageError
 from cryptodse.interfaces.core import Command
@@ -18,6 +18,7 @@ from cryptodse.verify.uvm.dma_host import DmaHost
 from cryptodse.verify.uvm.host import Host
 from cryptodse.verify.uvm.length_monitor import LengthMonitor
 from cryptodse.verify.uvm.mailbox_host import MailboxHost
+from cryptodse.verify.uvm.noise_source import NoiseSource
 from cryptodse.verify.uvm.push_pop_hosts import CoprocessorHost, MmioHost, TightHost
 from cryptodse.verify.uvm.rocc_host import RoccHost
 from cryptodse.verify.uvm.scoreboard import Coverage, Predictor, Scoreboard
@@ -116,6 +117,8 @@ class Environment(uvm_env):
         self.driver = JobDriver("driver", self)
         self.host = self._build_host()
         self.lengths = LengthMonitor(self.context, self.plan.length_registers())
+        self.noise = NoiseSource(self.context.dut)
+        self._to_noise = uvm_subscriber.uvm_AnalysisImp("to_noise", self, self.noise.hear)
         self.predictor = Predictor("predictor", self, self.plan)
         coverage = Coverage(self._label, self.predictor.model.shapes)
         self.scoreboard = Scoreboard("scoreboard", self, self.context, self.predictor, coverage)
@@ -136,6 +139,7 @@ class Environment(uvm_env):
     def connect_phase(self) -> None:
         self.driver.seq_item_port.connect(self.sequencer.seq_item_export)
         self.host.commands.connect(self.predictor.analysis_export)
+        self.host.commands.connect(self._to_noise)
         self.host.outputs.connect(self.scoreboard.observed)
         self.predictor.predictions.connect(self.scoreboard.predicted)
 
@@ -146,6 +150,7 @@ class Environment(uvm_env):
         context.resets += 1
         context.dut.rst.value = 1
         self.host.reset()
+        self.noise.reset()
         self.predictor.reset()
         self.scoreboard.comparator.pending.clear()
         await context.clock.cycles(cycles)

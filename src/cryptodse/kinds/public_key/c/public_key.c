@@ -31,6 +31,24 @@ int cdse_keygen(cdse_private_key *key, const cdse_public_key_algorithm *algorith
     return cdse_public_key(key, public_key);
 }
 
+int cdse_random_bytes(void *out, size_t bytes) __attribute__((weak));
+
+int cdse_generate_key(cdse_private_key *key, const cdse_public_key_algorithm *algorithm,
+                      void *public_key)
+{
+    if (!algorithm->makes_keys || !cdse_random_bytes)
+        return CDSE_ERROR_STATE;
+    uint8_t random[algorithm->private_bytes];
+    int status;
+    do { /* fewer than one draw in 2^32 is out of range */
+        status = cdse_random_bytes(random, sizeof random);
+        if (!status)
+            status = cdse_keygen(key, algorithm, random, sizeof random, public_key);
+    } while (status == CDSE_ERROR_VALUE);
+    erase(random, sizeof random);
+    return status;
+}
+
 int cdse_public_key(cdse_private_key *key, void *public_key)
 {
     return key->algorithm ? key->algorithm->public_key(key, public_key) : CDSE_ERROR_STATE;

@@ -9,3 +9,5 @@ extern const cdse_keyed_algorithm cdse_aes_128_ecb, cdse_aes_192_ecb, cdse_aes_2
     cdse_aes_128_ccm, cdse_aes_192_ccm, cdse_aes_256_ccm,
     cdse_aes_128_xts, cdse_aes_256_xts,
     cdse_aes_128_cmac, cdse_aes_192_cmac, cdse_aes_256_cmac;
+
+#define cdse_ctr_drbg_aes_256 cdse_aes_256_ctr /* for cdse_drbg_instantiate */

@@ -1,0 +1,1 @@
+"""Random numbers: a source of entropy, and a generator that stretches it."""

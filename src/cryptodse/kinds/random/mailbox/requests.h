@@ -1,0 +1,1 @@
+enum { CDSE_REQUEST_TRNG_READ = 28, CDSE_REQUEST_TRNG_RAW }; /* into `out` */

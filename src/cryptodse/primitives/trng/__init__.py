@@ -1,0 +1,1 @@
+"""A true random number generator: ring oscillators, health tests and a conditioner."""
