@@ -56,7 +56,8 @@ class DescriptorFetcher(wiring.Component):
         m = Module()
         bus, words = self.bus, self.descriptor.as_value()
         word_address = Signal(30)
-        asked, answered = Signal(2), Signal(2)
+        asked = Signal(2)
+        answered = Signal(2)
         reading = Signal()
         m.d.comb += [
             bus.addr.eq(Cat(Const(0, 2), word_address)),

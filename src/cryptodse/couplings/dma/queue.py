@@ -140,9 +140,12 @@ class QueuedMovers(wiring.Component):
 
     def _add_batch(self, m: Module, lanes: Sequence[_Lane], failed: Value) -> Value:
         """Hand out the jobs. Returns the cycle in which the batch ends."""
-        next_job, setup = Signal(32), Signal(32)
+        next_job = Signal(32)
+        setup = Signal(32, name="setup_job")
         waiting = Signal(len(self.addition.jobs))
-        is_closed, hands_out, batch_ends = Signal(), Signal(), Signal()
+        is_closed = Signal()
+        hands_out = Signal()
+        batch_ends = Signal()
         has_job = (waiting != 0) & self.in_batch & ~failed
 
         earlier_is_free: Value = Cat()

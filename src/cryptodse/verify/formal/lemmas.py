@@ -3,6 +3,8 @@
 They are found by the names in the Verilog. One that is missing or false costs time, not soundness.
 """
 
+import itertools
+
 from amaranth import Cat, Signal, Value
 
 from cryptodse.couplings.rocc import Action
@@ -32,6 +34,8 @@ def add_lemmas(monitor: Monitor) -> None:
         _nothing_left_when_idle(monitor, mover)
     for rocc in monitor.prefixes_of("_rocc.mover.status"):
         _run_stays_while_busy(monitor, f"{rocc}_rocc")
+    for queue in monitor.prefixes_of(".in_batch"):
+        _lanes_rest_outside_a_batch(monitor, queue)
     for register, port in _COUNTERS.items():
         for module in monitor.prefixes_of(f".{register}"):
             if monitor.has(rvalid := f"{module}.{port}__rvalid"):
@@ -91,6 +95,27 @@ def _nothing_left_when_idle(monitor: Monitor, mover: str) -> None:
     if all(map(monitor.has, [f"{mover}.status", *names])):
         is_busy = monitor.signal(f"{mover}.status")[0]
         monitor.lemma(is_busy | (Cat(map(monitor.signal, names)) == 0))
+
+
+def _lanes_rest_outside_a_batch(monitor: Monitor, queue: str) -> None:
+    in_batch = monitor.signal(f"{queue}.in_batch")
+    monitor.lemma(in_batch | ~monitor.signal(f"{queue}.is_closed"))
+    for number in itertools.count():
+        fetcher = f"{queue}.fetcher{number}"
+        if not monitor.has(f"{fetcher}.reading"):
+            return
+        reading, valid, asks, asked, answered = (
+            monitor.signal(f"{fetcher}.{name}")
+            for name in ("reading", "valid", "bus__req", "asked", "answered")
+        )
+        starts = monitor.signal(f"{queue}.starts{number}")
+        is_busy = monitor.signal(f"{queue}.lane{number}.status")[0]
+        requests = Cat(asked, reading & ~asks)
+        monitor.lemma(reading | (Cat(asks, asked, answered) == 0))
+        monitor.lemma((asks | (asked == 0)) & (requests >= answered) & ~(reading & valid))
+        monitor.lemma(~(starts & is_busy))
+        monitor.lemma(in_batch | ~(reading | valid | starts | is_busy & (number > 0)))
+        monitor.counters.append((f"{fetcher}.bus__rvalid", (requests - answered)[:3]))
 
 
 def _run_stays_while_busy(monitor: Monitor, rocc: str) -> None:
