@@ -28,7 +28,7 @@ UNORDERED = {"posts": True, "holds": True}
 
 @pytest.fixture
 def ported(cache, tmp_path_factory):
-    """Build firmware for one of the chips, or else for the design's own, and give a function that runs exercises on it."""
+    """Build firmware for a chip, or else the design's own. Gives a function that runs it."""
 
     def ported(chip, compiler, exercises, *settings, design=None, **flags):
         model = cache.get(BuildPortedChip(design_of(CHIPS[chip]) if chip else design))

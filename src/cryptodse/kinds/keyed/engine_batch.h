@@ -30,7 +30,7 @@ INLINE descriptor *job_of(cdse_message *message) { return (descriptor *)state_of
 
 INLINE void add_jobs_with(job_writer *write_job, cdse_batch *batch, int is_aead, int decrypts)
 {
-    job_inputs inputs = {*batch->key->algorithm, batch->key->tag_bytes, decrypts};
+    job_inputs inputs = {*batch->key->algorithm, batch->key->tag_bytes, .decrypts = decrypts};
     cdse_message *end = batch->messages + batch->count;
     for (cdse_message *each = batch->messages; each != end; each++) {
         inputs.iv = each->iv, inputs.iv_bytes = each->iv_bytes;

@@ -3,10 +3,11 @@
 #pragma once
 #include "limbs.h"
 
-/* Runs its statement for each word `i`, unrolled by limbs. */
+/* Runs its statement for each word `i`, unrolled by limbs. GCC unrolls no loop whose condition has a
+ * choice in it, so that comes first. */
 #define FOR_WORDS(n)                                                                               \
     ROLLED for (int limb = 0; limb < (n); limb += LIMB_WORDS(n))                                   \
-        EACH_WORD for (int place = 0, i = limb; place < LIMB_WORDS(n); place++, i++)
+        EACH_WORD for (int place = 0, i = limb, end = LIMB_WORDS(n); place < end; place++, i++)
 
 /* The compiler would make these loops calls of the C library, which are slower. */
 INLINE word opaque(word value)

@@ -17,8 +17,8 @@ static int submit_batch(cdse_batch *batch)
         if ((each->status = check_message(batch->key->algorithm, each)))
             batch->status = each->status;
     }
-    cdse_descriptor asked = {CDSE_REQUEST_BATCH, batch->direction, batch->key, batch->messages,
-                             batch->count};
+    cdse_descriptor asked = {CDSE_REQUEST_BATCH, batch->direction, .name = batch->key,
+                             batch->messages, batch->count};
     __builtin_memcpy(batch->state, &asked, sizeof asked);
     lend_batch(batch, mac_bytes_of(batch));
     post((const cdse_descriptor *)batch->state, &batch->outcome);
