@@ -18,7 +18,7 @@ _INITIALISER = re.compile(r"^( *reg [^=;\n]*)= [^;\n]*;", re.M)
 _CASE = re.compile(
     r"^  function \S+ (\S+ ?);\n(?:    input .*\n)+(?:    \(\*.*\n)*    casez \(s\)", re.M
 )
-_MEMORY_WRITE = re.compile(r"^    if \((.*)\)\n      \S+ ?\[(.*?)\](?:\[\d+:\d+\])? <=", re.M)
+_MEMORY_WRITE = re.compile(r"^    if \((.*)\)\n      [^\s\[]+ ?\[(.*?)\](?:\[\d+:\d+\])? <=", re.M)
 
 
 def without_initial_values(verilog):
