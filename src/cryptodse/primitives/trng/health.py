@@ -43,7 +43,8 @@ class HealthTests(wiring.Component):
         m = Module()
         cutoffs, history = self.cutoffs, self.history
         repeats = Signal.like(cutoffs.repetition)
-        ones, zeros = Signal(range(WINDOW + 1)), Signal(range(WINDOW + 1))
+        ones = Signal(range(WINDOW + 1))
+        zeros = Signal.like(ones)
         position = Signal(range(WINDOW))  # the window's samples so far, or 0 once it is full
         pattern = Signal(PATTERN)
         has_pattern = Signal()

@@ -60,7 +60,7 @@ class Trng(Primitive):
         (algorithm,) = (each for each in self.hashes.algorithms if each.name == HASH)
         params = Params({CORE_ALGORITHMS.key: (HASH,)})
         window = HashRequest(bytes(health.WINDOW // 8))
-        (command,) = self.hashes.model(params).commands(algorithm, window) or ()
+        (command,) = self.hashes.model(params).commands(algorithm, window) or []
         return HashConditioner(self.hashes.core(params), command)
 
     def model(self, params: Params) -> CoreModel:

@@ -40,7 +40,8 @@ class Sampler(wiring.Component):
         m = Module()
         left = Signal.like(self.count)
         waited = Signal(range(self._period))
-        level, take = Signal(), Signal()
+        level = Signal()
+        take = Signal()
         m.submodules += [
             IOBufferInstance(IOPort(1, name=noise.ENABLE), o=self.enable),
             IOBufferInstance(IOPort(1, name=noise.TAKE), o=take),
