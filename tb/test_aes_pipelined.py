@@ -89,8 +89,8 @@ def test_64_messages_of_8_kib(cli):
     assert cli("sweep", *options, "--out=out").status == 0
     _, engine = cryptodse.load_results("out").points
     assert engine.extrapolation is None
-    assert engine.metrics.cycles == 0 <= 0.17 * 64 * 8192
-    assert engine.metrics.luts == 0 <= 20_000
+    assert engine.metrics.cycles == 76_712 <= 0.17 * 64 * 8192
+    assert engine.metrics.luts == 15_702 <= 20_000
 
 
 @pytest.mark.parametrize(

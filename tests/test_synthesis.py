@@ -1,5 +1,6 @@
 """Targets, libraries, logic depth and routing, on the smallest design there is."""
 
+import re
 import shlex
 import shutil
 from dataclasses import dataclass
@@ -9,7 +10,9 @@ import pytest
 
 from cryptodse.errors import StageError
 from cryptodse.files import UserFile
+from cryptodse.soc.verilog import GenerateSubsystem
 from cryptodse.stages.stage import Stage
+from cryptodse.synth.repeats import with_shared_definitions
 from cryptodse.synth.route import Route, SynthesiseRegistered
 from cryptodse.synth.technology import Technology
 from cryptodse.synth.yosys import Synthesise, SynthesiseSubsystem
@@ -157,3 +160,17 @@ def test_pareto_routes_the_front_alone_and_the_cpu_lowers_fmax(cli):
     assert [bool(fmax) for fmax in alone] == [False, False, True]
     assert [bool(fmax) for fmax in both] == [True, False, True]
     assert both[2] < alone[2]
+
+
+def test_many_copies_of_a_module_share_a_definition_and_a_few_do_not(cache):
+    def modules_and_instances(*settings):
+        design = point("aes-128-ctr", "dma", *settings).design
+        verilog = (cache.get(GenerateSubsystem(design)).folder / "design.v").read_text()
+        shared = with_shared_definitions(verilog)
+        defined = set(re.findall(r"^module (\S+sbox\d+) ", shared, re.M))
+        used = re.findall(r"^  (\\\S+sbox\d+) +sbox\d+ +\($", shared, re.M)
+        assert set(used) == defined
+        return len(defined), len(used), shared == verilog
+
+    assert modules_and_instances() == (16, 16, True)
+    assert modules_and_instances("core.instances=2") == (1, 32, False)

@@ -19,6 +19,7 @@ from cryptodse.stages.stage import UNKEYED, Artifact, Facts, Stage
 from cryptodse.synth.cells import Cell, total_costs
 from cryptodse.synth.depth import logic_depth
 from cryptodse.synth.library import library_cells
+from cryptodse.synth.repeats import with_shared_definitions
 from cryptodse.synth.script import run_yosys
 from cryptodse.synth.targets import LIBRARY_FILE, TARGETS
 from cryptodse.synth.technology import SNAPSHOT_FILE, SRAM, Technology
@@ -107,6 +108,8 @@ class Synthesise(Stage):
         for artifact in inputs:
             for path in artifact.files:
                 shutil.copy(path, folder)
+        if (verilog := folder / "design.v").exists():
+            verilog.write_text(with_shared_definitions(verilog.read_text()))
         run_yosys(tools, folder, self._script(is_sized=inputs[-1].facts.get("is_sized", False)))
         with without_collector():
             return self._count(inputs, folder)
