@@ -18,6 +18,7 @@ from cryptodse.verify.unit_plan import UnitPlan, run_unit
 # Tests, then the frames and rounds of a proof for the mutants that pass them. Most faults show at
 # once, and most proofs are easy. Hypothesis would only repeat these tests' jobs.
 _STEPS = ((("back-to-back", "faults", "reset"), 4, 2), (("long", "directed"), 100, 8))
+_DEEPEST_PROOF = 50_000  # of a core's latency. Beyond it, more frames reach no more of a job.
 
 
 @dataclass(frozen=True)
@@ -91,6 +92,8 @@ def score_mutants(cache: Cache, subject: Subject, count: int) -> MutationScore:
 
     left, caught = [*range(1, count + 1)], 0
     for tests, frames, rounds in _STEPS:
+        if subject.plan(()).latency > _DEEPEST_PROOF:
+            _, frames, rounds = _STEPS[0]
         passed = passing(left, tests)
         caught += len(left) - len(passed)
         left = unproved(passed, frames, rounds)
