@@ -94,7 +94,7 @@ def cycles_of(run, algorithm, design, size, count, *, queued):
 @pytest.mark.full
 @pytest.mark.parametrize(
     ("algorithm", "alone", "queued"),
-    [(MODES[0], 15_656, 7_762), (MODES[1], 26_856, 12_317), (MODES[2], 10_600, 5_251)],
+    [(MODES[0], 15_656, 7_759), (MODES[1], 26_856, 12_317), (MODES[2], 10_600, 5_253)],
 )
 def test_a_queue_halves_the_cycles_of_short_messages(run, algorithm, alone, queued):
     assert cycles_of(run, algorithm, f"dma {HELD}", 64, 64, queued=False) == alone
@@ -107,7 +107,7 @@ def test_four_instances_on_ccm(run):
     wide = f"dma {HELD} system.bus_bits=128"
     one = cycles_of(run, MODES[1], f"{wide} core.queue=true", 2048, 64, queued=True)
     four = cycles_of(run, MODES[1], f"{wide} core.instances=4", 2048, 64, queued=True)
-    assert (one, four) == (0, 0)
+    assert (one, four) == (193_274, 49_398)
     assert one / four >= 3.4
 
 

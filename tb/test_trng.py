@@ -223,7 +223,10 @@ def test_the_figures(cli):
     options = (f"--set={each}" for each in (*keys, "core.conditioner=sha-256,automaton"))
     assert cli("sweep", *options, "--out=out").status == 0
     points = cryptodse.load_results("out").points
-    assert [(each.metrics.cycles, each.metrics.luts) for each in points] == []
+    assert [(each.metrics.cycles, each.metrics.luts) for each in points] == [
+        (275_780, 1775),
+        (11_143, 345),
+    ]
 
 
 def test_a_bundle_has_oscillators_that_survive_synthesis(cli, cache):

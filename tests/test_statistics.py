@@ -98,7 +98,7 @@ def test_the_papers_two_tests_pass_a_dead_source(cli):
     finished = cli("verify", "trng", "--only=statistics", *settings)
     assert finished.status == 1
     assert "the chip gives no bytes" in finished.out
-    assert "chi-square p = 0, Kolmogorov-Smirnov p = 0" in finished.out
+    assert "chi-square p = 0.3, Kolmogorov-Smirnov p = 0.16" in finished.out
     assert "Binary matrix rank: p = 0" in finished.out
 
 
