@@ -133,6 +133,13 @@ def _aes() -> str:
     return _by_size("aes", (64, 4096), designs, {"Code bytes": "code_bytes"})
 
 
+def _chacha() -> str:
+    designs = _in_software(("software", "tight"), ("portable", "tuned"))
+    designs["`mmio`, 1 quarter-round, 8 bits"] = {"multiplier_bits": 8}
+    designs |= {f"`{each}`": {"coupling": each, "multiplier_bits": 32} for each in ("mmio", "dma")}
+    return _by_size("chacha", (64, 4096), designs, {"DSPs": "dsps", "Code bytes": "code_bytes"})
+
+
 def _buses() -> str:
     designs = {
         f"`{coupling}`, `{bus}`": {"coupling": coupling, "bus": bus}
@@ -182,19 +189,32 @@ def _best(name: str) -> PointResult:
     return choice.point
 
 
+def _program_front(config: str, families: dict[str, str]) -> str:
+    """`families` has the title of each."""
+
+    def engine(point: PointResult, family: str) -> str:
+        coupling = f"`{point.params[f'engines.{family}.coupling']}`"
+        if bits := point.params.get(f"engines.{family}.core.multiplier_bits"):
+            return f"{coupling}, {bits} bits"
+        is_folded = point.params.get(f"engines.{family}.core.fold", 1) != 1
+        return f"{coupling}, folded" if is_folded else coupling
+
+    front = sorted(Group(_results(config).points).front(), key=lambda each: each.metrics.luts)
+    metrics = {"cycles": "Cycles", "speedup": "Speed-up", "luts": "Added LUTs", "dsps": "DSPs"}
+    rows = [
+        ["; ".join(engine(point, each) for each in families), *(_text(point, m) for m in metrics)]
+        for point in front
+    ]
+    return _table(["; ".join(families.values()), *metrics.values()], rows)
+
+
 def _tls13() -> str:
-    results = _results("tls13")
-    rows = []
-    for point in sorted(Group(results.points).front(), key=lambda each: each.metrics.luts):
-        keccak, sha2, aes = (
-            f"`{point.params[f'engines.{family}.coupling']}`"
-            for family in ("keccak", "sha2", "aes")
-        )
-        if point.params.get("engines.keccak.core.fold", 1) != 1:
-            keccak += ", folded"
-        figures = (_text(point, metric) for metric in ("cycles", "speedup", "luts"))
-        rows.append([f"{keccak}; {sha2}; {aes}", *figures])
-    return _table(["Keccak; SHA-2; AES", "Cycles", "Speed-up", "Added LUTs"], rows)
+    families = {"keccak": "Keccak", "sha2": "SHA-2", "aes": "AES", "pka": "public keys"}
+    return _program_front("tls13", families)
+
+
+def _secure_boot() -> str:
+    return _program_front("secure-boot", {"sha2": "SHA-2", "pka": "public keys"})
 
 
 def _energy() -> str:
@@ -266,9 +286,11 @@ BLOCKS: dict[str, Callable[[], str]] = {
     "keccak": _keccak,
     "sha2": _sha2,
     "aes": _aes,
+    "chacha": _chacha,
     "buses": _buses,
     "cpus": _cpus,
     "ml-kem": _ml_kem,
+    "secure-boot": _secure_boot,
     "tls13": _tls13,
     "energy": _energy,
     "ecp5-timing": _ecp5_timing,

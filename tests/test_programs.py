@@ -174,7 +174,7 @@ int main(void) { gives_up(), later(); }"""
     assert "The hash context begun at main.c:9 (gives_up+" in dma["error"]
 
 
-@pytest.mark.parametrize(("name", "seeds"), [("ml-kem", 3), ("tls13", 1)])
+@pytest.mark.parametrize(("name", "seeds"), [("ml-kem", 3), ("tls13", 1), ("tls13-chacha", 1)])
 def test_the_examples_expect_what_other_implementations_give(name, seeds):
     config = YAML(typ="safe").load(CONFIGS / "examples" / f"{name}.yaml")
     outputs = map(getattr(example_outputs, name.replace("-", "_")), range(seeds))
@@ -194,14 +194,16 @@ def test_ml_kem_on_the_folded_core_gives_its_reference_figures(cli, cache):
 
 
 @pytest.mark.full
-def test_tls13_on_three_engines(cli, cache):
-    """Both instruction units have `rev8`, and all three share one adapter."""
+def test_tls13_on_four_engines(cli, cache):
+    """Two instruction units have `rev8`, and all four share one adapter."""
     cli("init", "tls13")
     engines = {
         "keccak.coupling": "rocc",
         "keccak.core.fold": 50,
         "sha2.coupling": "tight",
         "aes.coupling": "tight",
+        "pka.coupling": "coprocessor",
+        "pka.core.multiplier_bits": 64,
     }
     settings = [f"--set=engines.{key}={value}" for key, value in engines.items()]
     assert (
@@ -210,7 +212,7 @@ def test_tls13_on_three_engines(cli, cache):
     software, mixed = points_in("r")
     for name, spent in mixed["profile"]["primitives"].items():
         assert spent["cycles"] < software["profile"]["primitives"][name]["cycles"] / 2
-    assert sorted(mixed["profile"]["primitives"]) == ["aes", "keccak", "sha2"]
+    assert sorted(mixed["profile"]["primitives"]) == ["aes", "keccak", "pka", "sha2"]
     assert cli("generate", "--from=r", "--point", mixed["id"], "--out=ip").status == 0
     verilog = Path("ip/rtl/cdse_subsystem.v").read_text()
     for part in ("adapter", "engines.dispatcher", "engines.arbiter"):
@@ -225,6 +227,8 @@ def test_every_engine_with_registers_at_once(cli):
         "keccak.core.fold": 1,
         "sha2.coupling": "mailbox",
         "aes.coupling": "dma",
+        "pka.coupling": "mmio",
+        "pka.core.multiplier_bits": 64,
     }
     engines["aes.dma.completion"] = "interrupt"
     settings = [f"--set=engines.{key}={value}" for key, value in engines.items()]
