@@ -90,7 +90,7 @@ def test_64_messages_of_8_kib(cli):
     _, engine = cryptodse.load_results("out").points
     assert engine.extrapolation is None
     assert engine.metrics.cycles == 76_712 <= 0.17 * 64 * 8192
-    assert engine.metrics.luts == 15_702 <= 20_000
+    assert engine.metrics.luts == 15_688 <= 20_000
 
 
 @pytest.mark.parametrize(
