@@ -314,7 +314,7 @@ def test_a_mac_passes_the_kit(cli, cache, coupling):
         ("y: 4}", "y: 4}\n    key_bytes: 4", "key_bytes: unknown key"),
         ("    algorithm: add", "    algorithm: seal", "cdse_seal is part of the C API"),
         ("{algorithm: add}", "{algorithm: add, bytes: 9}", "exactly 8 bytes, not 9"),
-        ("{algorithm: add}", "{algorithm: add, seeds: 3}", "an algorithm whose time varies"),
+        ("{algorithm: add}", "{algorithm: add, seeds: 1}", "an algorithm with more than one seed"),
     ],
 )
 def test_a_wrong_definition_is_refused_with_its_cause(cli, old, new, message):
