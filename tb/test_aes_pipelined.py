@@ -8,6 +8,7 @@ import cryptodse
 from cryptodse.errors import UsageError
 from cryptodse.gateware.gearbox import latency_of
 from cryptodse.interfaces.params import Params
+from cryptodse.report.labels import design_labels
 from cryptodse.verify.checks import checks_of
 from cryptodse.verify.direct import FixedSequence, run_on_core
 from cryptodse.verify.known_answers import vector_check
@@ -103,3 +104,9 @@ def test_64_messages_of_8_kib(cli):
 def test_what_it_cannot_be_is_refused(settings, reason):
     with pytest.raises(UsageError, match=reason):
         point("aes-128-gcm", "dma", *settings)
+
+
+def test_its_label_says_that_it_is_pipelined():
+    points = point("aes-128-gcm", "dma"), point("aes-128-gcm", "dma", *PIPELINED)
+    labels = design_labels(each.params for each in points)
+    assert labels == ["dma bus_bits=32", "dma pipelined bus_bits=128"]

@@ -20,7 +20,7 @@ from cryptodse.synth.targets import TARGET
 Settings = Mapping[str, Value]
 EXTRAPOLATED_SIGN = "~"
 _NAMING = (ALGORITHM.key, PROGRAM_KEY, BYTES.key)
-_ALWAYS = ("coupling", CORE_NAME, "build")
+_ALWAYS = ("coupling", CORE_NAME, "build", "core.pipelined")
 _UNSAID_IF_ZERO = (BUS_LOAD.key, FETCH_WAIT_STATES.key, ICACHE_BYTES.key, MEMORY_LATENCY.key)
 _SINGLE = ((MESSAGES.key, 1), (SEEDS.key, 1))
 
