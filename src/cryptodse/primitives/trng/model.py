@@ -25,6 +25,7 @@ _LENGTHS = {"empty": range(1), "part of a word": range(1, 4), "longer": range(4,
 _HEALTHY = "healthy"
 _ALARMS = (Alarm.REPETITION, Alarm.PROPORTION, Alarm.PERIOD)
 _VERDICTS = (_HEALTHY, *(str(each.name).lower() for each in _ALARMS))
+_SPARE_BITS = 0xF800_FF00  # of the word with the cut-offs
 _NEVER = {"repetition": 255, "proportion": WINDOW}  # cut-offs that spare a test
 
 
@@ -106,14 +107,16 @@ class TrngModel(CoreModel):
         test = verdict if trips else rng.choice(_VERDICTS[1:])
         cutoffs = dict(_NEVER)
         if test == "repetition":
-            cutoffs[test] = rng.randrange(30, PATTERN)
+            cutoffs[test] = rng.randrange(30, 250)
             _plant_run(planted, cutoffs[test] - 1 + trips, rng)
         elif test == "proportion":
             cutoffs[test] = rng.randrange(620, 820)
             _plant_majority(planted, cutoffs[test] - 1 + trips, rng)
         else:
             _plant_repeats(planted, rng, exact=trips)
-        return _start(b"".join(windows), **cutoffs)
+        start = _start(b"".join(windows), **cutoffs)
+        word = int.from_bytes(start.data, "little") | rng.getrandbits(32) & _SPARE_BITS
+        return replace(start, data=word.to_bytes(4, "little"))
 
     def long_job(self, size: int, rng: random.Random) -> list[Command]:
         """Far fewer bytes than asked for, as each takes so many samples."""
@@ -160,7 +163,8 @@ def _plant_majority(window: bytearray, count: int, rng: random.Random) -> None:
 
 def _plant_repeats(window: bytearray, rng: random.Random, *, exact: bool) -> None:
     """The window's first samples again and again, with one of them wrong each time."""
-    starts, flips = range(PATTERN, WINDOW, PATTERN), random.Random(rng.getrandbits(32))
+    starts = range(PATTERN + rng.randrange(PATTERN), WINDOW - PATTERN + 1, PATTERN)
+    flips = random.Random(rng.getrandbits(32))
     spared = rng.choice(starts) if exact else None
     for start in starts:
         window[start : start + PATTERN] = window[:PATTERN]
