@@ -24,11 +24,12 @@ from cryptodse.kinds.random.health import (
     alarms_in,
 )
 from cryptodse.kinds.random.openssl import OpenSslDrbg
+from cryptodse.sim.memory_timing import MemoryTiming
 from cryptodse.verify.checks import checks_of
 from cryptodse.verify.exercising import CALM
 from cryptodse.verify.unit_plan import UnitPlan, run_unit
 from tb.designs import ALL_AES, AUTOMATON, QUICK_TRNG, point, subject
-from tb.runs import ROUGH, errors, full
+from tb.runs import ROUGH, errors, full, workload_of
 
 FAULTS = ("stuck", "biased", "periodic")
 DRBG = "ctr-drbg-aes-256"
@@ -131,10 +132,17 @@ def test_a_faulty_source_gives_an_error_and_no_bytes_but_its_raw_samples(run, de
     assert errors(run(chosen, [exercise], replace(CALM, entropy=fault))) == []
 
 
+@pytest.mark.parametrize("design", ["mmio", full("mailbox")])
+def test_a_run_that_warms_the_caches_first_gives_the_same_bytes(run, design):
+    chosen = point("trng", design)
+    warm = replace(CALM, memory=MemoryTiming(warm=True))
+    assert errors(run(chosen, [workload_of(chosen)], warm)) == []
+
+
 def test_run_gives_bytes_or_exits_1(cli):
     finished = cli("run", "trng", "--coupling=mmio", "--output-bytes=40")
     expected = Conditioned("sha-256", noise.samples()).read(40).hex()
-    assert (finished.status, finished.out) == (0, f"output: {expected}\ncycles: 25027\n")
+    assert (finished.status, finished.out) == (0, f"output: {expected}\ncycles: 25093\n")
     assert "shows no entropy" in finished.err
 
     finished = cli("run", "trng", "--coupling=mmio", "--set=system.entropy=periodic")
@@ -224,8 +232,8 @@ def test_the_figures(cli):
     assert cli("sweep", *options, "--out=out").status == 0
     points = cryptodse.load_results("out").points
     assert [(each.metrics.cycles, each.metrics.luts) for each in points] == [
-        (275_780, 1775),
-        (11_143, 345),
+        (275_846, 1776),
+        (11_209, 344),
     ]
 
 

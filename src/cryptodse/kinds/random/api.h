@@ -4,6 +4,8 @@
  * returns CDSE_ERROR_STATE in a design that lacks either. After any error the output is zeros. */
 int cdse_random_bytes(void *out, size_t bytes);
 
+/* Runs the TRNG's start-up test now. Otherwise the first read does. */
+int cdse_trng_start(void);
 /* The TRNG's conditioned output. If a health test has failed, it gives CDSE_ERROR_ENTROPY and zeros,
  * and the next call begins again with the start-up test. */
 int cdse_trng_read(void *out, size_t bytes);

@@ -17,7 +17,7 @@ from cryptodse.kinds.random.openssl import OpenSslDrbg
 from cryptodse.kinds.random.request import NEED_BOTH, USUAL_BYTES, RandomRequest
 
 MOST_BYTES = 1 << 20
-READ, RAW = "cdse_trng_read", "cdse_trng_raw"
+START, READ, RAW = "cdse_trng_start", "cdse_trng_read", "cdse_trng_raw"
 SAMPLE_CYCLES = Parameter(
     key="core.sample_cycles",
     help="the cycles between two samples; only silicon can tell how many give enough jitter",
@@ -28,7 +28,7 @@ SAMPLE_CYCLES = Parameter(
 
 @dataclass(frozen=True)
 class Source(Algorithm[RandomRequest]):
-    """A timed run is the first read after a reset, so it includes the start-up test.
+    """A timed run is the start-up test, and then one read.
 
     The simulated noise is the same in every run, so the output can be held against a reference.
     """
@@ -44,7 +44,7 @@ class Source(Algorithm[RandomRequest]):
 
     @property
     def c_names(self) -> tuple[str, ...]:
-        return (READ, RAW, *NEED_BOTH)
+        return (START, READ, RAW, *NEED_BOTH)
 
     @property
     def takes_input(self) -> bool:
@@ -84,7 +84,7 @@ class Source(Algorithm[RandomRequest]):
 
     def call_sequence(self, request: RandomRequest) -> CallSequence:
         output = Buffer("output", request.size)
-        return CallSequence((Call(READ, (output, output.size)),), (output,))
+        return CallSequence((Call(START), Call(READ, (output, output.size))), (output,))
 
     def exercises(self, rng: random.Random, params: Params) -> list[Exercise]:
         reads = [(READ, size) for size in (0, 1, 3, 4, 31, 32, 33, 70)]

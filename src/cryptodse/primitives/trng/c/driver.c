@@ -33,17 +33,28 @@ static int start(void)
     return CDSE_OK;
 }
 
-static int read_and_judge(void *out, size_t bytes)
+static int judge(void)
 {
     uint32_t alarms = UINT32_MAX;
-    if (state != STARTED)
-        TRY(start());
-    TRY(command(OP_READ, NULL, 0, out, bytes));
     TRY(command(OP_STATUS, NULL, 0, &alarms, sizeof alarms));
     if (!alarms)
         return CDSE_OK;
     state = ONLY_RAW;
     return CDSE_ERROR_ENTROPY;
+}
+
+int cdse_trng_start(void)
+{
+    TRY(start());
+    return judge();
+}
+
+static int read_and_judge(void *out, size_t bytes)
+{
+    if (state != STARTED)
+        TRY(start());
+    TRY(command(OP_READ, NULL, 0, out, bytes));
+    return judge();
 }
 
 int cdse_trng_read(void *out, size_t bytes)

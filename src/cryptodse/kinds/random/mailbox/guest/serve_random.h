@@ -9,6 +9,8 @@ static inline int serve_random(const cdse_descriptor *asked)
 }
 
 #define RANDOM_REQUESTS                                                                            \
+    case CDSE_REQUEST_TRNG_START:                                                                  \
+        return cdse_trng_start();                                                                  \
     case CDSE_REQUEST_TRNG_READ:                                                                   \
     case CDSE_REQUEST_TRNG_RAW:                                                                    \
         return serve_random(&asked);
