@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 CHECKOUT = Path(__file__).parent.parent
@@ -40,3 +41,11 @@ def test_init_and_sweep_from_an_installed_wheel(tmp_path, cache):
     portable, tuned = json.loads((home / "reports/two/results.json").read_text())["points"]
     assert tuned["metrics"]["cycles"] < portable["metrics"]["cycles"]
     assert "Plotly" in (home / "reports/two/index.html").read_text()
+
+
+def test_every_file_of_rtl_is_shipped():
+    root = Path(__file__).parent.parent
+    settings = tomllib.loads((root / "pyproject.toml").read_text())
+    shipped = settings["tool"]["hatch"]["build"]["targets"]["wheel"]["force-include"]
+    written = {f"rtl/{path.name}" for path in (root / "rtl").iterdir() if path.is_file()}
+    assert written == {name for name in shipped if name.startswith("rtl/")}
