@@ -135,6 +135,18 @@ def test_filters_sorting_axes_and_download(keccak):
     assert len(row_ids(page)) == len(points)
 
 
+def test_the_one_design_of_many_that_is_not_constant_time_is_drawn(cli, visit):
+    runs = [[100, 100]] * 11 + [[100, 107]]
+    points = [
+        point("dma", 100 + n, 9, 64, {"core.n": n}, cycles_by_seed=cycles)
+        for n, cycles in enumerate(runs)
+    ]
+    cli("report", save("r", *points))
+    page = visit("r/index.html")
+    assert [0, 7] in [line["y"] for line in plotted(page, "by-input")]
+    assert "10 of 12" in page.inner_text("#figure-by-input")
+
+
 def test_a_thousand_points(cli, visit):
     points = [
         point(name, 100 + 7919 * n % 5000, 104729 * n % 9000, size, {"core.n": n})

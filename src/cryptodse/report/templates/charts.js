@@ -257,7 +257,11 @@ function throughputAlone(group, points) {
 
 // Each design is drawn from its own fastest run, so that a few cycles show beside thousands.
 function cyclesByInput(group, points) {
-  const drawn = points.filter((p) => p.bySeed?.length > 1).slice(0, MOST_LINES);
+  const spread = (design) => Math.max(...design.bySeed) - Math.min(...design.bySeed);
+  const seeded = points.filter((p) => p.bySeed?.length > 1);
+  // A design that is not constant time must never be the one left out.
+  const drawn = seeded.sort((a, b) => spread(b) - spread(a)).slice(0, MOST_LINES);
+  const which = drawn.length < seeded.length ? `; the ${drawn.length} of ${seeded.length} that vary most` : "";
   const traces = drawn.map((design) => {
     const [fewest, most] = [Math.min, Math.max].map((end) => end(...design.bySeed));
     const { color, symbol } = look(design.coupling);
@@ -272,7 +276,7 @@ function cyclesByInput(group, points) {
     };
   });
   return traces.length > 0 && {
-    name: "by-input", title: "Cycles against input", subtitle: `${group.title}; a flat line is constant time`, traces,
+    name: "by-input", title: "Cycles against input", subtitle: `${group.title}${which}; a flat line is constant time`, traces,
     layout: {
       xaxis: axis("Random input and key, by seed", false),
       yaxis: { ...axis("Cycles above the design's fastest run", false), rangemode: "tozero" },
