@@ -25,6 +25,27 @@ typedef struct {
 #endif
 extern dma_ending DMA_END_STATUS;
 
+/* Interrupts stay masked from the check to the wfi, which wakes regardless. Otherwise one
+ * that came between the two would leave the CPU asleep for good. */
+ENGINE_INLINE uint32_t begin_waiting(void)
+{
+    uint32_t mstatus;
+    __asm__ volatile("csrrci %0, mstatus, 8" : "=r"(mstatus));
+    __asm__ volatile("csrs mie, %0" ::"r"(CDSE_IRQ_BIT(DMA_IRQ)));
+#ifdef CDSE_SHARED_IRQ
+    DMA_END_STATUS.source = &REG_STATUS;
+#endif
+    return mstatus;
+}
+
+ENGINE_INLINE void end_waiting(uint32_t mstatus)
+{
+#ifdef CDSE_SHARED_IRQ
+    __asm__ volatile("csrc mie, %0" ::"r"(CDSE_IRQ_BIT(DMA_IRQ)));
+#endif
+    __asm__ volatile("csrs mstatus, %0" ::"r"(mstatus & 8));
+}
+
 /* Sleeps with interrupts masked, and then lets them in for a moment. */
 ENGINE_INLINE void sleep_once(void)
 {
@@ -36,23 +57,13 @@ ENGINE_INLINE void sleep_once(void)
 
 ENGINE_INLINE uint32_t await_transfer(uint32_t command)
 {
-    /* Interrupts stay masked from the check to the wfi, which wakes regardless. Otherwise one
-     * that came between the two would leave the CPU asleep for good. */
-    uint32_t mstatus, status;
-    __asm__ volatile("csrrci %0, mstatus, 8" : "=r"(mstatus));
-    __asm__ volatile("csrs mie, %0" ::"r"(CDSE_IRQ_BIT(DMA_IRQ)));
-#ifdef CDSE_SHARED_IRQ
-    DMA_END_STATUS.source = &REG_STATUS;
-#endif
+    uint32_t status, mstatus = begin_waiting();
     DMA_END_STATUS.status = DMA_STATUS_BUSY;
     start_transfer(command);
     do
         sleep_once();
     while ((status = DMA_END_STATUS.status) & DMA_STATUS_BUSY);
-#ifdef CDSE_SHARED_IRQ
-    __asm__ volatile("csrc mie, %0" ::"r"(CDSE_IRQ_BIT(DMA_IRQ)));
-#endif
-    __asm__ volatile("csrs mstatus, %0" ::"r"(mstatus & 8));
+    end_waiting(mstatus);
     return status;
 }
 #else

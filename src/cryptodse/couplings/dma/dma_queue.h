@@ -17,18 +17,10 @@ ENGINE_INLINE void queue_forget_errors(void) { REG_STATUS = 0; }
 /* The batch may have ended long ago, so this asks the engine, and not the handler. */
 ENGINE_INLINE uint32_t idle_asleep(void)
 {
-    uint32_t mstatus, status;
-    __asm__ volatile("csrrci %0, mstatus, 8" : "=r"(mstatus));
-    __asm__ volatile("csrs mie, %0" ::"r"(CDSE_IRQ_BIT(DMA_IRQ)));
-#ifdef CDSE_SHARED_IRQ
-    DMA_END_STATUS.source = &REG_STATUS;
-#endif
+    uint32_t status, mstatus = begin_waiting();
     while ((status = REG_STATUS) & DMA_STATUS_BUSY)
         sleep_once();
-#ifdef CDSE_SHARED_IRQ
-    __asm__ volatile("csrc mie, %0" ::"r"(CDSE_IRQ_BIT(DMA_IRQ)));
-#endif
-    __asm__ volatile("csrs mstatus, %0" ::"r"(mstatus & 8));
+    end_waiting(mstatus);
     return status;
 }
 #endif
