@@ -5,6 +5,7 @@ from typing import Any
 from Crypto.Cipher import AES
 from Crypto.Hash import CMAC
 
+from cryptodse.kinds.keyed.reference import aead_answer
 from cryptodse.kinds.keyed.request import KeyedRequest
 from cryptodse.primitives.aes.any_cipher import AnyCipher, ghash_product, xor
 
@@ -32,13 +33,7 @@ def aead(mode: str, request: KeyedRequest, own: AnyCipher | None = None) -> byte
     tag_bytes = request.tag_bytes or 0
     code = AES.MODE_GCM if mode == "gcm" else AES.MODE_CCM
     engine = _aes.new(request.key, code, nonce=request.iv, mac_len=tag_bytes)
-    engine.update(request.aad or b"")
-    if not request.decrypt:
-        return b"".join(engine.encrypt_and_digest(request.data))
-    try:
-        return engine.decrypt_and_verify(request.data[:-tag_bytes], request.data[-tag_bytes:])
-    except ValueError:
-        return None
+    return aead_answer(engine, request, tag_bytes)
 
 
 def _xts(key: bytes, iv: bytes, data: bytes, *, decrypt: bool, own: AnyCipher | None) -> bytes:

@@ -5,6 +5,7 @@ import random
 from Crypto.Cipher import ChaCha20, ChaCha20_Poly1305
 from Crypto.Hash.Poly1305 import Poly1305_MAC
 
+from cryptodse.kinds.keyed.reference import aead_answer
 from cryptodse.kinds.keyed.request import KeyedRequest
 from cryptodse.primitives.chacha.operations import MAC_BLOCK, STREAM_BLOCK, TAG_BYTES
 
@@ -30,13 +31,7 @@ def poly1305(key: bytes, data: bytes) -> bytes:
 def aead(request: KeyedRequest) -> bytes | None:
     """`None` if the tag is wrong."""
     cipher = ChaCha20_Poly1305.new(key=request.key or b"", nonce=request.iv)
-    cipher.update(request.aad or b"")
-    if not request.decrypt:
-        return b"".join(cipher.encrypt_and_digest(request.data))
-    try:
-        return cipher.decrypt_and_verify(request.data[:-TAG_BYTES], request.data[-TAG_BYTES:])
-    except ValueError:
-        return None
+    return aead_answer(cipher, request, TAG_BYTES)
 
 
 def r_of(one_time_key: bytes) -> int:
