@@ -63,6 +63,15 @@ def test_the_cycles_of_a_whole_call(run, algorithm, operation, design, cycles, t
     assert outcome.cycles == cycles <= target
 
 
+@pytest.mark.full
+@pytest.mark.parametrize(("design", "cycles"), [("dma", 91_252), ("software", 2_114_938)])
+def test_the_cycles_of_verifying_with_pss(run, design, cycles):
+    chosen = pka_point("rsa-2048-pss", f"{design} workload.operation=verify")
+    (outcome,) = run(chosen, [workload_of(chosen)], patient(chosen))
+    assert errors([outcome]) == []
+    assert outcome.cycles == cycles
+
+
 @pytest.mark.parametrize(
     ("algorithm", "operation", "design"),
     [
