@@ -18,7 +18,14 @@ _GATES, _ODD = "gates.aag", "odd.txt"
 _SYMBOL = re.compile(r"(.+?)(?:\[(\d+)\])?")
 _OWN_MODULES = "cdse_own_*"
 _BIT_SELECT = "bit_select.v"
+# An index is read as `index + 0`, which hides its width.
+MAP_BIT_SELECTS = f"opt_expr t:$add; opt_clean; techmap -map {_BIT_SELECT}"
 _WRITE = ("aigmap", f"write_aiger -ascii -symbols {_GATES}")
+
+
+def bit_select_rule() -> dict[str, str]:
+    """The file that `MAP_BIT_SELECTS` reads."""
+    return read_files(Path(__file__).parent, _BIT_SELECT)
 
 
 @dataclass(frozen=True)
@@ -43,7 +50,7 @@ class BitBlast(Stage):
         return (self.source,)
 
     def derived(self) -> dict[str, str]:
-        return read_files(Path(__file__).parent, _BIT_SELECT)
+        return bit_select_rule()
 
     def run(self, tools: Toolchain, inputs: Sequence[Artifact], folder: Path) -> Facts:
         write_files(folder, self.derived())
@@ -60,9 +67,7 @@ class BitBlast(Stage):
             "setattr -mod -unset keep_hierarchy",
             "flatten",
             *(f"expose w:{pattern}" for pattern in self.probes),
-            "opt_expr t:$add",  # an index is read as `index + 0`, which hides its width
-            "opt_clean",
-            f"techmap -map {_BIT_SELECT}",
+            MAP_BIT_SELECTS,
             "techmap",
             "opt_clean",
             "setundef -undriven -anyseq",

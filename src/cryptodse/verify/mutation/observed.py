@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from cryptodse.stages.amaranth import elaborating, write_rtlil
-from cryptodse.stages.stage import UNKEYED, Artifact, Facts, Stage
+from cryptodse.stages.stage import UNKEYED, Artifact, Facts, Stage, write_files
+from cryptodse.synth.aiger import MAP_BIT_SELECTS, bit_select_rule
 from cryptodse.synth.mutate import run_yosys_script
 from cryptodse.toolchain.tools import Toolchain
 from cryptodse.verify.mutation.observer import MOVER_CONTROLS, InputSizes, Observer
@@ -28,9 +29,13 @@ class ObserveMutants(Stage):
     def needs(self) -> Sequence[Stage]:
         return (self.source,)
 
+    def derived(self) -> dict[str, str]:
+        return bit_select_rule()
+
     def run(self, tools: Toolchain, inputs: Sequence[Artifact], folder: Path) -> Facts:
         top = inputs[0].facts["top"]
         shutil.copy(inputs[0].folder / "design.v", folder)
+        write_files(folder, self.derived())
         controls = " ".join(f"{top}/w:*.mover.{name}" for name in MOVER_CONTROLS)
         run_yosys_script(
             tools,
@@ -46,6 +51,7 @@ class ObserveMutants(Stage):
             folder,
             "read_rtlil mutants.il; read_rtlil design.il; hierarchy -check -top observer",
             "proc -norom; flatten; opt_clean; setundef -zero -undriven -init",
+            MAP_BIT_SELECTS,
             "techmap; dffunmap; aigmap; setundef -zero -undriven -init",
             "write_aiger -ascii -symbols -zinit observed.aag",
         )
