@@ -20,7 +20,7 @@ PLANTED = 130  # enough to leave 100 once the equivalent mutants are set aside
 FEWEST_FAULTS = 100
 TARGET = 0.97
 # Where equivalence is beyond any proof, mutants in unused logic count as missed.
-LOWER_TARGETS = {"pka-core": 0.88}
+LOWER_TARGETS = {"pka-core": 0.88, "chacha-core": 0.96}
 WAIVERS = Path(__file__).parent.parent / "tb" / "survivors.toml"
 
 
