@@ -33,6 +33,7 @@ from cryptodse.primitives.aes.core import AesCore
 from cryptodse.primitives.aes.model import AesModel
 from cryptodse.primitives.aes.operations import AEAD_MODES, CTR, ENCRYPT, Contents
 from cryptodse.primitives.aes.pipelined import core as pipelined
+from cryptodse.primitives.aes.pipelined.model import PipelinedModel
 from cryptodse.resources import read_files
 
 _C = Path(__file__).parent / "c"
@@ -123,7 +124,8 @@ class AesPrimitive(Primitive):
         )
 
     def model(self, params: Params) -> CoreModel:
-        return AesModel(contents_of(params), resets_as_wipe=True)
+        model = PipelinedModel if params[PIPELINED] else AesModel
+        return model(contents_of(params), resets_as_wipe=True)
 
     def state_bits(self, params: Params) -> int:
         return 128 * (3 + 11)
