@@ -1,6 +1,6 @@
 """Give a core ports that are wider than its own."""
 
-from amaranth import Module, Mux, Signal, Value
+from amaranth import Elaboratable, Module, Mux, Signal, Value
 
 from cryptodse.errors import StageError
 from cryptodse.gateware.beats import BeatCounter
@@ -88,6 +88,13 @@ def latency_of(engine: Engine) -> int:
     if not engine.coupling.has_core:
         return 0
     core = core_of(engine)
-    core.innermost._MustUse__silence = True  # pyright: ignore
-    core._MustUse__silence = True  # pyright: ignore  # built only to be asked
+    _never_elaborated(core)
     return core.latency
+
+
+def _never_elaborated(part: Elaboratable) -> None:
+    """Or Amaranth would warn of it, and of each part that it has made so far."""
+    part._MustUse__silence = True  # pyright: ignore
+    for inner in vars(part).values():
+        if isinstance(inner, Elaboratable) and not vars(inner).get("_MustUse__silence"):
+            _never_elaborated(inner)
