@@ -17,7 +17,8 @@ from cryptodse.measure.figures import stages_of
 from cryptodse.measure.limits import Limits
 from cryptodse.points.point import Point
 from cryptodse.registry import BACKENDS
-from cryptodse.sim.system import BENCH, BuildSystem, Completed, Job, JobFolders
+from cryptodse.sim.cocotb_run import SYSTEM_BENCH
+from cryptodse.sim.system import BuildSystem, Completed, Job, JobFolders
 from cryptodse.sim.testbench import DEFINES, testbench_files
 from cryptodse.stages.cache import Cache
 from cryptodse.stages.stage import Artifact, write_files
@@ -61,7 +62,7 @@ def build_with_runner(point: Point, cache: Cache, folder: Path) -> Runner:
     return runner
 
 
-def simulate_with_runner(runner: Runner, folder: Path, bench: str = BENCH) -> None:
+def simulate_with_runner(runner: Runner, folder: Path, bench: str = SYSTEM_BENCH) -> None:
     runner.test(bench, "cdse_system", test_dir=folder, log_file=folder / "test.log")
 
 

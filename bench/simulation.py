@@ -14,8 +14,8 @@ from cryptodse import registry
 from cryptodse.config.document import from_set_options
 from cryptodse.config.load import load_points
 from cryptodse.points.point import Point
-from cryptodse.sim.cocotb_run import run_cocotb
-from cryptodse.sim.system import BENCH, BuildSystem, JobFolders
+from cryptodse.sim.cocotb_run import SYSTEM_BENCH, run_cocotb
+from cryptodse.sim.system import BuildSystem, JobFolders
 from cryptodse.sim.testbench import DEFINES
 from cryptodse.stages.cache import Cache
 from cryptodse.stages.scheduler import obtain
@@ -30,7 +30,9 @@ def measure(folder: Path) -> Iterator[str]:
     tight = _point("tight", 0)
     designs = [tight.design, _point("software", 0).design, _point("dma", 0).design]
     models = obtain(cache, [BuildSystem(design) for design in designs])
-    ours, alone, beside = (partial(run_cocotb, model, BENCH, seconds=600) for model in models)
+    ours, alone, beside = (
+        partial(run_cocotb, model, SYSTEM_BENCH, seconds=600) for model in models
+    )
     runner = partial(plain.simulate_with_runner, plain.build_with_runner(tight, cache, folder))
     set_ups = {
         "ours": (ours, "tight", 8192),
@@ -59,7 +61,10 @@ def measure_cva6(folder: Path) -> Iterator[str]:
     start = time.perf_counter()
     model = Artifact(built, stage.run(cache.tools, inputs, built), "")
     yield f"building CVA6's model: {time.perf_counter() - start:.0f} s (target 90 s)"
-    set_ups = partial(run_cocotb, model, BENCH, seconds=600), _build_bare_loop(tight, cache, folder)
+    set_ups = (
+        partial(run_cocotb, model, SYSTEM_BENCH, seconds=600),
+        _build_bare_loop(tight, cache, folder),
+    )
     turns = [
         [_speed(s, "tight", 8192, cache, folder, cpu) for s in set_ups] for _ in range(_REPEATS)
     ]

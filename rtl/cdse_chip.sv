@@ -7,6 +7,9 @@ module cdse_chip #(
     input logic clk,
     input logic rst,
     input logic timer_irq,
+`ifdef CDSE_LINUX
+    input logic supervisor_irq,
+`endif
 
 `ifdef CDSE_GUEST
     input  logic                  host_held,
@@ -77,7 +80,11 @@ module cdse_chip #(
 `ifdef CDSE_GUEST
       .rst(rst || host_held),
 `endif
+`ifdef CDSE_LINUX
+      .irq(32'(timer_irq) << 7 | 32'(supervisor_irq) << 9)
+`else
       .irq(irq | 32'(timer_irq) << 7)
+`endif
   );
 
 `ifdef CDSE_GUEST

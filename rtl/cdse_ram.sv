@@ -79,4 +79,28 @@ module cdse_ram #(
     for (int n = 0; n < count; n++) $fwrite(file, "%08x", words[(address-BASE)/4+n]);
     $fclose(file);
   endtask
+
+  // A snapshot has only the pages that are not all zeros, each after its address.
+  localparam int PAGE_WORDS = 1024;
+
+  task automatic load_snapshot(string name);
+    logic [31:0] address;
+    int file = $fopen(name, "rb");
+    for (int n = 0; n < (END - BASE) / 4; n++) words[n] = 0;
+    while ($fread(address, file) == 4) void'($fread(words, file, (address - BASE) / 4, PAGE_WORDS));
+    $fclose(file);
+  endtask
+
+  task automatic dump_snapshot(string name, int end_address);
+    int file = $fopen(name, "wb");
+    for (int page = 0; page < (end_address - BASE) / 4; page += PAGE_WORDS) begin
+      logic [31:0] any = 0;
+      for (int n = 0; n < PAGE_WORDS; n++) any |= words[page+n];
+      if (any != 0) begin
+        $fwrite(file, "%u", 32'(BASE + 4 * page));
+        for (int n = 0; n < PAGE_WORDS; n++) $fwrite(file, "%u", words[page+n]);
+      end
+    end
+    $fclose(file);
+  endtask
 endmodule

@@ -70,9 +70,36 @@ module cdse_system
   logic [7:0] job_wait_states;
   logic [9:0] job_latency;
 
-  logic [7:0] host_doing, doing;  // as cdse_profile gives them
+  logic [7:0] program_doing, host_doing, doing;  // as cdse_profile gives them
   logic [31:0] guest_stack_bytes = 0;
   logic guest_switches;
+
+  // Under Linux the firmware is a user process, and all that follows it sees only that process.
+`ifdef CDSE_LINUX
+  logic time_passes  /*verilator public_flat_rw*/;
+  logic [31:0] driver_base  /*verilator public_flat_rw*/;
+  logic timer_irq, supervisor_irq, process_starts, halts, wants_snapshot;
+  logic main_req, main_gnt, main_rvalid, main_err;
+  logic [63:0] main_rdata;
+  cdse_linux_devices devices (.*, .job_bytes(4 * dump_words), .engine_irq(chip.irq != 0));
+
+  logic [7:0] kernel_doing;
+  cdse_kernel_profile kernel_profile (
+      .*,
+      .privilege(chip.cpu.privilege),
+      .asleep(chip.cpu.asleep),
+      .completing(chip.cpu.retire_pending),
+      .pc(chip.cpu.retire_pc[0]),
+      .doing(kernel_doing)
+  );
+  wire in_program = chip.cpu.privilege == 0;
+  wire sleeps_in_kernel = host_doing == ASLEEP;
+  assign host_doing = in_program ? program_doing : kernel_doing;
+`else
+  wire timer_irq = stray_irq, process_starts = job_starts;
+  wire in_program = 1, sleeps_in_kernel = 0, halts = 0;
+  assign host_doing = program_doing;
+`endif
 
 `ifdef CDSE_GUEST
   logic host_held;
@@ -121,7 +148,8 @@ module cdse_system
       .doing(guest_doing)
   );
   // While the host waits for it, the time is the guest's. CDSE_GUEST is its number as an owner.
-  wire guest_has_it = host_doing[2:0] == ACTIVITY_AWAITING && host_doing[6:3] == `CDSE_GUEST;
+  wire awaits_guest = host_doing[2:0] == ACTIVITY_AWAITING && host_doing[6:3] == `CDSE_GUEST;
+  wire guest_has_it = awaits_guest || sleeps_in_kernel && !chip.guest.asleep;
   assign doing = guest_has_it ? {host_doing[7:3], guest_doing[2:0]} : host_doing;
 
   logic [11:0] guest_marker;
@@ -159,10 +187,7 @@ module cdse_system
 
   cdse_chip #(
       .BUS_BITS(BUS_BITS)
-  ) chip (
-      .*,
-      .timer_irq(stray_irq)
-  );
+  ) chip (.*);
 
   cdse_memory #(
       .BUS_BITS(BUS_BITS),
@@ -170,13 +195,20 @@ module cdse_system
       .RAM_END (RAM_END)
   ) memory (
       .*,
+`ifdef CDSE_LINUX
+      .memory_req(main_req),
+      .memory_gnt(main_gnt),
+      .memory_rvalid(main_rvalid),
+      .memory_rdata(main_rdata),
+      .memory_err(main_err),
+`endif
       .wait_states(job_wait_states),
       .latency(job_latency),
       .hold_grant(&stall_noise[1:0]),
       .hold_response(&stall_noise[9:8])
   );
 
-  wire [RETIRES_AT_ONCE-1:0] retires = chip.cpu.retire_valid;
+  wire [RETIRES_AT_ONCE-1:0] retires = in_program ? chip.cpu.retire_valid : '0;
   wire [RETIRES_AT_ONCE-1:0][31:0] pc = chip.cpu.retire_pc;
   logic [RETIRES_AT_ONCE-1:0][31:0] ra, a0;
   logic [RETIRES_AT_ONCE-1:0][11:0] markers;
@@ -194,9 +226,9 @@ module cdse_system
       .BYTES(CODE_BYTES)
   ) profile (
       .clk,
-      .completing(chip.cpu.retire_pending),
+      .completing(chip.cpu.retire_pending && in_program),
       .pc(pc[0]),
-      .doing(host_doing)
+      .doing(program_doing)
   );
   wire has_younger = RETIRES_AT_ONCE > 1 && retires[RETIRES_AT_ONCE-1];
   wire [31:0] younger_pc = has_younger ? pc[RETIRES_AT_ONCE-1] : RAM_BASE;
@@ -205,7 +237,7 @@ module cdse_system
 
   // A CPU that waits for a transfer waits for the core only while that is at work.
   wire computing = `CDSE_COMPUTING;
-  wire held_up = (`CDSE_STALLS) && !retires[0];
+  wire held_up = (`CDSE_STALLS) && !1'(chip.cpu.retire_valid);
   wire is_free = doing[7];
   wire [3:0] owner = doing[6:3];
   wire [2:0] code_activity = doing[2:0];
@@ -231,9 +263,28 @@ module cdse_system
       .sample(noise__sample)
   );
 `endif
+  // A chip that stays alive between jobs pauses. No time passes while `sim/live.py` reads what the
+  // calls left, and writes the next ones. It is told through one pipe, and answers through another.
+  logic [1:0] pausing = 0;
+  task automatic exchange_calls();
+    int pipe;
+    memory.ram.dump("memory.hex", calls_base, dump_words);
+    pipe = $fopen("paused", "w");
+    $fdisplay(pipe);
+    $fclose(pipe);
+    pipe = $fopen("resume", "r");
+    if ($fscanf(pipe, "%d %d", dump_words, cycle_budget) != 2) cycle_budget = 0;
+    $fclose(pipe);
+    memory.ram.load("calls.bin", calls_base);
+  endtask
+
   cdse_call_timer call_timer (.*);
   cdse_cycle_counters cycle_counters (.*);
-  cdse_event_log #(RETIRES_AT_ONCE) event_log (.*);
+  cdse_event_log #(RETIRES_AT_ONCE) event_log (
+      .*,
+      .owner(in_program ? owner : program_doing[6:3]),
+      .code_activity(in_program ? code_activity : program_doing[2:0])
+  );
 
   always @(posedge clk) begin
     if (!rst) cycle <= cycle + 1;
@@ -241,29 +292,46 @@ module cdse_system
     if (!rst) fault <= fault | 2'(`CDSE_FAULT);
     {job_starts, job_ends, counting_ends, warmed} <= '0;
     counting_starts <= warmed;
+    pausing <= pausing << 1;
 
     if (!rst) begin
-      if (marker == MARKER_HALT || cycle >= cycle_budget || overflowed || fault != 0) begin
+      if (marker == MARKER_HALT || halts || cycle >= cycle_budget || overflowed || fault != 0) begin
         {rst, job_ends, counting_ends} <= '1;
+      end else if (marker == MARKER_PAUSE) begin
+        {counting_ends, pausing[0]} <= '1;
+      end else if (pausing[1]) begin
+        exchange_calls();
+        cycle <= 0;
+        counting_starts <= 1;
       end else if (marker == MARKER_CALL_ENDS && calls_to_warm != 0) begin
         calls_to_warm <= calls_to_warm - 1;
         if (calls_to_warm == 1) {counting_ends, warmed} <= '1;
       end
     end else if (job_ends) begin
       memory.ram.dump("memory.hex", calls_base, dump_words);
+`ifdef CDSE_LINUX
+      if (wants_snapshot) memory.ram.dump_snapshot("snapshot.bin", calls_base);
+`endif
       halted <= 1;
     end else if (job_starts) begin
+`ifdef CDSE_LINUX
+      memory.ram.load_snapshot("../snapshot.bin");
+      kernel_profile.load("../kernel.activities", "../driver.activities");
+`else
       memory.ram.load("../firmware.bin", RAM_BASE);
+`endif
       memory.ram.load("calls.bin", calls_base);
       profile.load("../firmware.activities");
 `ifdef CDSE_GUEST
       guest_ram.load("../guest.bin", GUEST_BASE);
       guest_profile.load("../guest.activities");
 `endif
-      {job_wait_states, job_latency} <= {wait_states, memory_latency};
+      {job_wait_states, job_latency} <= '0;
       calls_to_warm <= warm_up_calls;
       {rst, cycle, fault} <= '0;
     end else if (!run) halted <= 0;
     else if (!halted) {job_starts, counting_starts} <= '1;
+
+    if (process_starts) {job_wait_states, job_latency} <= {wait_states, memory_latency};
   end
 endmodule

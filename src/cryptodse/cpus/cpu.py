@@ -39,6 +39,7 @@ class Cpu(ABC):
     # Its wrapper has `fault`: a trap (bit 1) or a bus error (bit 0) that firmware cannot see.
     reports_faults: bool = False
     has_interrupts: bool = True
+    runs_linux: bool = False  # RV64 with an MMU; its wrapper then has `privilege` too
     shares_one_interrupt: bool = False  # all engines raise its machine external interrupt
     state_bits: int = 31 * 32  # a netlist that stores fewer has lost logic
     fixes: str = ""  # what we change in its RTL, for the results to record

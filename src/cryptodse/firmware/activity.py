@@ -45,6 +45,16 @@ class Origin(NamedTuple):
         return Origin(Activity(byte % (1 << OWNER_SHIFT)), owner, bool(byte >> FREE_SHIFT))
 
 
+class InKernel(IntEnum):
+    """The owners of the cycles that Linux takes. They lie above those of any design's engines."""
+
+    ENGINE = 12
+    DRIVER = 13
+    COPIES = 14
+    SYSTEM_CALL = 15
+
+
+ASLEEP = Origin(Activity.AWAITING, InKernel.ENGINE)
 _BY_PREFIX = {
     "move_": Origin(Activity.MOVING),
     "await_": Origin(Activity.AWAITING),

@@ -28,6 +28,7 @@ class Marker(IntEnum):
     NAMES = 12
     ABORTS = 13  # the value is the address that abort would have returned to
     HEAP_BYTES = 14
+    PAUSE = 15  # for the next calls of a chip that stays alive; it is not logged
 
     # Plus its place in the job's `traced`: a call, with its first argument and its return address.
     FIRST_TRACED = 16

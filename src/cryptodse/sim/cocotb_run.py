@@ -14,6 +14,7 @@ from cryptodse.stages.stage import Artifact
 from cryptodse.toolchain.process import LOG_NAME, run_tool
 from cryptodse.toolchain.tools import libpython
 
+SYSTEM_BENCH = "cryptodse.sim.system_bench"
 RESULTS_NAME = "results.xml"
 # States at power-up. Any other is the seed of a random one, below 2**31.
 ALL_ZEROS, ALL_ONES = 0, -1

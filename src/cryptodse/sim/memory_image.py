@@ -1,6 +1,5 @@
 """Lay a sequence out in memory for `firmware/c/start.S`, and read it back afterwards."""
 
-from array import array
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -14,13 +13,6 @@ from cryptodse.stages.stage import Facts
 _GUARD_BYTES = 32
 POISON = 0xA5
 _RESTORE = "cdse_restore"
-
-
-def swap_words(data: bytes) -> bytes:
-    """Between memory's byte order and that of the RAM model's files."""
-    words = array("I", data + bytes(-len(data) % 4))
-    words.byteswap()
-    return words.tobytes()
 
 
 class MemoryImage:
@@ -50,7 +42,7 @@ class MemoryImage:
             self._offsets[buffer] = (end + _GUARD_BYTES + 15) // 16 * 16 + buffer.misalign
             end = self._offsets[buffer] + self._sizes[buffer]
         end = (end + _GUARD_BYTES + 3) // 4 * 4
-        if base + end > RAM_END:
+        if max(base, firmware.get("calls_base", 0)) + end > RAM_END:
             raise StageError(f"the buffers need {end} bytes, which is more than the RAM holds")
 
         memory = bytearray(self._table_bytes).ljust(end, bytes([POISON]))

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import signal
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -16,18 +17,20 @@ from cryptodse.firmware.refusals import refusal_at
 from cryptodse.interfaces import memory_map
 from cryptodse.interfaces.calls import CallSequence, Status
 from cryptodse.interfaces.design import Design
+from cryptodse.interfaces.linux_devices import FIRST_SIGNAL_CAUSE
 from cryptodse.interfaces.system import ENTROPY
-from cryptodse.sim.cocotb_run import ALL_ZEROS, run_cocotb
-from cryptodse.sim.memory_image import MemoryImage, swap_words
+from cryptodse.sim.cocotb_run import ALL_ZEROS, SYSTEM_BENCH, run_cocotb
+from cryptodse.sim.console import console_of, linux_stopped
+from cryptodse.sim.memory_image import MemoryImage
 from cryptodse.sim.memory_timing import MemoryTiming
 from cryptodse.sim.model import EXECUTABLE, BuildRuntime, build_model
+from cryptodse.sim.ram_files import swap_words
 from cryptodse.sim.testbench import DEFINES, TOP, testbench_files
 from cryptodse.soc.chip import chip_parameters, cpu_sources, joined_cpus
 from cryptodse.soc.verilog import GenerateSubsystem
 from cryptodse.stages.stage import UNKEYED, Artifact, Facts, Stage, write_files
+from cryptodse.toolchain.process import LOG_NAME
 from cryptodse.toolchain.tools import Toolchain
-
-BENCH = "cryptodse.sim.system_bench"
 
 _SLOWEST_CYCLES_PER_SECOND = 5_000
 _TRAPPED = 2  # the bit of the probe `fault`; the other is for a bus error
@@ -39,6 +42,10 @@ _TRAPS = {
     5: "bus error on a load",
     6: "misaligned store",
     7: "bus error on a store",
+    FIRST_SIGNAL_CAUSE + signal.SIGILL: "illegal instruction or abort",
+    FIRST_SIGNAL_CAUSE + signal.SIGTRAP: "breakpoint",
+    FIRST_SIGNAL_CAUSE + signal.SIGBUS: "misaligned access",
+    FIRST_SIGNAL_CAUSE + signal.SIGSEGV: "segmentation fault",
     **{cause: text for cpu in CPUS for cause, text in cpu.traps.items()},
 }
 
@@ -60,6 +67,7 @@ class BuildSystem(Stage):
     cpu_fixed: bool = True
     watched: bool = False  # lets a bench read the engines' ports, at some cost in speed
     any_power_up: bool = False
+    for_linux: bool = False
     optimised: bool = True  # which is not worth its time for a few short jobs
     # Writes a `design.v` to use in place of the generated one.
     netlist: Stage | None = field(default=None, metadata=UNKEYED)
@@ -81,10 +89,10 @@ class BuildSystem(Stage):
     def defines(self, subsystem: Artifact) -> dict[str, object]:
         probes = subsystem.facts.get("probes", {})  # a netlist has none
         watching = {f"CDSE_{name}": text for name, text in probes.items()}
-        return {**DEFINES, **watching}
+        return {**DEFINES, **watching, **({"CDSE_LINUX": 1} if self.for_linux else {})}
 
     def testbench(self) -> dict[str, str]:
-        return testbench_files(self.design)
+        return testbench_files(self.design, for_linux=self.for_linux)
 
     def more_sources(self, inputs: Sequence[Artifact]) -> dict[str, str]:
         """For a subclass, from the inputs that it adds."""
@@ -210,9 +218,10 @@ class JobFolders:
                     "stall_seed": job.stall_seed,
                     "interrupt_seed": job.interrupt_seed,
                     "noise_fault": ENTROPY.choices.index(job.entropy),
-                    "cycle_budget": job.cycles_allowed,
+                    "cycle_budget": job.cycles_allowed + _starting_cycles(firmware.facts, image),
                     "stack_floor": stack_top - job.stack_bytes,
-                    "calls_base": stack_top,
+                    "calls_base": firmware.facts.get("calls_base", stack_top),
+                    **firmware.facts.get("settings", {}),
                     "traced": sum(
                         symbols.get(name, 0) << 32 * place for place, name in enumerate(job.traced)
                     ),
@@ -225,10 +234,20 @@ class JobFolders:
         outcomes: list[Completed | StageError] = []
         for job, image, place in self._jobs:
             try:
-                outcomes.append(_read_job(job, image, self._firmware, place))
+                outcomes.append(read_job(job, image, self._firmware, place))
             except StageError as error:
                 outcomes.append(error)
         return outcomes
+
+
+def _starting_cycles(firmware: Facts, image: MemoryImage) -> int:
+    """Under Linux the process must first copy the job into its own memory, and back at the end."""
+    return 2_000_000 + 200 * len(image.before) if "calls_base" in firmware else 0
+
+
+def seconds_for(jobs: Sequence[Job]) -> float:
+    """After so long, the simulator itself must be stuck."""
+    return 120 + sum(job.cycles_allowed for job in jobs) // _SLOWEST_CYCLES_PER_SECOND
 
 
 def run_jobs(
@@ -239,19 +258,23 @@ def run_jobs(
     *,
     seconds: float | None = None,
     waves: Path | None = None,
-    bench: str = BENCH,
+    bench: str = SYSTEM_BENCH,
 ) -> list[Completed | StageError]:
     """Run all the jobs in one simulator process."""
     jobs = [replace(job, core_latency=firmware.facts["core_latency"]) for job in jobs]
     folders = JobFolders(firmware, jobs, folder)
-    seconds = seconds or 120 + sum(j.cycles_allowed for j in jobs) // _SLOWEST_CYCLES_PER_SECOND
+    seconds = seconds or seconds_for(jobs)
     run_cocotb(model, bench, folder, seconds=seconds, waves=waves, power_up=jobs[0].power_up)
     return folders.outcomes()
 
 
-def _read_job(job: Job, image: MemoryImage, firmware: Facts, folder: Path) -> Completed:
+def read_job(job: Job, image: MemoryImage, firmware: Facts, folder: Path) -> Completed:
     after = swap_words(bytes.fromhex((folder / "memory.hex").read_text()))
     probes = json.loads((folder / "probes.json").read_text())
+    if console := console_of(folder):
+        with (folder.parent / LOG_NAME).open("a", encoding="utf-8") as log:
+            log.write(console)
+        raise linux_stopped(console)
     ending, cause, address = image.ending(after)
     if probes["overflowed"]:
         place = describe_address(firmware, probes["last_pc"])

@@ -2,9 +2,10 @@
 
 from enum import IntEnum
 
-from cryptodse.firmware.activity import OWNER_SHIFT, Activity
+from cryptodse.firmware.activity import ASLEEP, OWNER_SHIFT, Activity
 from cryptodse.firmware.markers import Marker
 from cryptodse.interfaces.design import Design
+from cryptodse.interfaces.linux_devices import Device
 from cryptodse.resources import RTL, read_files
 from cryptodse.soc.chip import CHIP, chip_source
 
@@ -17,9 +18,11 @@ _MARKER_BITS = 12
 DEFINES = {"CDSE_SIMULATION": 1}  # gives each CPU's wrapper its retire port
 
 
-def testbench_files(design: Design) -> dict[str, str]:
+def testbench_files(design: Design, *, for_linux: bool = False) -> dict[str, str]:
     """By name, in the order for compiling. The top is last."""
     written = read_files(RTL, *(f"cdse_{part}.sv" for part in _PARTS), f"{TOP}.sv")
+    if for_linux:
+        written = read_files(RTL, "cdse_linux_devices.sv", "cdse_kernel_profile.sv") | written
     if design.has_noise_source:
         written = read_files(RTL, "cdse_noise_model.v") | written
     return {"cdse_constants.sv": _constants(), f"{CHIP}.sv": chip_source(design), **written}
@@ -31,6 +34,8 @@ def _constants() -> str:
         "package cdse_constants;",
         *_localparams(Marker, "MARKER", _MARKER_BITS),
         *_localparams(Activity, "ACTIVITY", OWNER_SHIFT),
+        *_localparams(Device, "DEVICE", 32),
+        f"  localparam logic [7:0] ASLEEP = {ASLEEP.encode()};",
         "endpackage",
     ]
     return "".join(f"{line}\n" for line in lines)

@@ -8,7 +8,8 @@ from cryptodse.errors import StageError
 from cryptodse.firmware.compile import Compile
 from cryptodse.firmware.refusals import SECOND_MESSAGE, RefusalError, refusal
 from cryptodse.interfaces.calls import CallSequence, Exercise
-from cryptodse.sim.system import BENCH, BuildSystem, Completed, Job, run_jobs
+from cryptodse.sim.cocotb_run import SYSTEM_BENCH
+from cryptodse.sim.system import BuildSystem, Completed, Job, run_jobs
 from cryptodse.stages.cache import Cache
 from cryptodse.stages.scheduler import obtain
 from cryptodse.verify.mismatch import wrong_result
@@ -38,7 +39,7 @@ def run_exercises(
         )
         for index, exercise in enumerate(exercises)
     ]
-    bench = "cryptodse.verify.benches.watched_system" if system.watched else BENCH
+    bench = "cryptodse.verify.benches.watched_system" if system.watched else SYSTEM_BENCH
     outcomes = run_jobs(model, firmware, jobs, folder, waves=waves, bench=bench)
     for index, (exercise, outcome) in enumerate(zip(exercises, outcomes, strict=True)):
         if isinstance(outcome, RefusalError) and _may_refuse(exercise, outcome):

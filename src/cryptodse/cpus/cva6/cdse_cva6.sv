@@ -1,4 +1,9 @@
 // CVA6 with its AXI port on our memory map, and the part of its extension interface that we use.
+`ifdef CDSE_SIMULATION  // only the bench has a PLIC, for Linux
+`define CDSE_SUPERVISOR_IRQ irq[9]
+`else
+`define CDSE_SUPERVISOR_IRQ 1'b0
+`endif
 module cdse_cva6 #(
     parameter int BOOT_ADDRESS = 0,
     parameter int RAM_END = 0,
@@ -69,7 +74,7 @@ module cdse_cva6 #(
       .rst_ni(!rst),
       .boot_addr_i(64'(BOOT_ADDRESS)),
       .hart_id_i('0),
-      .irq_i({1'b0, irq[31:16] != 0}),
+      .irq_i({`CDSE_SUPERVISOR_IRQ, irq[31:16] != 0}),
       .ipi_i(1'b0),
       .time_irq_i(irq[7]),
       .debug_req_i(1'b0),
@@ -141,5 +146,6 @@ module cdse_cva6 #(
   end
   wire [1:0] fault = {1'b0, rvalid && err};
   wire asleep = core.halt_csr_ctrl;
+  wire [1:0] privilege = core.priv_lvl;
 `endif
 endmodule

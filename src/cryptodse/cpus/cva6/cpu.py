@@ -36,6 +36,7 @@ class Cva6(Cpu):
     retires_at_once = 2
     reports_faults = True
     shares_one_interrupt = True
+    runs_linux = True
     state_bits = 8 * (16 + 32) * 1024
     fixes = CHANGES
     keys = (DATA_CACHE, *KEYS_WITH_CACHES)

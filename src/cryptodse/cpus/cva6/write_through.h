@@ -17,8 +17,13 @@ static inline void upkeep_drop_lines(const void *address, size_t bytes)
 {
     uintptr_t line = (uintptr_t)address & -CDSE_CACHE_LINE_BYTES, end = (uintptr_t)address + bytes;
     if (bytes > 16 * CDSE_CACHE_LINE_BYTES) {
+#ifdef CDSE_LINUX /* that CSR is the machine mode's */
+        if (cdse_linux_drop_cache())
+            return;
+#else
         __asm__ volatile("csrwi 0x701, 0\n\tcsrwi 0x701, 1" ::: "memory");
         return;
+#endif
     }
     for (; line < end; line += CDSE_CACHE_LINE_BYTES)
         __asm__ volatile("amoor.w x0, x0, (%0)" ::"r"(line) : "memory");
