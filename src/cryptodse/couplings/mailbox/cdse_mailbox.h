@@ -19,6 +19,10 @@ typedef struct {
 } cdse_descriptor;
 _Static_assert(sizeof(cdse_descriptor) == 8 + 9 * sizeof(void *), "the guest counts on this layout");
 
+/* `in` has descriptors up to an END_OF_LIST, which are served in turn until one fails. A host that
+ * would sleep for each can so sleep once for all. One whose request is still 0 is waited for. */
+enum { CDSE_REQUEST_LIST = 40, CDSE_REQUEST_END_OF_LIST };
+
 /* Ring the doorbell, sleep until the reply, and return it. With cache hooks, it cleans the
  * descriptor; the upkeep of the buffers is the caller's. */
 int cdse_mailbox_call(const cdse_descriptor *descriptor);

@@ -10,6 +10,15 @@ from cryptodse.interfaces.attachment import Attachment
 from cryptodse.interfaces.design import BUS, BUS_BITS, Coupling, Engine, Primitive, Sources
 from cryptodse.interfaces.params import Parameter, Params
 from cryptodse.interfaces.queue import queue_parameters
+from cryptodse.interfaces.system import OS_KERNEL
+
+MAILBOX_COMPLETION = Parameter(
+    key="mailbox.completion",
+    help="under Linux, how the driver learns of a reply",
+    choices=("interrupt", "poll"),
+    default="interrupt",
+    applies=lambda params: OS_KERNEL in params,
+)
 
 
 class Mailbox(Coupling):
@@ -21,9 +30,11 @@ class Mailbox(Coupling):
     has_guest = True
     has_master = True
     has_registers = True
+    firmware_keys = (MAILBOX_COMPLETION.key,)
 
     def parameters(self, primitive: Primitive, algorithm: Algorithm) -> tuple[Parameter, ...]:
-        return (*primitive.core_parameters(algorithm), *queue_parameters(primitive), BUS, BUS_BITS)
+        of_core = (*primitive.core_parameters(algorithm), *queue_parameters(primitive))
+        return (*of_core, BUS, BUS_BITS, MAILBOX_COMPLETION)
 
     def check(self, params: Params, algorithm: Algorithm) -> None:
         if algorithm.runs_on == algorithm.name and algorithm.mailbox_service(0) is None:

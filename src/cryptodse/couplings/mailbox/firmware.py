@@ -4,7 +4,7 @@ The mailbox itself knows only descriptors. Each kind of algorithm brings a half 
 turns calls into requests, and a half for the guest, which serves them.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from cryptodse.couplings.dma.coupling import dma_transport
@@ -21,13 +21,25 @@ from cryptodse.kinds.standard import kinds_of
 from cryptodse.resources import read_files
 
 _C = Path(__file__).parent
-_HOST_FILES = ("forward.c", "forward_cache.h", "forward_later.h", "names.h")
+_HOST_FILES = ("forward.c", "forward_cache.h", "forward_later.h")
+_POSTS_LISTS = "cdse_linux_post"
 _GUEST_FILES = ("guest.c", "guest_buffers.h", "guest_start.S")
 
 
 def host_sources(engine: Engine, slot: int) -> Sources:
     driver = engine.primitive.driver(engine.params)
-    files = {name: text for name, text in driver.items() if name.startswith("cdse_")}
+    public = {name: text for name, text in driver.items() if name.startswith("cdse_")}
+    return {
+        **public,
+        **forwarding(engine),
+        **read_files(_C, *_HOST_FILES),
+        "registers.h": _registers(engine, slot),
+    }
+
+
+def forwarding(engine: Engine) -> Sources:
+    """What turns the engine's calls into descriptors. A `forward.c` includes `forwarded.h`."""
+    files = protocol_of(kinds_of([engine])) | read_files(_C, "names.h")
     parts = [defines({"takes_parts": engine.primitive.takes_parts})]
     for kind, served in _served(engine).items():
         half = kind.files("mailbox", "host")
@@ -36,13 +48,7 @@ def host_sources(engine: Engine, slot: int) -> Sources:
         if (entry := f"forward_{kind.name}.h") in half:
             parts.append(f'#include "{entry}"\n')
     parts += [service.host for service in _services(engine).values()]
-    return {
-        **files,
-        **_protocol(engine),
-        **read_files(_C, *_HOST_FILES),
-        "registers.h": _registers(engine, slot),
-        "forwarded.h": header(*parts),
-    }
+    return files | {"forwarded.h": header(*parts)}
 
 
 def guest_sources(engine: Engine, linked: Collection[str] | None) -> Sources:
@@ -60,18 +66,19 @@ def guest_sources(engine: Engine, linked: Collection[str] | None) -> Sources:
     shared = defines({"begin": memory_map.RAM_BASE, "end": memory_map.RAM_END}, "SHARED_")
     return {
         **files,
-        **_protocol(engine),
+        **protocol_of(kinds_of([engine])),
         **read_files(_C, *_GUEST_FILES),
         "registers.h": _registers(engine, MAILBOX_SLOT)
         + shared
-        + defines({"host_xlen": engine.params[XLEN]}),
+        + f"#ifndef HOST_XLEN\n{defines({'host_xlen': engine.params[XLEN]})}#endif\n"
+        + defines({"serves_lists": linked is None or _POSTS_LISTS in linked}),
         "services.h": _service_table(engine),
         "kinds.h": header(*halves, defines({"each_kinds_requests": cases})),
     }
 
 
-def _protocol(engine: Engine) -> Sources:
-    numbers = (kind.files("mailbox").get("requests.h", "") for kind in kinds_of([engine]))
+def protocol_of(kinds: Iterable[Kind]) -> Sources:
+    numbers = (kind.files("mailbox").get("requests.h", "") for kind in kinds)
     return read_files(_C, "cdse_mailbox.h") | {"cdse_mailbox_requests.h": header(*numbers)}
 
 

@@ -60,6 +60,34 @@ static int copy_descriptor(cdse_descriptor *asked, const void *shared)
 }
 #endif
 
+#if SERVES_LISTS
+static int serve(const cdse_descriptor *shared);
+static int is_under_way;
+
+static int serve_list(const cdse_descriptor *asked)
+{
+    enum { DESCRIPTOR_WORDS = 2 + 9 * HOST_XLEN / 32 };
+    const volatile uint32_t *next = asked->in;
+    REQUIRE(!is_under_way && (uintptr_t)next % 4 == 0);
+    int status = CDSE_OK;
+    is_under_way = 1;
+    while (status == CDSE_OK) {
+        return_buffers();
+        uint32_t request = borrow((const void *)next, sizeof *next) ? *next : CDSE_REQUEST_LIST;
+        if (request == CDSE_REQUEST_END_OF_LIST)
+            break;
+        if (request) { /* which `serve` refuses if it is out of reach */
+            return_buffers();
+            CDSE_FENCE(); /* its other fields are not read early */
+            status = serve((const cdse_descriptor *)next);
+            next += DESCRIPTOR_WORDS;
+        }
+    }
+    is_under_way = 0;
+    return status;
+}
+#endif
+
 static int serve(const cdse_descriptor *shared)
 {
     REQUIRE((uintptr_t)shared % 4 == 0 && borrow(shared, sizeof *shared));
@@ -74,6 +102,10 @@ static int serve(const cdse_descriptor *shared)
     __asm__ volatile("" ::"r"(&asked) : "memory"); /* so that nothing is read a second time */
     switch (asked.request) {
         EACH_KINDS_REQUESTS
+#if SERVES_LISTS
+    case CDSE_REQUEST_LIST:
+        return serve_list(&asked);
+#endif
     default:
         return CDSE_ERROR_REQUEST;
     }
@@ -104,6 +136,9 @@ void guest_main(void)
 /* The request under way fails, and the next is served. */
 void guest_trapped(void)
 {
+#if SERVES_LISTS
+    is_under_way = 0;
+#endif
     send_reply(CDSE_ERROR_ENGINE);
     guest_main();
 }

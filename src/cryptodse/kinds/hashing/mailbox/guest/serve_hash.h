@@ -17,6 +17,8 @@ static int serve_hash(const cdse_descriptor *asked)
     }
     int begins = request == CDSE_REQUEST_INIT || request == CDSE_REQUEST_CLONE;
     int slot = slot_of(context_names, CONTEXTS, asked->name, begins), original;
+    if (SERVES_LISTS && slot < 0 && request == CDSE_REQUEST_RELEASE) /* which must not end a list */
+        return CDSE_OK;
     REQUIRE(slot >= 0);
     cdse_hash_context *context = &contexts[slot];
     switch (request) {

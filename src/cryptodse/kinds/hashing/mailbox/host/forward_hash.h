@@ -3,7 +3,11 @@
 #pragma once
 #include "hash_methods.h"
 
-/* Kept only if there are several families, whose every init then asks about a name. */
+/* Kept only if there are several families, whose every init then asks about a name, or if a request
+ * is dear. */
+#ifndef KEEPS_NAMES
+#define KEEPS_NAMES SEVERAL_FAMILIES
+#endif
 static const void *context_names[CDSE_MAILBOX_CONTEXTS];
 
 static int hash(const cdse_hash_algorithm *algorithm, const uint8_t *in, size_t in_bytes,
@@ -19,7 +23,7 @@ static int hash(const cdse_hash_algorithm *algorithm, const uint8_t *in, size_t 
 static void init(cdse_hash_context *context)
 {
     int status = ASK(CDSE_REQUEST_INIT, context->algorithm->variant, .name = context);
-    if (SEVERAL_FAMILIES && status == CDSE_OK)
+    if (KEEPS_NAMES && status == CDSE_OK)
         (void)ADD_NAME(context_names, context);
 }
 
@@ -36,14 +40,14 @@ static int squeeze(cdse_hash_context *context, uint8_t *out, size_t bytes)
 static int cloned(cdse_hash_context *copy, const cdse_hash_context *original)
 {
     int status = ASK(CDSE_REQUEST_CLONE, .name = copy, original);
-    if (SEVERAL_FAMILIES && status == CDSE_OK)
+    if (KEEPS_NAMES && status == CDSE_OK)
         (void)ADD_NAME(context_names, copy);
     return status;
 }
 
 static void release(cdse_hash_context *context)
 {
-    if (!SEVERAL_FAMILIES || REMOVE_NAME(context_names, context))
+    if (!KEEPS_NAMES || REMOVE_NAME(context_names, context))
         ASK(CDSE_REQUEST_RELEASE, .name = context);
 }
 

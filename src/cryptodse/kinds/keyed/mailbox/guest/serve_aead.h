@@ -25,6 +25,8 @@ static int serve_aead_in_parts(const cdse_descriptor *asked)
 {
     int request = asked->request;
     int slot = slot_of(cipher_names, CIPHERS, asked->name, request == CDSE_REQUEST_AEAD_INIT);
+    if (SERVES_LISTS && slot < 0 && request == CDSE_REQUEST_AEAD_RELEASE) /* as for a hash */
+        return CDSE_OK;
     REQUIRE(slot >= 0);
     cdse_cipher_context *context = &ciphers[slot];
     switch (request) {
