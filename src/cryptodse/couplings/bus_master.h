@@ -30,7 +30,14 @@ ENGINE_INLINE int engine_run(engine_op op, int last, const void *in, size_t in_b
     if (queue_outcome && queue_finish()) /* the reset took what this command counts on */
         return CDSE_ERROR_ENGINE;
 #endif
-#ifdef CDSE_CACHE_LINE_BYTES
+#ifdef CDSE_LINUX
+    uintptr_t from = cdse_linux_lend(in, in_bytes, 0), to = cdse_linux_lend(out, out_bytes, 1);
+    int status = cdse_linux_hand_over();
+    if (status == CDSE_OK)
+        status = run_transfer(op, last, (const void *)from, in_bytes, (void *)to, out_bytes);
+    cdse_linux_take_back();
+    return status;
+#elif defined(CDSE_CACHE_LINE_BYTES)
     shared_buffer buffers[] = {{in, in_bytes, 0}, {out, out_bytes, 1}};
     transfer job = {op, last, in, in_bytes, out, out_bytes};
     return lend_buffers(buffers, 2, transfer_job, &job);

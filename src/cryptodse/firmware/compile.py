@@ -2,7 +2,7 @@
 
 import re
 import shutil
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -26,6 +26,7 @@ from cryptodse.toolchain.tools import Toolchain
 from cryptodse.user.program import Program
 
 RUN_PROGRAM = "cdse_run_program"
+SIZES = ("code_bytes", "static_bytes")  # among its facts
 _DEFINED = r">>> defined (?:at|in) (\S+)"
 
 
@@ -80,8 +81,6 @@ class Compile(Stage):
 
     def _build(self, tools: Toolchain, folder: Path, origins: Mapping[str, Origin]) -> Facts:
         design = self.design
-        families = with_helpers(design.engines, host_of(design).xlen)
-        owners = [engine.primitive.name for engine in families]
         regions = memory_map.FOR_PROGRAMS if self.program else memory_map.FOR_CALLS
         flags = [f"-march={isa_of(design)}"]
         flags += [f"-Wl,--undefined={symbol}" for symbol in sorted(self.symbols)]
@@ -93,14 +92,10 @@ class Compile(Stage):
             tools, host_of(design), folder / "firmware.elf", host_sources(design), regions, flags
         )
         recoded = partial(host_of(design).cpu.recoded, design) if design.instructions else None
-        facts = read_image(elf, regions, self.symbols, owners, origins, recoded)
+        facts = read_image(elf, regions, self.symbols, _owners(design), origins, recoded)
         if design.guest:
-            flags = [f"-march={GUEST_CPU.isa}_zicsr"]
-            regions = memory_map.FOR_GUEST
-            served = guest_sources(design, [name for _, _, name in facts["functions"]])
-            elf = _link(tools, GUEST_CPU, folder / "guest.elf", served, regions, flags)
-            theirs = read_image(elf, regions, (), owners, {})
-            facts |= {size: facts[size] + theirs[size] for size in ("code_bytes", "static_bytes")}
+            theirs = link_guest(tools, design, folder, [name for _, _, name in facts["functions"]])
+            facts |= {size: facts[size] + theirs[size] for size in SIZES}
         return facts | {"core_latency": max(map(latency_of, design.engines), default=0)}
 
     def _explained(self, folder: Path) -> str | None:
@@ -118,6 +113,19 @@ class Compile(Stage):
 
     def __str__(self) -> str:
         return f"compile {self.design}"
+
+
+def link_guest(tools: Toolchain, design: Design, folder: Path, linked: Collection[str]) -> Facts:
+    """A mailbox's firmware, for a host with these functions."""
+    flags, regions = [f"-march={GUEST_CPU.isa}_zicsr"], memory_map.FOR_GUEST
+    elf = _link(
+        tools, GUEST_CPU, folder / "guest.elf", guest_sources(design, linked), regions, flags
+    )
+    return read_image(elf, regions, (), _owners(design), {})
+
+
+def _owners(design: Design) -> list[str]:
+    return [each.primitive.name for each in with_helpers(design.engines, host_of(design).xlen)]
 
 
 def layout_flags(regions: Regions) -> list[str]:

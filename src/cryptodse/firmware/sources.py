@@ -1,6 +1,6 @@
 """The C that a design runs."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 
 from cryptodse.couplings.software import Software
@@ -18,7 +18,7 @@ from cryptodse.kinds.standard import kinds_of
 from cryptodse.resources import read_files
 
 FOLDER = Path(__file__).parent / "c"
-_HARNESS = ("start.S", "link.ld", "runtime.c", "nine_arguments.c")
+_HARNESS = ("start.S", "link.ld", "runtime.c", "nine_arguments.c", "await_calls.c")
 
 
 def isa_of(design: Design) -> str:
@@ -42,12 +42,17 @@ def api_sources(design: Design) -> Sources:
     files = _api(engines)
     if hooks := host_of(design).cpu.hooks():
         files[HOOKS_HEADER] = hooks
-    return files | _drivers(engines, design.isa)
+    return files | _drivers(dict(enumerate(engines)), design.isa)
 
 
-def _drivers(engines: Sequence[Engine], isa: str) -> Sources:
+def api_over(engines: Mapping[int, Engine], isa: str) -> Sources:
+    """The same for only some of a design's engines, by slot, and with no CPU's hooks."""
+    return _api([*engines.values()]) | _drivers(engines, isa)
+
+
+def _drivers(engines: Mapping[int, Engine], isa: str) -> Sources:
     files: Sources = {}
-    for slot, engine in enumerate(engines):
+    for slot, engine in engines.items():
         for name, text in engine.coupling.firmware(engine, slot, isa).items():
             is_public = name.startswith("cdse_") and name != "cdse_driver.h"
             files[name if is_public else f"{engine.primitive.name}/{name}"] = text
@@ -73,7 +78,7 @@ def guest_sources(design: Design, linked: Collection[str] | None = None) -> Sour
     return (
         read_files(FOLDER, "link.ld", "runtime.c")
         | _api(engines)
-        | _drivers(helpers, GUEST_CPU.isa)
+        | _drivers(dict(enumerate(helpers)), GUEST_CPU.isa)
         | guest.coupling.guest_firmware(guest, linked)
     )
 

@@ -37,6 +37,21 @@ ENTROPY = Parameter(
 )
 
 OS_PREFIX = "system.os."
+LINUX, AF_ALG, IOCTL = "linux", "af-alg", "ioctl"
+# Only a point that has a kernel has the key.
+OS_KERNEL = Parameter(
+    key=f"{OS_PREFIX}kernel",
+    help="the kernel of which the workload is a user process",
+    choices=("none", LINUX),
+    default="none",
+)
+OS_INTERFACE = Parameter(
+    key=f"{OS_PREFIX}interface",
+    help=f"how that process reaches the driver; by default {IOCTL} where {AF_ALG} cannot",
+    choices=(AF_ALG, IOCTL),
+    default=AF_ALG,
+    use=f"a design with a core, and {OS_PREFIX}kernel: {LINUX}",
+)
 OS_CHUNK_BYTES = Parameter(
     key=f"{OS_PREFIX}chunk_bytes",
     help="the pieces in which a kernel hands a message to the core; 0 is whole",

@@ -23,6 +23,7 @@ def _size(name: str, text: str, default: int | None, minimum: int = 0) -> Parame
 # Its choices are the registry's.
 ALGORITHM = Parameter[str](key="workload.algorithm", help="what to run")
 PROGRAM_KEY = "workload.program"  # in a point that has a program, and then no algorithm
+TRACE_KEY = "workload.trace"  # beside that, if the program is a recorded one
 BYTES = _size("bytes", "the payload size", None)
 OUTPUT_BYTES = _size("output_bytes", "an XOF's output length", 32, minimum=1)
 IV_BYTES = _size("iv_bytes", "an AEAD's IV or nonce length", 12)

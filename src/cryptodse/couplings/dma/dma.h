@@ -8,7 +8,15 @@ ENGINE_INLINE void start_transfer(uint32_t command)
     CDSE_FENCE(); /* or a read of STATUS may pass the command, and find the engine idle */
 }
 
-#if DMA_USE_INTERRUPT
+#if DMA_USE_INTERRUPT && defined(CDSE_LINUX)
+static int await_end(uint32_t *status) { return !((*status = REG_STATUS) & DMA_STATUS_BUSY); }
+
+ENGINE_INLINE uint32_t await_transfer(uint32_t command)
+{
+    static const struct cdse_linux_waiting waiting = {start_transfer, await_end};
+    return cdse_linux_run(&waiting, command);
+}
+#elif DMA_USE_INTERRUPT
 /* Written by the interrupt handler, so it shares no cache line with an output. */
 typedef struct {
 #ifdef CDSE_CACHE_LINE_BYTES

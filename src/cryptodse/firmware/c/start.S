@@ -70,7 +70,8 @@ _start:
 #endif
     la s0, CALLS_BASE + FIRST_CALL
 
-next_call:
+    .globl cdse_next_call
+cdse_next_call:
     LOAD t0, FUNCTION(s0)
     beqz t0, finish
     .irp n, 0, 1, 2, 3, 4, 5, 6, 7
@@ -87,7 +88,7 @@ next_call:
     .option pop
     STORE a0, RETURNED(s0)
     addi s0, s0, CALL_BYTES
-    j next_call
+    j cdse_next_call
 
 finish:
     li t1, FINISHED
