@@ -14,6 +14,7 @@ class PublicKeyRequest(Request):
     """Its `data` is the message, or the peer's public key. Keys are as the C API takes them.
 
     `claimed` is the status that a vector file gives, which then stands in the reference's place.
+    With `is_digest`, the data is the message's hash.
     """
 
     action: Action
@@ -22,3 +23,4 @@ class PublicKeyRequest(Request):
     signature: bytes = b""
     salt: bytes = b""
     claimed: Status | None = None
+    is_digest: bool = False

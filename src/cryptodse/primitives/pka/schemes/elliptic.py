@@ -20,7 +20,14 @@ from cryptodse.primitives.pka.curves import Curve
 from cryptodse.primitives.pka.operations import DERIVE, KEYGEN, SIGN, VERIFY
 from cryptodse.primitives.pka.schemes import elliptic_vectors, points
 from cryptodse.primitives.pka.schemes.key_files import read_key_file, wrong_key
-from cryptodse.primitives.pka.schemes.scheme import Scheme, big, from_big, from_little, little
+from cryptodse.primitives.pka.schemes.scheme import (
+    Scheme,
+    big,
+    from_big,
+    from_little,
+    hashed,
+    little,
+)
 from cryptodse.vectors.cases import Case
 from cryptodse.vectors.rsp import Record
 
@@ -159,7 +166,7 @@ class Ecdsa(_OnCurve):
         return (f"sha-{self.curve.bits}",)
 
     def outcome(self, request: PublicKeyRequest) -> tuple[Status, bytes]:
-        digest = {256: SHA256, 384: SHA384}[self.curve.bits].new(request.data)
+        digest = hashed(request, {256: SHA256, 384: SHA384}[self.curve.bits])
         if request.action == "sign":
             signer = DSS.new(self._key_of(request.private_key), "deterministic-rfc6979")
             return Status.OK, signer.sign(digest)

@@ -22,7 +22,7 @@ from cryptodse.primitives.pka.microcode.rsa import EXPONENT_BITS, USUAL_EXPONENT
 from cryptodse.primitives.pka.operations import RSA_GENERAL, RSA_PRIVATE, RSA_USUAL
 from cryptodse.primitives.pka.schemes import rsa_keys, rsa_vectors
 from cryptodse.primitives.pka.schemes.key_files import read_key_file, wrong_key
-from cryptodse.primitives.pka.schemes.scheme import Scheme, big
+from cryptodse.primitives.pka.schemes.scheme import Scheme, big, hashed
 from cryptodse.vectors.cases import Case
 from cryptodse.vectors.rsp import Record
 
@@ -90,15 +90,15 @@ class Rsa(Scheme):
         if (key := rsa_keys.private_key_of(request.private_key, self._bytes)) is None:
             return Status.ERROR_VALUE, bytes(self._bytes)
         if self.padding == "pkcs1":
-            return Status.OK, pkcs1_15.new(key).sign(SHA256.new(request.data))
+            return Status.OK, pkcs1_15.new(key).sign(hashed(request, SHA256))
         signer = pss.new(key, salt_bytes=len(request.salt), rand_func=lambda _: request.salt)
-        return Status.OK, signer.sign(SHA256.new(request.data))
+        return Status.OK, signer.sign(hashed(request, SHA256))
 
     def _verdict(self, request: PublicKeyRequest) -> Status:
         n, e = rsa_keys.public_numbers(request.public_key)
         if n.bit_length() != self.bits or not n & e & 1 or e == 1:
             return Status.ERROR_VALUE
-        key, digest = RSA.construct((n, e), consistency_check=False), SHA256.new(request.data)
+        key, digest = RSA.construct((n, e), consistency_check=False), hashed(request, SHA256)
         if self.padding == "pkcs1":
             verifiers = [pkcs1_15.new(key)]
         else:

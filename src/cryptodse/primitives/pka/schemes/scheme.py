@@ -3,6 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from cryptodse.interfaces.calls import Status
 from cryptodse.interfaces.core import Command, Operation
@@ -41,6 +42,14 @@ class Scheme(PublicKey):
     def answer(self, request: PublicKeyRequest, output: bytes) -> tuple[Status, bytes]:
         """What the driver makes of that command's output."""
         return Status.OK, output
+
+
+def hashed(request: PublicKeyRequest, hash_module: Any) -> Any:
+    """Its message as PyCryptodome's signers take one, though they only ask it for the digest."""
+    hashing = hash_module.new(request.data)
+    if request.is_digest:
+        hashing.digest = lambda: request.data
+    return hashing
 
 
 def little(size: int, *numbers: int) -> bytes:
