@@ -1,5 +1,6 @@
 """`doctor`: what is in use, and what is missing."""
 
+import os
 import platform
 import sys
 from collections.abc import Callable
@@ -9,6 +10,7 @@ from importlib import metadata
 import typer
 
 from cryptodse.errors import UsageError
+from cryptodse.linux import source
 from cryptodse.toolchain import fetch, tools
 from cryptodse.toolchain.folders import cache_folder, make_lockable, tools_folder
 from cryptodse.toolchain.nextpnr import nextpnr_version
@@ -22,6 +24,7 @@ def doctor() -> None:
         **{need.name: partial(_describe, need) for need in tools.REQUIREMENTS},
         **{name: partial(metadata.version, name) for name in tools.LIBRARIES},
         "nextpnr": _nextpnr,
+        "linux": _linux,
         "tool folder": _tool_folder,
         "cache": lambda: make_lockable(cache_folder(), "CRYPTODSE_CACHE"),
     }
@@ -50,6 +53,15 @@ def _nextpnr() -> str:
         return nextpnr_version()
     except UsageError:
         return "not installed; only synthesis.place_and_route needs it (the `route` extra)"
+
+
+def _linux() -> object:
+    try:
+        return source.check_kernel_can_be_built()
+    except UsageError as error:
+        if os.environ.get(source.VARIABLE):
+            raise
+        return f"not ready; only system.os.kernel needs it: {error}"
 
 
 def _tool_folder() -> object:

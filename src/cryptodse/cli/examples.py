@@ -12,7 +12,7 @@ from cryptodse.config.schema import config_schema
 from cryptodse.cpus.choice import CPU, cpu_key, keys_of
 from cryptodse.errors import UsageError, suggest
 from cryptodse.interfaces.params import Parameter
-from cryptodse.interfaces.system import ENTROPY, OPTIMISATION
+from cryptodse.interfaces.system import ENTROPY, OPTIMISATION, OS_INTERFACE, OS_KERNEL
 from cryptodse.interfaces.workload import BYTES, SEEDS
 from cryptodse.measure.limits import LIMITS
 from cryptodse.points.layout import OPERATING_SYSTEM, SYSTEM
@@ -79,6 +79,7 @@ def list_choices() -> None:
             SEEDS,
             cpu_key(known.cpus.values()),
             *SYSTEM,
+            OS_KERNEL,
             *keys.SYNTHESIS,
             *LIMITS,
             *keys.SEARCH,
@@ -87,7 +88,7 @@ def list_choices() -> None:
     print("\nA program")
     _print_parameters([OPTIMISATION])
     print("\nEvery design with a core")
-    _print_parameters([*OPERATING_SYSTEM])
+    _print_parameters([OS_INTERFACE, *OPERATING_SYSTEM])
     print(f"\nMetrics for objectives, constraints and --columns: {', '.join(METRICS)}")
     print(f"\nExamples for `cryptodse init`: {', '.join(_examples())}")
 

@@ -11,13 +11,15 @@ from cryptodse import registry
 from cryptodse.cli.output import say
 from cryptodse.config.document import Section, from_option, from_set_options
 from cryptodse.config.keys import algorithm_key, core_name_key
+from cryptodse.config.own_trace import read_trace_entry
 from cryptodse.config.top_level import TopLevel
 from cryptodse.config.values import THOUSANDS, single
 from cryptodse.cpus.choice import CPU
 from cryptodse.errors import UsageError
+from cryptodse.files import printable
 from cryptodse.interfaces import algorithm as algorithms
 from cryptodse.interfaces.design import Primitive
-from cryptodse.interfaces.workload import ALGORITHM, BYTES
+from cryptodse.interfaces.workload import ALGORITHM, BYTES, TRACE_KEY
 from cryptodse.points.layout import CORE_NAME
 from cryptodse.registry import Registry
 from cryptodse.report import ownership
@@ -121,9 +123,19 @@ def select(
     selection = Selection(settings, known, stored.point if stored else None)
     if not (stored or known.program or CORE_NAME in settings or coupling == "software"):
         _prefer_own_core(selection)
-    if known.own_cpus and CPU.key not in settings:
-        _prefer_own_cpu(selection)
+    prefer_own_cpu(settings, known)
     return selection
+
+
+def with_definitions(known: Registry, config: Path | None, settings: Section) -> Registry:
+    """Adds what the config defines. A trace is taken out of the `settings`, and needs no config."""
+    recorded = settings.pop(TRACE_KEY, None)
+    if config:
+        return TopLevel(config, known, {TRACE_KEY: recorded} if recorded else None).registry
+    if not recorded:
+        return known
+    name = Path(recorded.whole or "").stem
+    return Registry(known.primitives, program=read_trace_entry(recorded, printable(name), known))
 
 
 def _definitions(
@@ -131,9 +143,11 @@ def _definitions(
 ) -> Registry:
     """The config's cores, and its program unless the workload is an algorithm."""
     runs_a_program = not names_an_algorithm and (stored is None or stored.is_of_a_program)
-    if stored and not config and (runs_a_program or stored.has_own_rtl):
+    if stored and not config and stored.results.config and (runs_a_program or stored.has_own_rtl):
         config = stored.config
-    known = TopLevel(config, registry.built_in()).registry if config else registry.built_in()
+    known = with_definitions(
+        registry.built_in(), config, stored.trace if stored and runs_a_program else {}
+    )
     return (
         known if runs_a_program else Registry(known.primitives, known.own, own_cpus=known.own_cpus)
     )
@@ -151,13 +165,15 @@ def _prefer_own_core(selection: Selection) -> None:
         selection.settings[CORE_NAME] = from_option(CORE_NAME, str(able[0]), "--config")
 
 
-def _prefer_own_cpu(selection: Selection) -> None:
-    names = [each.name for each in selection.known.own_cpus]
+def prefer_own_cpu(settings: Section, known: Registry) -> None:
+    names = [each.name for each in known.own_cpus]
+    if not names or CPU.key in settings:
+        return
     if len(names) > 1:
         raise UsageError(
             f"the config has several CPUs: add --set {CPU.key}=NAME, of {', '.join(names)}"
         )
-    selection.settings[CPU.key] = from_option(CPU.key, names[0], "--config")
+    settings[CPU.key] = from_option(CPU.key, names[0], "--config")
 
 
 def _stored_point(results: Path | None, point_id: str | None) -> "StoredPoint | None":

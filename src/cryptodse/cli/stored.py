@@ -10,7 +10,7 @@ from cryptodse.cpus.choice import CPU, CPUS
 from cryptodse.errors import UsageError, suggest
 from cryptodse.files import files_named
 from cryptodse.interfaces.system import OPTIMISATION
-from cryptodse.interfaces.workload import BUILD, PROGRAM_KEY, SEEDS
+from cryptodse.interfaces.workload import BUILD, PROGRAM_KEY, SEEDS, TRACE_KEY
 from cryptodse.measure.technology import LIBERTY
 from cryptodse.points.layout import CORE_NAME
 from cryptodse.results.model import Results, load_results, results_path
@@ -47,8 +47,17 @@ class StoredPoint:
         """The one that defines its program or cores."""
         return self._find(self.results.config or "", "name it with --config")
 
+    @property
+    def trace(self) -> Section:
+        """Empty unless it replays one."""
+        if (typed := self.point.params.get(TRACE_KEY)) is None:
+            return {}
+        path = self._find(str(typed), "put it back")
+        return {TRACE_KEY: from_option(TRACE_KEY, str(path), str(self.path))}
+
     def settings(self, overridden: Section) -> Section:
-        params = {k: v for k, v in self.point.params.items() if k not in (PROGRAM_KEY, *overridden)}
+        left_out = (PROGRAM_KEY, TRACE_KEY, *overridden)
+        params = {k: v for k, v in self.point.params.items() if k not in left_out}
         if LIBERTY.key in params:
             params[LIBERTY.key] = str(
                 self._find(str(params[LIBERTY.key]), f"name it with --set {LIBERTY.key}=")

@@ -12,7 +12,6 @@ from cryptodse import registry
 from cryptodse.cli import options
 from cryptodse.cli.output import results_console, say
 from cryptodse.config.load import Config, config_of, load_config
-from cryptodse.config.top_level import TopLevel
 from cryptodse.errors import UsageError
 from cryptodse.stages.cache import Cache
 from cryptodse.stages.cluster import connect
@@ -51,8 +50,8 @@ def sweep(
         raise UsageError("CONFIG is missing; `cryptodse init keccak` writes one")
     if config and definitions:
         raise UsageError("--config is for a sweep that --set describes; CONFIG has its own cores")
-    if definitions:
-        known = TopLevel(definitions, known).registry
+    if not config:
+        known = options.with_definitions(known, definitions, settings)
     loaded = (
         load_config(config, known, settings) if config else config_of(settings, known, definitions)
     )

@@ -27,10 +27,13 @@ from cryptodse.interfaces.system import (
     OPTIMISATION,
     OS_CHUNK_BYTES,
     OS_COPY,
+    OS_INTERFACE,
     OS_PREFIX,
 )
 from cryptodse.interfaces.workload import BUILD, PROGRAM_KEY, SEEDS
+from cryptodse.linux.rules import check_engines, check_use
 from cryptodse.measure.clock import runs_at_max_clock
+from cryptodse.measure.energy_keys import ENERGY
 from cryptodse.measure.technology import FOR_FREQUENCY, has_frequency
 from cryptodse.points.layout import Declared, Layout, Slot
 from cryptodse.points.point import Point
@@ -191,8 +194,12 @@ class Expander:
 
     def _uses_of(self, key: str) -> str:
         users = dict.fromkeys(p.use for p in keys.SYNTHESIS if p.key == key and p.use)
-        if key.startswith(OS_PREFIX):
+        if key == OS_INTERFACE.key:
+            users[OS_INTERFACE.use] = None
+        elif key == OS_CHUNK_BYTES.key:
             users["an algorithm on a coupling that has a core"] = None
+        elif key.startswith(OS_PREFIX):
+            users["an algorithm on a coupling that has a core, with no real kernel"] = None
         if key == OPTIMISATION.key:
             users[PROGRAM_KEY] = None
         if key == SEEDS.key:
@@ -258,3 +265,14 @@ def _check(point: Point) -> None:
             if not holds(params, algorithm):
                 blamed = slot.key_of(CORE_ALGORITHMS.key)
                 raise InputError(blamed, f"must include the workload's {algorithm.runs_on}")
+    if point.layout.runs_linux:
+        _check_under_linux(point)
+
+
+def _check_under_linux(point: Point) -> None:
+    if point.params[ENERGY]:
+        raise InputError(ENERGY, "energy is not measured under Linux")
+    check_engines(point.design.engines)
+    for slot in point.layout.slots:
+        for algorithm in slot.uses:
+            check_use(point.engine_in(slot), algorithm, point.params)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from cryptodse.cpus.choice import cpu_key, keys_of
 from cryptodse.interfaces.params import Parameter
-from cryptodse.interfaces.system import ENTROPY, OPTIMISATION
+from cryptodse.interfaces.system import ENTROPY, OPTIMISATION, OS_INTERFACE, OS_KERNEL
 from cryptodse.interfaces.workload import ALGORITHM, BUILD, BYTES, SEEDS
 from cryptodse.measure.limits import LIMITS
 from cryptodse.points.layout import OPERATING_SYSTEM, SYSTEM
@@ -47,14 +47,27 @@ def core_name_key(registry: Registry) -> Parameter:
 def system_keys(registry: Registry) -> list[Parameter]:
     """Those of the chip around the engines. One that several CPUs have comes for each."""
     cpus = registry.cpus.values()
-    return [cpu_key(cpus), *(key for cpu in cpus for key in keys_of(cpu)), *SYSTEM, ENTROPY]
+    return [
+        cpu_key(cpus),
+        *(key for cpu in cpus for key in keys_of(cpu)),
+        *SYSTEM,
+        ENTROPY,
+        OS_KERNEL,
+    ]
 
 
 def all_parameters(registry: Registry) -> list[Parameter]:
     """A key comes several times if its choices depend on the algorithm."""
     parameters = [algorithm_key(registry), BYTES, coupling_key(registry)]
     parameters += [core_name_key(registry), SEEDS, OPTIMISATION, BUILD]
-    parameters += [*system_keys(registry), *OPERATING_SYSTEM, *SYNTHESIS, *LIMITS, *SEARCH]
+    parameters += [
+        *system_keys(registry),
+        OS_INTERFACE,
+        *OPERATING_SYSTEM,
+        *SYNTHESIS,
+        *LIMITS,
+        *SEARCH,
+    ]
     for primitive in (*registry.primitives, *registry.own):
         for algorithm in primitive.algorithms:
             parameters += algorithm.parameters

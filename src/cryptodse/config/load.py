@@ -20,7 +20,9 @@ from cryptodse.errors import UsageError
 from cryptodse.files import printable
 from cryptodse.interfaces.algorithm import CORE_ALGORITHMS
 from cryptodse.interfaces.params import Params
+from cryptodse.interfaces.system import OS_KERNEL
 from cryptodse.interfaces.workload import ALGORITHM, BUILD, OWN_BUILD
+from cryptodse.linux.rules import KERNELS_SOFTWARE
 from cryptodse.measure.limits import Limits
 from cryptodse.measure.technology import LIBERTY
 from cryptodse.points.layout import CORE_NAME
@@ -31,7 +33,7 @@ from cryptodse.synth.targets import TARGET
 _COMMAND_LINE = "the command line"
 _MOST_BASELINES = 16
 _RESHAPING = (
-    *("coupling", CORE_NAME, CPU.key, ALGORITHM.key),
+    *("coupling", CORE_NAME, CPU.key, OS_KERNEL.key, ALGORITHM.key),
     *(TARGET.key, "place_and_route", ".energy"),
 )
 
@@ -178,7 +180,11 @@ def _baselines(
             found = expander.expand(chosen, place, fixed=point.conditions)
             candidates[point.conditions] = dict.fromkeys(found)
             if node is None and _fetches_may_wait(point):
-                candidates[point.conditions] |= _portable(point, chosen, place, registry)
+                candidates[point.conditions] |= _with("portable", point, chosen, place, registry)
+            if node is None and point.layout.runs_linux and not point.program:
+                candidates[point.conditions] |= _with(
+                    KERNELS_SOFTWARE, point, chosen, place, registry
+                )
         if node is None and not point.design.has_hardware:
             candidates[point.conditions][point] = None
     expander.check_values(all_possible=node is not None)  # a user's algorithm has no software
@@ -191,6 +197,9 @@ def _fetches_may_wait(point: Point) -> bool:
     return point.design.host.has_flash or CACHES in point.params
 
 
-def _portable(point: Point, software: Section, place: str, registry: Registry) -> dict[Point, None]:
-    section = software | {"firmware": ConfigEntry("firmware", place, (Text("portable", place),))}
+def _with(
+    firmware: str, point: Point, software: Section, place: str, registry: Registry
+) -> dict[Point, None]:
+    """Empty if that firmware cannot do the point's workload."""
+    section = software | {"firmware": ConfigEntry("firmware", place, (Text(firmware, place),))}
     return dict.fromkeys(Expander(registry).expand(section, place, fixed=point.conditions))

@@ -9,11 +9,13 @@ from typing import Any
 from cryptodse.config import keys
 from cryptodse.config.document import Section
 from cryptodse.couplings.software import Software
-from cryptodse.cpus.choice import cpu_key
+from cryptodse.cpus.choice import CPUS, cpu_key
 from cryptodse.cpus.cpu import Cpu
 from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.interfaces.params import Parameter
+from cryptodse.interfaces.system import LINUX, OS_KERNEL
 from cryptodse.interfaces.workload import BUILD, OWN_BUILD
+from cryptodse.linux.rules import obstacle
 from cryptodse.points.layout import CORE_NAME, Layout, Slot
 from cryptodse.registry import Registry
 from cryptodse.user.program import Program
@@ -41,11 +43,14 @@ class PossibleLayouts:
         self._cpu = cpu_key(registry.cpus.values())
         # So that each works out its keys once.
         self._layout, self._on_cpu = cache(_layout), cache(_on_cpu)
+        self._under_linux = cache(_under_linux)
 
     def of(self, section: Section, values: Values) -> Iterator[Layout | Impossible]:
-        for name in values(self._cpu, [self._cpu.key]):
+        cpus, kernels = (values(each, [each.key]) for each in (self._cpu, OS_KERNEL))
+        for name, kernel in itertools.product(cpus, kernels):
             for layout in self._on_any_cpu(section, values):
-                yield self._on_cpu(layout, self._registry.cpus[name])
+                on_cpu = self._on_cpu(layout, self._registry.cpus[name])
+                yield self._under_linux(on_cpu) if kernel == LINUX else on_cpu
 
     def _on_any_cpu(self, section: Section, values: Values) -> Iterator[Layout | Impossible]:
         registry = self._registry
@@ -172,3 +177,17 @@ def _on_cpu(layout: Layout | Impossible, cpu: Cpu) -> Layout | Impossible:
         if reason := cpu.refusal(slot.coupling):
             return Impossible("coupling", reason, (*layout.fixed.values(), cpu.name))
     return replace(layout, cpu=cpu)
+
+
+def _under_linux(layout: Layout | Impossible) -> Layout | Impossible:
+    if isinstance(layout, Impossible):
+        return replace(layout, named=(*layout.named, LINUX))
+    named = (*layout.fixed.values(), LINUX)
+    if not layout.cpu.runs_linux:
+        able = ", ".join(each.name for each in CPUS if each.runs_linux)
+        reason = f"{layout.cpu.title} cannot run Linux; set system.cpu to {able}"
+        return Impossible(OS_KERNEL.key, reason, named)
+    for slot in layout.slots:
+        if reason := obstacle(slot.primitive, slot.coupling, slot.uses):
+            return Impossible("coupling", reason, named)
+    return replace(layout, runs_linux=True)

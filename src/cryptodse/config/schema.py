@@ -27,6 +27,8 @@ def config_schema(registry: Registry) -> Schema:
     groups["system"]["os"] = _mapping(groups.pop("system.os"))
     sections = {name: _mapping(members) for name, members in groups.items()}
     sections["workload"]["properties"]["program"] = {"type": "object", "required": ["sources"]}
+    recorded = {"type": "string", "description": "a file that `cryptodse openssl --record` wrote"}
+    sections["workload"]["properties"]["trace"] = recorded
     # A user's core brings keys and names of its own.
     sections["core"]["additionalProperties"] = True
     sections["core"]["properties"]["name"] = _one_or_many({"type": "string"})

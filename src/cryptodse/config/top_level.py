@@ -10,12 +10,14 @@ from cryptodse.config import own_cpus, own_program
 from cryptodse.config.document import Document, Section
 from cryptodse.config.keys import algorithm_key
 from cryptodse.config.own_cores import read_cores
+from cryptodse.config.own_trace import read_trace_entry
 from cryptodse.config.values import axis
 from cryptodse.cpus.choice import CPU
 from cryptodse.errors import UsageError, suggest
 from cryptodse.files import printable
-from cryptodse.interfaces.workload import ALGORITHM, BYTES, SEEDS
+from cryptodse.interfaces.workload import ALGORITHM, BYTES, PROGRAM_KEY, SEEDS, TRACE_KEY
 from cryptodse.registry import Registry
+from cryptodse.user.trace import Trace
 
 SHARED = ("workload", "system", "synthesis", "limits", "search")
 _OTHERS = (
@@ -71,14 +73,22 @@ class TopLevel:
         if any(key.startswith(own_program.PREFIX) for key in settings):
             program = own_program.read_program(settings, own_build, self.name, self.registry)
             self.registry = Registry(known.primitives, cores, program, cpus)
+            refuse(settings, (TRACE_KEY,), "does not go with workload.program")
         else:
             refuse(own_build, ("",), "needs a workload.program")
+            if recorded := settings.get(TRACE_KEY):
+                trace = read_trace_entry(recorded, self.name, self.registry)
+                self.registry = Registry(known.primitives, cores, trace, cpus)
 
     def _listed_workload(self, node: Node) -> Section:
         section: Section = {}
         for name, key, value in self.document.items(node, "an entry of workload"):
             self.document.add(section, f"workload.{name}", key, value)
-        refuse(section, (own_program.PREFIX,), "a program cannot be one of a list of workloads")
+        refuse(
+            section,
+            (own_program.PREFIX, TRACE_KEY),
+            "a program cannot be one of a list of workloads",
+        )
         return section
 
     def _own_build(self) -> Section:
@@ -112,7 +122,8 @@ class TopLevel:
 
     def _check_workload(self, settings: Section, place: str) -> None:
         if self.registry.program:
-            refuse(settings, (ALGORITHM.key, BYTES.key), "does not go with workload.program")
+            other = TRACE_KEY if isinstance(self.registry.program, Trace) else PROGRAM_KEY
+            refuse(settings, (ALGORITHM.key, BYTES.key), f"does not go with {other}")
             return
         if ALGORITHM.key not in settings:
             raise UsageError(f"{place}: {ALGORITHM.key} is missing")
@@ -144,7 +155,7 @@ class TopLevel:
 
 def defines(key: str) -> bool:
     """Whether the key is part of a core's, a CPU's or a program's definition."""
-    return key.startswith(("cores.", own_cpus.PREFIX, own_program.PREFIX))
+    return key == TRACE_KEY or key.startswith(("cores.", own_cpus.PREFIX, own_program.PREFIX))
 
 
 def refuse(section: Section, prefixes: tuple[str, ...], reason: str) -> None:

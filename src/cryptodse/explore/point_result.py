@@ -122,8 +122,8 @@ def _energy_run(measured: Measured) -> EnergyRun | None:
 def _command(point: Point, config: Config) -> str:
     """A sweep of this point alone. It needs the config only for the user's own definitions."""
     words, limits = ["cryptodse", "sweep"], config.limits
-    if point.origins:
-        words += ["--config", config.path or ""]
+    if point.origins and config.path:
+        words += ["--config", config.path]
     for key, value in (item for item in point.chosen.items() if item[0] != PROGRAM_KEY):
         text = ",".join(value) if isinstance(value, tuple) else value
         words += ["--set", f"{key}={str(text).lower() if isinstance(text, bool) else text}"]

@@ -1,6 +1,6 @@
 """Run the points of a config, and gather the results."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from functools import cached_property
 
@@ -10,6 +10,8 @@ from cryptodse.explore.point_result import failure_of, result_of
 from cryptodse.explore.yardstick import find_openssl, yardsticks
 from cryptodse.files import printable
 from cryptodse.firmware.clang import driver_flags
+from cryptodse.interfaces.workload import TRACE_KEY
+from cryptodse.linux.source import check_kernel_can_be_built
 from cryptodse.measure.area_metrics import FPGA_AREA, LOGIC_DEPTH
 from cryptodse.measure.backend import Measured
 from cryptodse.measure.clock import ROUTE
@@ -17,6 +19,7 @@ from cryptodse.measure.cycle_metrics import CYCLES
 from cryptodse.measure.figures import figures_of, stages_of
 from cryptodse.measure.preflight import check_own_rtl
 from cryptodse.measure.routing import PLACE_AND_ROUTE, routing_of
+from cryptodse.measure.runs import kernel_of
 from cryptodse.measure.simulation import RUN
 from cryptodse.measure.speedup import add_break_even, add_speedup
 from cryptodse.measure.technology import LIBERTY, technology_of
@@ -49,6 +52,8 @@ class Sweep:
         self._complete = False
         if config.has_yardstick:
             find_openssl()
+        if any(point.layout.runs_linux for point in config.listed):
+            check_kernel_can_be_built()
         self._tools = runner.cache.tools.versions()
         hosts = {host.cpu.name: host for host in map(host_of, (p.design for p in config.listed))}
         # Those of the first CPU have the plain names.
@@ -85,10 +90,10 @@ class Sweep:
         add_break_even(found.values())
         searched = {**asdict(config.search), "space": len(config.listed)}
         defining = config.path if any(point.origins for point in found) else None
-        files = {defining, *(point.params.get(LIBERTY) for point in found)}
+        files = {defining, *(p.params.get(key) for p in found for key in (LIBERTY.key, TRACE_KEY))}
         return Results(
             name=config.name,
-            tools=self._tools,
+            tools=self._tools | _kernel_version(found.values()),
             flags=self._flags,
             objectives=list(config.goals.objectives),
             constraints=list(config.goals.constraints),
@@ -173,3 +178,8 @@ class Sweep:
         measured = measured or self._figures(point)
         outcomes = self._outcomes_of(point)
         return result_of(point, measured, outcomes, self._config, listed=point in self._wanted)
+
+
+def _kernel_version(points: Iterable[Measured]) -> dict[str, str]:
+    runs = (each.facts.get(RUN, {}) for each in points)
+    return next(filter(None, map(kernel_of, runs)), {})

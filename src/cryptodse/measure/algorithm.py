@@ -23,8 +23,7 @@ from cryptodse.measure.extrapolation import (
     past_the_cache,
 )
 from cryptodse.measure.limits import Limits
-from cryptodse.measure.runs import MEDIAN_SEED, Run, RunConditions, all_timed, time_runs
-from cryptodse.sim.system import BuildSystem
+from cryptodse.measure.runs import MEDIAN_SEED, Run, RunConditions, all_timed, kernel_of, time_runs
 from cryptodse.stages.stage import UNKEYED, Artifact, Facts, Stage
 from cryptodse.toolchain.tools import Toolchain
 from cryptodse.user.primitive import user_core_name
@@ -32,6 +31,7 @@ from cryptodse.user.primitive import user_core_name
 CYCLES_BY_SEED = "cycles_by_seed"  # a fact
 _TYPICAL_CYCLES_PER_SECOND = 200_000
 _TYPICAL_SPEEDUP = 20
+_TYPICAL_CYCLES_IN_LINUX = 30_000
 _LONGEST_ANSWER = 64  # times the shortest run that extrapolation makes
 
 
@@ -55,7 +55,7 @@ class MeasureAlgorithm(Stage):
     def _growth(self) -> Growth | None:
         if self.limits.extrapolate_above is None or self._has_seeds:
             return None
-        chunk_bytes, in_batches = self.conditions.os.chunk_bytes, self.conditions.in_batches
+        chunk_bytes, in_batches = self.conditions.os.period_bytes, self.conditions.in_batches
         growth = growth_of(self.algorithm, self.workload, chunk_bytes, in_batches=in_batches)
         payload_bytes = self.algorithm.payload_bits(self.workload) // 8
         return growth and past_the_cache(growth, payload_bytes, host_of(self.design).cpu)
@@ -78,6 +78,8 @@ class MeasureAlgorithm(Stage):
             cycles = (
                 min(cycles, self.limits.extrapolate_above or cycles) + _TYPICAL_CYCLES_PER_SECOND
             )
+        if self.conditions.os.is_linux:
+            cycles += _TYPICAL_CYCLES_IN_LINUX
         cycles *= memory.passes * host_of(self.design).cpu.slowness
         return 0.02 + self.workload[SEEDS] * cycles / _TYPICAL_CYCLES_PER_SECOND
 
@@ -88,7 +90,7 @@ class MeasureAlgorithm(Stage):
 
     def needs(self) -> Sequence[Stage]:
         symbols = self.conditions.symbols(self.algorithm, self.workload)
-        return BuildSystem(self.design.hardware), Compile(self.design, symbols)
+        return self.conditions.os.chip(Compile(self.design, symbols))
 
     def derived(self) -> object:
         """A user's reference may read any file or module, so it is asked for its answer again."""
@@ -103,6 +105,9 @@ class MeasureAlgorithm(Stage):
             return None
 
     def run(self, tools: Toolchain, inputs: Sequence[Artifact], folder: Path) -> Facts:
+        return self._measure(inputs, folder) | kernel_of(inputs[1].facts)
+
+    def _measure(self, inputs: Sequence[Artifact], folder: Path) -> Facts:
         def timed(runs: Sequence[Run]) -> list[Figures]:
             found = time_runs(inputs, runs, folder, seconds=self.limits.seconds)
             return [each.figures for each in all_timed(found)]
@@ -112,7 +117,7 @@ class MeasureAlgorithm(Stage):
 
         if self._has_seeds:
             seeds = range(self.workload[SEEDS])
-            return _median_of(timed([self._run_of(self.workload, n) for n in seeds]))
+            return median_of(timed([self._run_of(self.workload, n) for n in seeds]))
         budget = self.limits.extrapolate_above or 0
         shortcut = self._growth and extrapolate(self._growth, budget, simulate)
         return shortcut or as_facts(timed([self._run_of(self.workload)])[0])
@@ -138,7 +143,11 @@ class MeasureAlgorithm(Stage):
         folder: Path,
     ) -> list[Facts | None]:
         found = time_runs(inputs, [s._run_of(s.workload) for s in stages], folder, seconds=None)
-        return [None if isinstance(each, StageError) else as_facts(each.figures) for each in found]
+        kernel = kernel_of(inputs[1].facts)
+        return [
+            None if isinstance(each, StageError) else as_facts(each.figures) | kernel
+            for each in found
+        ]
 
     def _run_of(self, workload: Params, seed: int = 0) -> Run:
         request = self.algorithm.request(workload, random.Random(seed))
@@ -148,7 +157,7 @@ class MeasureAlgorithm(Stage):
         return f"simulate {self.design}"
 
 
-def _median_of(runs: Sequence[Figures]) -> Facts:
+def median_of(runs: Sequence[Figures]) -> Facts:
     """The figures of the median run, with the range of the cycles and the peak of the RAM."""
     seeds = sorted(range(len(runs)), key=lambda seed: runs[seed][CYCLES])
     median = seeds[(len(seeds) - 1) // 2]

@@ -13,6 +13,7 @@ from cryptodse.energy.toggles import Activity, BuildToggleCounter, Circuit
 from cryptodse.errors import StageError
 from cryptodse.measure.algorithm import MeasureAlgorithm
 from cryptodse.measure.cycle_metrics import ASSUMED_CYCLES, COMPUTING_CYCLES, CYCLES
+from cryptodse.measure.trace import MeasureTrace
 from cryptodse.measure.whole_program import MeasureProgram
 from cryptodse.stages.stage import UNKEYED, Artifact, Facts, Stage
 from cryptodse.synth.library import load_library
@@ -64,7 +65,7 @@ class MeasureEnergy(Stage):
     kind = "energy"
     typical_seconds = 25
 
-    measurement: MeasureAlgorithm | MeasureProgram
+    measurement: MeasureAlgorithm | MeasureProgram | MeasureTrace
     shadows: tuple[WriteShadow, ...] = field(metadata=UNKEYED)
     samples: int
 

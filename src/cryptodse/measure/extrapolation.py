@@ -10,7 +10,7 @@ from cryptodse.interfaces.metrics import Metric
 from cryptodse.interfaces.params import Parameter, Params
 from cryptodse.interfaces.workload import AAD_BYTES, BATCH_MESSAGES, BYTES, MESSAGES, OUTPUT_BYTES
 from cryptodse.measure.backend import Figures, as_facts
-from cryptodse.measure.cycle_metrics import CYCLES, PARTS
+from cryptodse.measure.cycle_metrics import CYCLES, LINUX_ONLY, LINUX_PARTS, PARTS, USER_CYCLES
 from cryptodse.stages.stage import Facts
 
 TOLERANCE = 0.005
@@ -103,6 +103,9 @@ def extrapolate(growth: Growth, budget: int, simulate: Simulate) -> Facts | None
     # The largest part takes up the rounding, so that the parts still sum to the whole.
     largest = max(PARTS, key=lambda part: figures[part])
     figures[largest] += figures[CYCLES] - sum(figures[part] for part in PARTS)
+    if USER_CYCLES in figures:
+        largest = max(LINUX_ONLY, key=lambda part: figures[part])
+        figures[largest] += figures[CYCLES] - sum(figures[part] for part in LINUX_PARTS)
     sizes = [growth.at(count * step)[growth.size] for count in (1, 2, 4)]
     method = {
         "key": growth.size.key,

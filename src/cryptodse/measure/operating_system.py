@@ -1,25 +1,44 @@
 """What it costs to reach an engine through a kernel."""
 
+import math
 from dataclasses import dataclass, replace
 
+from cryptodse.firmware.compile import Compile
 from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.interfaces.calls import Argument, Buffer, Call, CallSequence, Slice
 from cryptodse.interfaces.params import Params
 from cryptodse.interfaces.request import Request
-from cryptodse.interfaces.system import OS_CALL_CYCLES, OS_CHUNK_BYTES, OS_CHUNK_CYCLES, OS_COPY
+from cryptodse.interfaces.system import (
+    AF_ALG,
+    OS_CALL_CYCLES,
+    OS_CHUNK_BYTES,
+    OS_CHUNK_CYCLES,
+    OS_COPY,
+    OS_INTERFACE,
+    OS_KERNEL,
+)
+from cryptodse.linux.installation import Install
+from cryptodse.sim.system import BuildSystem
+from cryptodse.stages.stage import Stage
 
 COPY = "memcpy"
 _SMALLEST_CHUNK = 16
+_PAGE = 4096
 
 
 @dataclass(frozen=True)
 class OperatingSystem:
-    """The copies are calls that the CPU really makes. The fixed cycles are only added."""
+    """Linux, or a model of a kernel.
+
+    The model's copies are calls that the CPU really makes, and its fixed cycles are only added.
+    """
 
     chunk_bytes: int = 0
     copy: bool = False
     call_cycles: int = 0
     chunk_cycles: int = 0
+    is_linux: bool = False
+    interface: str = AF_ALG
 
     @staticmethod
     def of(params: Params) -> "OperatingSystem":
@@ -28,7 +47,19 @@ class OperatingSystem:
             copy=params[OS_COPY],
             call_cycles=params[OS_CALL_CYCLES],
             chunk_cycles=params[OS_CHUNK_CYCLES],
+            is_linux=OS_KERNEL in params,
+            interface=params[OS_INTERFACE],
         )
+
+    def chip(self, firmware: Compile, *, waves: bool = False) -> tuple[Stage, Stage]:
+        """The model, and what it starts from, for a job with this firmware."""
+        model = BuildSystem(firmware.design.hardware, waves=waves, for_linux=self.is_linux)
+        return model, Install(firmware, self.interface) if self.is_linux else firmware
+
+    @property
+    def period_bytes(self) -> int:
+        """Its cost is the same for each so many more bytes. 0 if it never cuts a message."""
+        return math.lcm(self.chunk_bytes or 1, _PAGE) if self.is_linux else self.chunk_bytes
 
     def assumed_cycles(self, request: Request, sequence: CallSequence) -> int:
         sizes = request.message_sizes

@@ -5,28 +5,35 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cryptodse.errors import StageError
-from cryptodse.firmware.activity import Activity
+from cryptodse.firmware.activity import Activity, InKernel
 from cryptodse.firmware.type_sizes import size_of
 from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.interfaces.calls import CallSequence
+from cryptodse.interfaces.metrics import Metric
 from cryptodse.interfaces.params import Params
 from cryptodse.interfaces.queue import has_queue
 from cryptodse.interfaces.request import Request
-from cryptodse.interfaces.system import ENTROPY
+from cryptodse.interfaces.system import ENTROPY, LINUX
 from cryptodse.measure.backend import Figures
 from cryptodse.measure.cycle_metrics import (
     ASSUMED_CYCLES,
     CODE_BYTES,
     COMPUTING_CYCLES,
+    COPY_CYCLES,
     CYCLES,
     DRIVER_CYCLES,
+    ENGINE_CYCLES,
     FREE_CYCLES,
+    KERNEL_DRIVER_CYCLES,
+    LINUX_ONLY,
     MOVEMENT_CYCLES,
     OS_CYCLES,
     OVERHEAD_CYCLES,
     PARTS,
     RAM_BYTES,
+    SYSTEM_CALL_CYCLES,
     UPKEEP_CYCLES,
+    USER_CYCLES,
     WAITING_CYCLES,
 )
 from cryptodse.measure.operating_system import COPY, OperatingSystem
@@ -45,6 +52,12 @@ _PART_OF = {
     Activity.AWAITING: WAITING_CYCLES,
     Activity.OVERHEAD: OVERHEAD_CYCLES,
     Activity.UPKEEP: UPKEEP_CYCLES,
+}
+_OWNED_IN_KERNEL: dict[int, Metric] = {
+    InKernel.SYSTEM_CALL: SYSTEM_CALL_CYCLES,
+    InKernel.COPIES: COPY_CYCLES,
+    InKernel.DRIVER: KERNEL_DRIVER_CYCLES,
+    InKernel.ENGINE: ENGINE_CYCLES,
 }
 
 
@@ -125,7 +138,7 @@ def time_runs(
         elif problem := wrong_output(run.algorithm, run.request, done.output):
             found.append(StageError(problem))
         else:
-            found.append(TimedRun(done.output, _figures(job, done, fixed, firmware.facts)))
+            found.append(TimedRun(done.output, figures_of_job(job, done, fixed, firmware.facts)))
     return found
 
 
@@ -144,7 +157,27 @@ def parts_of(done: Completed) -> Figures:
     return parts
 
 
-def _figures(job: Job, done: Completed, assumed: int, firmware: Facts) -> Figures:
+def kernel_of(firmware: Facts) -> Facts:
+    """Linux's version, for the results to record."""
+    return {LINUX: firmware[LINUX]} if LINUX in firmware else {}
+
+
+def linux_parts_of(done: Completed, firmware: Facts) -> Figures:
+    """Nothing on bare metal. The upkeep is as in `parts_of`."""
+    if LINUX not in firmware:
+        return {}
+    parts: Figures = dict.fromkeys(LINUX_ONLY, 0)
+    for origin, cycles in done.spent.items():
+        if origin.activity in (Activity.UNTIMED, Activity.UPKEEP):
+            continue
+        is_held_up = origin.activity == Activity.AWAITING and origin.owner in _OWNED_IN_KERNEL
+        parts[ENGINE_CYCLES if is_held_up else _OWNED_IN_KERNEL.get(origin.owner, USER_CYCLES)] += (
+            cycles
+        )
+    return parts | {OS_CYCLES: parts[SYSTEM_CALL_CYCLES] + parts[COPY_CYCLES]}
+
+
+def figures_of_job(job: Job, done: Completed, assumed: int, firmware: Facts) -> Figures:
     parts = parts_of(done)
     parts[OVERHEAD_CYCLES] += assumed
     timed_calls = zip(job.sequence.calls, done.call_cycles, strict=True)
@@ -160,4 +193,5 @@ def _figures(job: Job, done: Completed, assumed: int, firmware: Facts) -> Figure
         FREE_CYCLES: done.free_cycles,
         CODE_BYTES: firmware["code_bytes"],
         RAM_BYTES: firmware["static_bytes"] + working + done.stack_bytes,
+        **linux_parts_of(done, firmware),
     }

@@ -8,6 +8,7 @@ from cryptodse.measure.cycle_metrics import (
     ASSUMED_CYCLES,
     CODE_BYTES,
     CYCLES,
+    LINUX_ONLY,
     MAX_CYCLES,
     MIN_CYCLES,
     OS_CYCLES,
@@ -18,9 +19,11 @@ from cryptodse.measure.cycle_metrics import (
 from cryptodse.measure.extrapolation import growth_of
 from cryptodse.measure.limits import Limits
 from cryptodse.measure.runs import RunConditions
+from cryptodse.measure.trace import MeasureTrace, measure_trace
 from cryptodse.measure.whole_program import MeasureProgram, measure_program
 from cryptodse.points.point import Point
 from cryptodse.stages.stage import Stage
+from cryptodse.user.trace import Trace
 
 RUN = "run"
 SOFTWARE = "software"  # the run that a program's output is checked against
@@ -31,6 +34,7 @@ class Simulation(Backend):
 
     metrics = (
         *(CYCLES, *PARTS, OS_CYCLES, ASSUMED_CYCLES),
+        *LINUX_ONLY,
         *(MIN_CYCLES, MAX_CYCLES, PRIMITIVE_CYCLES),
         *(CODE_BYTES, RAM_BYTES),
     )
@@ -46,11 +50,13 @@ class Simulation(Backend):
         return {metric: run[metric.name] for metric in self.metrics if metric.name in run}
 
 
-def run_of(point: Point, limits: Limits) -> MeasureAlgorithm | MeasureProgram:
+def run_of(point: Point, limits: Limits) -> MeasureAlgorithm | MeasureProgram | MeasureTrace:
+    if isinstance(point.program, Trace):
+        return measure_trace(point, point.program, limits)
     if point.program:
         return measure_program(point, limits)
     conditions = RunConditions.of(point, limits.cycles)
-    chunk_bytes, in_batches = conditions.os.chunk_bytes, conditions.in_batches
+    chunk_bytes, in_batches = conditions.os.period_bytes, conditions.in_batches
     if not growth_of(point.algorithm, point.workload, chunk_bytes, in_batches=in_batches):
         limits = replace(limits, extrapolate_above=None)  # so that `--exact` finds it cached
     return MeasureAlgorithm(point.design, point.algorithm, point.workload, conditions, limits)

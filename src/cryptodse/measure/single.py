@@ -7,11 +7,11 @@ from pathlib import Path
 from cryptodse.errors import StageError
 from cryptodse.firmware.compile import Compile
 from cryptodse.interfaces.request import Request
+from cryptodse.linux.source import check_kernel_can_be_built
 from cryptodse.measure.limits import Limits
 from cryptodse.measure.preflight import check_own_rtl
 from cryptodse.measure.runs import Run, RunConditions, TimedRun, all_timed, time_runs
 from cryptodse.points.point import Point
-from cryptodse.sim.system import BuildSystem
 from cryptodse.stages.cache import Cache
 from cryptodse.stages.scheduler import Observer, obtain
 from cryptodse.toolchain.process import LOG_NAME
@@ -29,10 +29,10 @@ def run_single(
 ) -> TimedRun:
     """The input and output stay out of the cache, since they may be secret."""
     run = Run(point.algorithm, request, RunConditions.of(point, limits.cycles))
-    goals = [
-        BuildSystem(point.design.hardware, waves=waves is not None),
-        Compile(point.design, run.conditions.symbols(point.algorithm, point.workload)),
-    ]
+    firmware = Compile(point.design, run.conditions.symbols(point.algorithm, point.workload))
+    goals = run.conditions.os.chip(firmware, waves=waves is not None)
+    if point.layout.runs_linux:
+        check_kernel_can_be_built()
     cache = Cache(tools)
     check_own_rtl([point.design], cache)
     inputs = obtain(cache, goals, observer)

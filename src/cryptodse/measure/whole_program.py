@@ -29,13 +29,14 @@ from cryptodse.measure.cycle_metrics import (
     RAM_BYTES,
 )
 from cryptodse.measure.limits import Limits
+from cryptodse.measure.operating_system import OperatingSystem
 from cryptodse.measure.program_output import abandoned_context, against_expected, against_other_run
 from cryptodse.measure.program_run import CONTEXT_CALLS, ProgramRun
-from cryptodse.measure.runs import MEDIAN_SEED, parts_of
+from cryptodse.measure.runs import MEDIAN_SEED, kernel_of, linux_parts_of, parts_of
 from cryptodse.points.point import Point
 from cryptodse.sim.events import read_events
 from cryptodse.sim.memory_timing import MemoryTiming
-from cryptodse.sim.system import BuildSystem, Completed, Job, run_jobs
+from cryptodse.sim.system import Completed, Job, run_jobs
 from cryptodse.stages.stage import UNKEYED, Artifact, Facts, Stage
 from cryptodse.toolchain.process import LOG_NAME
 from cryptodse.toolchain.tools import Toolchain
@@ -63,6 +64,7 @@ class MeasureProgram(Stage):
     limits: Limits
     memory: MemoryTiming = MemoryTiming()
     entropy: str = "ideal"
+    os: OperatingSystem = field(default_factory=OperatingSystem)
     software: "MeasureProgram | None" = field(default=None, metadata=UNKEYED)
 
     @property
@@ -72,7 +74,7 @@ class MeasureProgram(Stage):
     def needs(self) -> Sequence[Stage]:
         symbols = frozenset({RUN_PROGRAM, self.program.entry})
         firmware = Compile(self.design, symbols, self.program, self.optimisation)
-        return BuildSystem(self.design.hardware), firmware, *filter(None, [self.software])
+        return *self.os.chip(firmware), *filter(None, [self.software])
 
     def run(self, tools: Toolchain, inputs: Sequence[Artifact], folder: Path) -> Facts:
         model, firmware, *software = inputs
@@ -95,7 +97,7 @@ class MeasureProgram(Stage):
             (folder / _OUTPUT.format(seed)).write_bytes(run.output)
         completed = [each for each in outcomes if isinstance(each, Completed)]
         facts = {"printed": printed[:_MOST_PRINTED], "checked_against": self._checked_against()}
-        return self._figures(completed, runs, firmware.facts) | facts
+        return self._figures(completed, runs, firmware.facts) | facts | kernel_of(firmware.facts)
 
     def share_to_repeat(self, facts: Facts) -> float:
         return 1
@@ -179,15 +181,19 @@ class MeasureProgram(Stage):
             FREE_CYCLES: completed[middle].free_cycles,
             CODE_BYTES: firmware["code_bytes"],
             RAM_BYTES: firmware["static_bytes"] + max(used),
+            **linux_parts_of(completed[middle], firmware),
         }
-        profile = {"regions": _spread([run.regions for run in runs]), "primitives": _spread(calls)}
+        profile = {
+            "regions": spread_of([run.regions for run in runs]),
+            "primitives": spread_of(calls),
+        }
         return as_facts(figures) | {"profile": profile, MEDIAN_SEED: middle}
 
     def __str__(self) -> str:
         return f"run {self.program.name} on {self.design}"
 
 
-def _spread(by_seed: Sequence[dict[str, list[int]]]) -> dict[str, dict[str, int]]:
+def spread_of(by_seed: Sequence[dict[str, list[int]]]) -> dict[str, dict[str, int]]:
     spread = {}
     for name in dict.fromkeys(name for each in by_seed for name in each):
         totals = [sum(each.get(name, ())) for each in by_seed]
@@ -218,4 +224,6 @@ def measure_program(point: Point, limits: Limits) -> MeasureProgram:
     own = replace(software, design=point.design, program=point.program)
     if own != software and all(family.coupled(Software()) for family in plain.families):
         own = replace(own, software=software)
-    return replace(own, memory=MemoryTiming.of(params), entropy=params[ENTROPY])
+    return replace(
+        own, memory=MemoryTiming.of(params), entropy=params[ENTROPY], os=OperatingSystem.of(params)
+    )

@@ -13,16 +13,27 @@ from cryptodse.interfaces.system import (
     BUS_LOAD,
     CLOCK_MHZ,
     ENTROPY,
+    LINUX,
     OPTIMISATION,
     OS_CALL_CYCLES,
     OS_CHUNK_BYTES,
     OS_CHUNK_CYCLES,
     OS_COPY,
+    OS_KERNEL,
     WAIT_STATES,
 )
-from cryptodse.interfaces.workload import ALGORITHM_SEEDS, BUILD, OWN_BUILD, SEEDS, SEEDS_ON_REQUEST
+from cryptodse.interfaces.workload import (
+    ALGORITHM_SEEDS,
+    BUILD,
+    OWN_BUILD,
+    SEEDS,
+    SEEDS_ON_REQUEST,
+    TRACE_KEY,
+)
+from cryptodse.linux.rules import as_under_linux, interface_key
 from cryptodse.user.primitive import user_core_name
 from cryptodse.user.program import Program
+from cryptodse.user.trace import Trace
 
 CORE_NAME = "core.name"
 SYSTEM = (WAIT_STATES, BUS_LOAD, CLOCK_MHZ)
@@ -80,6 +91,7 @@ class Layout:
     slots: tuple[Slot, ...]
     synthesis: tuple[Parameter, ...]
     cpu: Cpu = DEFAULT_CPU
+    runs_linux: bool = False
 
     @cached_property
     def system(self) -> tuple[Parameter, ...]:
@@ -93,6 +105,8 @@ class Layout:
         """The params that name it."""
         kind = "algorithm" if isinstance(self.workload, Algorithm) else "program"
         names = {f"workload.{kind}": self.workload.name}
+        if isinstance(self.workload, Trace) and self.workload.file:
+            names[TRACE_KEY] = self.workload.file
         if not self.slots:
             names["coupling"] = Software.name
         for slot in self.slots:
@@ -101,21 +115,35 @@ class Layout:
                 names[slot.key_of(CORE_NAME)] = name
         if isinstance(self.workload, Program) and self.workload.is_own_build:
             names[BUILD.key] = OWN_BUILD
-        return names | {CPU.key: self.cpu.name}
+        names[CPU.key] = self.cpu.name
+        if self.runs_linux:
+            names[OS_KERNEL.key] = LINUX
+        return names
 
     @cached_property
     def declared(self) -> dict[str, Declared]:
         """Every other key that applies."""
         if isinstance(self.workload, Algorithm):
-            has_core = any(slot.coupling.has_core and slot.uses for slot in self.slots)
             first = (self.workload.size_parameter, *self.workload.parameters)
             first += (ALGORITHM_SEEDS if self.workload.time_varies else SEEDS_ON_REQUEST,)
-            last = OPERATING_SYSTEM if has_core else ()
         else:
-            first, last = (SEEDS,), (OPTIMISATION,)
+            first = (SEEDS,)
+        has_sources = not isinstance(self.workload, Algorithm | Trace)
+        last = (*self._keys_of_os, *([OPTIMISATION] if has_sources else []))
         declared = {each.key: Declared(each, (each.key,)) for each in first}
         for slot in self.slots:
             for each in slot.parameters:
-                declared[slot.key_of(each.key)] = Declared(each, slot.spellings(each.key), slot)
+                own = as_under_linux(each, slot.coupling, slot.uses) if self.runs_linux else each
+                declared[slot.key_of(each.key)] = Declared(own, slot.spellings(each.key), slot)
         shared = (*self.system, *last, *self.synthesis)
         return declared | {each.key: Declared(each, (each.key,)) for each in shared}
+
+    @property
+    def _keys_of_os(self) -> tuple[Parameter, ...]:
+        """A real kernel leaves nothing to assume."""
+        on_cores = [each for slot in self.slots if slot.coupling.has_core for each in slot.uses]
+        if not on_cores:
+            return ()
+        if not isinstance(self.workload, Algorithm):
+            return (interface_key(on_cores),) if self.runs_linux else ()
+        return (interface_key(on_cores), OS_CHUNK_BYTES) if self.runs_linux else OPERATING_SYSTEM

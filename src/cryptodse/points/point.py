@@ -10,7 +10,8 @@ from cryptodse.files import UserFile
 from cryptodse.interfaces.algorithm import Algorithm
 from cryptodse.interfaces.design import XLEN, Design, Engine, Host
 from cryptodse.interfaces.params import Params
-from cryptodse.interfaces.system import OPTIMISATION
+from cryptodse.interfaces.system import OPTIMISATION, OS_KERNEL
+from cryptodse.interfaces.workload import TRACE_KEY
 from cryptodse.points.layout import Layout, Slot
 from cryptodse.stages.stage import digest
 from cryptodse.synth.targets import NO_SYNTHESIS, TARGET
@@ -56,6 +57,7 @@ class Point:
     def id(self) -> str:
         """Leaves the defaults out, so that a key added later does not change it."""
         named = {k: v.digest if isinstance(v, UserFile) else v for k, v in self.chosen.items()}
+        named.pop(TRACE_KEY, None)  # its origin is the same however the file was saved
         return digest([named, self.origins] if self.origins else named)[:12]
 
     @cached_property
@@ -65,7 +67,7 @@ class Point:
     @cached_property
     def conditions(self) -> Params:
         """What a point shares with its baseline."""
-        system = (each.key for each in (CPU, *self.layout.system, OPTIMISATION))
+        system = (each.key for each in (CPU, *self.layout.system, OS_KERNEL, OPTIMISATION))
         return self._under("workload.", *system, "synthesis.")
 
     @cached_property
