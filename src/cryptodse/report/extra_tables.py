@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from cryptodse.interfaces.workload import TRACE_KEY
 from cryptodse.measure.cycle_metrics import SHARES
 from cryptodse.registry import METRICS
 from cryptodse.report.extra_table import ExtraTable
@@ -64,9 +65,8 @@ def _profiles(group: Group, labels: Mapping[str, str]) -> ExtraTable:
     ]
     headings = ["Design", *regions, *(f"{name}: cycles / calls" for name in primitives)]
     note = "Medians over the seeds. Where they differ, brackets give the range around the median."
-    return ExtraTable(
-        f"Cycles by region and by primitive: {group_title(group)}", note, headings, rows, 1
-    )
+    by = "algorithm" if TRACE_KEY in group.points[0].params else "region and by primitive"
+    return ExtraTable(f"Cycles by {by}: {group_title(group)}", note, headings, rows, 1)
 
 
 def _beside_ours(paper: Published, results: Results) -> ExtraTable:

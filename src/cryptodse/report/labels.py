@@ -7,8 +7,8 @@ from pathlib import PurePath
 
 from cryptodse.cpus.choice import CPU, ISA
 from cryptodse.cpus.memory import FETCH_WAIT_STATES, ICACHE_BYTES, MEMORY_LATENCY
-from cryptodse.interfaces.system import BUS_LOAD, OS_PREFIX
-from cryptodse.interfaces.workload import ALGORITHM, BYTES, MESSAGES, PROGRAM_KEY, SEEDS
+from cryptodse.interfaces.system import BUS_LOAD, OS_INTERFACE, OS_KERNEL, OS_PREFIX
+from cryptodse.interfaces.workload import ALGORITHM, BYTES, MESSAGES, PROGRAM_KEY, SEEDS, TRACE_KEY
 from cryptodse.measure.technology import LIBERTY
 from cryptodse.points.layout import CORE_NAME
 from cryptodse.registry import METRICS
@@ -19,8 +19,8 @@ from cryptodse.synth.targets import TARGET
 
 Settings = Mapping[str, Value]
 EXTRAPOLATED_SIGN = "~"
-_NAMING = (ALGORITHM.key, PROGRAM_KEY, BYTES.key)
-_ALWAYS = ("coupling", CORE_NAME, "build", "core.pipelined")
+_NAMING = (ALGORITHM.key, PROGRAM_KEY, TRACE_KEY, BYTES.key)
+_ALWAYS = ("coupling", CORE_NAME, "build", "core.pipelined", OS_INTERFACE.key)
 _UNSAID_IF_ZERO = (BUS_LOAD.key, FETCH_WAIT_STATES.key, ICACHE_BYTES.key, MEMORY_LATENCY.key)
 _SINGLE = ((MESSAGES.key, 1), (SEEDS.key, 1))
 
@@ -50,8 +50,9 @@ def design_labels(all_params: Iterable[Settings]) -> list[str]:
     seen: defaultdict[tuple[object, ...], set[str]] = defaultdict(set)
     systems: defaultdict[str, set[object]] = defaultdict(set)
     for algorithm, params in designs:
-        if system := tuple((k, v) for k, v in params.items() if k.startswith(OS_PREFIX) and v):
+        if system := tuple((k, v) for k, v in params.items() if _is_modelled(k, params) and v):
             systems[algorithm].add(system)
+        seen[_scope(algorithm, OS_KERNEL.key, params)].add(str(params.get(OS_KERNEL.key)))
         for key, value in params.items():
             seen[_scope(algorithm, key, params)].add(value_text(value))
 
@@ -64,7 +65,7 @@ def design_labels(all_params: Iterable[Settings]) -> list[str]:
         # What is off goes unsaid, and so do the details of an only operating system.
         said = [k for k in telling if params[k] is not False and (params[k] or not _is_optional(k))]
         own = [
-            key for key in said if not (key.startswith(OS_PREFIX) and len(systems[algorithm]) == 1)
+            key for key in said if not (_is_modelled(key, params) and len(systems[algorithm]) == 1)
         ]
         words = [setting_text(key, params[key]) for key in own if not key.startswith("engines.")]
         if own != said:
@@ -72,6 +73,11 @@ def design_labels(all_params: Iterable[Settings]) -> list[str]:
         return " ".join([*_engines_text(params, own), *words])
 
     return [label(algorithm, params) for algorithm, params in designs]
+
+
+def _is_modelled(key: str, params: Settings) -> bool:
+    """Whether it describes an operating system that is not real."""
+    return key.startswith(OS_PREFIX) and OS_KERNEL.key not in params
 
 
 def _scope(algorithm: str, key: str, params: Settings) -> tuple[object, ...]:

@@ -17,6 +17,7 @@ from cryptodse.interfaces.system import (
     NO_ENTROPY,
     OS_CALL_CYCLES,
     OS_CHUNK_CYCLES,
+    OS_KERNEL,
     WAIT_STATES,
 )
 from cryptodse.interfaces.workload import SEEDS
@@ -71,6 +72,7 @@ UNEVEN_AREA = Mark(
 )
 _RIGHT_OUTPUTS = {
     "expected": "the expected one",
+    "reference": "the reference's",
     "software": "the software point's",
     "own build": "that of your own build",
 }
@@ -222,6 +224,10 @@ def conditions_note(points: Sequence[PointResult]) -> str:
     ):
         if call or chunk:
             notes.append(f"OS: an assumed {call} cycles a call and {chunk} a chunk.")
+    if any(OS_KERNEL.key in point.params for point in points):
+        notes.append(
+            "Under Linux the cycles are a process's with all of the kernel's, but no timer's tick."
+        )
     if (seeds := shared(SEEDS.key)) not in (None, "1"):
         notes.append(f"Cycles are the median of {seeds} seeds.")
     if any(ENTROPY.key in point.params for point in points):

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from cryptodse.cpus.choice import CPU, CPUS, ISA
 from cryptodse.cpus.memory import CACHES
-from cryptodse.interfaces.system import BUS_LOAD, WAIT_STATES
+from cryptodse.interfaces.system import BUS_LOAD, OS_KERNEL, WAIT_STATES
 from cryptodse.measure.cycle_metrics import CYCLES, UPKEEP_CYCLES
 from cryptodse.measure.frequency import ESTIMATED_FMAX_MHZ
 from cryptodse.measure.speedup import SPEEDUP
@@ -17,7 +17,7 @@ from cryptodse.results.model import Results
 from cryptodse.results.point import PointResult
 
 # A sweep over any of these has several systems. The others only tell such systems apart further.
-_DEFINING = (CPU.key, *dict.fromkeys(each.key for cpu in CPUS for each in cpu.keys))
+_DEFINING = (CPU.key, OS_KERNEL.key, *dict.fromkeys(each.key for cpu in CPUS for each in cpu.keys))
 _OF_A_SYSTEM = (CPU.key, ISA.key, *_DEFINING[1:], WAIT_STATES.key, BUS_LOAD.key)
 _NOTE = (
     "Each row is the best of that system's designs, by the config's goals. Its speed-up is against "

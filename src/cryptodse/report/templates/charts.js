@@ -209,8 +209,21 @@ function survivingGain(group, points) {
   return figure;
 }
 
+function linuxParts(group, points) {
+  return bars({
+    name: "linux-parts", title: "Where the cycles go under Linux", subtitle: group.title, unit: "Share of the design's cycles (%)", stacked: true,
+    points: ranked(points, "cycles").reverse().filter((p) => has(p, "user_cycles")), label: (p) => `${p.label} (${p.texts.cycles})`,
+    value: (p, metric) => (100 * p.metrics[metric]) / p.metrics.cycles,
+    series: [
+      ["engine_cycles", "engine, and moving its data", "#0072B2"], ["kernel_driver_cycles", "driver, or the kernel's software", "#999999"],
+      ["upkeep_cycles", "cache upkeep", "#009E73"], ["copy_cycles", "copies and pinning", "#E69F00"],
+      ["system_call_cycles", "system calls and scheduling", "#CC79A7"], ["user_cycles", "the process", "#000000"],
+    ],
+  });
+}
+
 function cycleParts(group, points) {
-  const split = ranked(points, "cycles").reverse().filter((p) => has(p, "driver_cycles"));
+  const split = ranked(points, "cycles").reverse().filter((p) => has(p, "driver_cycles") && !has(p, "user_cycles"));
   const leaders = split.length > MOST_BARS ? couplings.flatMap((c) => split.find((p) => p.coupling === c) ?? []) : [];
   const kept = new Set([...new Set([...leaders, ...split])].slice(0, MOST_BARS));
   const withOs = split.some((p) => p.metrics.os_cycles);
@@ -285,4 +298,4 @@ function cyclesByInput(group, points) {
   };
 }
 
-const CHARTS = [tradeOff, cyclesByInput, throughputBySize, survivingGain, cycleParts, energyParts, engineUse, throughputPerArea, areaParts, throughputAlone];
+const CHARTS = [tradeOff, cyclesByInput, throughputBySize, survivingGain, linuxParts, cycleParts, energyParts, engineUse, throughputPerArea, areaParts, throughputAlone];
