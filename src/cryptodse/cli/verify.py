@@ -31,6 +31,7 @@ from cryptodse.stages.scheduler import Runner, Scheduler, in_parallel
 from cryptodse.toolchain.folders import make_writable
 from cryptodse.toolchain.machine import default_jobs
 from cryptodse.toolchain.tools import ensure_toolchain
+from cryptodse.verify import self_tests
 from cryptodse.verify.checks import NAMES, Check, checks_of
 from cryptodse.verify.formal.check import CHECK as FORMAL
 from cryptodse.verify.formal.check import FormalCheck, formal_checks
@@ -115,6 +116,8 @@ def verify(
     if waves:
         if len(checks) > 1:
             raise UsageError("--waves records one check: name it with --only, on one coupling")
+        if only == self_tests.CHECK:
+            raise UsageError("--waves: the kernel's self-tests take too many cycles to record")
         options.check_waves(waves, vectors)
     name = subjects[0].algorithm.name
     folder = make_writable(out or Path("reports") / f"verify-{name}", "--out")
@@ -196,7 +199,8 @@ def _subjects(selection: options.Selection, *, netlist: bool, everything: bool) 
         memory = replace(MemoryTiming.of(point.params), bus_load=0, warm=False)
         busy = point.design.engines.index(point.busy_engines[0])
         chosen = Subject(point.design, point.algorithm, point.workload, bare, memory, target)
-        return replace(chosen, slot=busy, entropy=point.params[ENTROPY])
+        runs_linux = point.layout.runs_linux
+        return replace(chosen, slot=busy, entropy=point.params[ENTROPY], runs_linux=runs_linux)
 
     carriers = [point for point in points if point.params.get("coupling") == _ANY_CARRIER]
     cores = [subject(point, True) for point in carriers if everything]
@@ -267,7 +271,8 @@ def _replay(command: list[str], finding: Finding) -> str:
     if finding.check == FORMAL:
         return shlex.join([*command, *coupling, f"--only={FORMAL}"])
     alone = [f"--only={finding.check}"] if finding.check in NAMES else []
-    recordable = (alone and not finding.statistics) or finding.check == "vectors"
+    has_waves = not finding.statistics and finding.check != self_tests.CHECK
+    recordable = (alone and has_waves) or finding.check == "vectors"
     waves = ["--waves=replay.vcd", "--out=reports/replay"] if recordable else []
     return shlex.join([*command, *coupling, *alone, *waves])
 

@@ -10,11 +10,12 @@ from pathlib import Path
 
 from cryptodse.errors import StageError
 from cryptodse.interfaces.calls import Exercise
+from cryptodse.linux.source import check_kernel_can_be_built
 from cryptodse.sim.system import Completed
 from cryptodse.stages.cache import Cache
 from cryptodse.stages.stage import Stage
 from cryptodse.toolchain.process import LOG_NAME
-from cryptodse.verify import code_coverage, constant_time, power_up
+from cryptodse.verify import code_coverage, constant_time, power_up, self_tests
 from cryptodse.verify.exercising import run_exercises
 from cryptodse.verify.left_out import LeftOut
 from cryptodse.verify.mismatch import with_advice
@@ -23,7 +24,10 @@ from cryptodse.verify.randomness.statistics import check_installed
 from cryptodse.verify.subject import Finding, Subject
 from cryptodse.verify.unit_plan import UNIT_TESTS, run_unit
 
-NAMES = (*UNIT_TESTS, "system", "protocols", constant_time.CHECK, power_up.CHECK, randomness.CHECK)
+NAMES = (
+    *(*UNIT_TESTS, "system", "protocols", constant_time.CHECK, power_up.CHECK),
+    *(randomness.CHECK, self_tests.CHECK),
+)
 
 
 @dataclass(frozen=True)
@@ -88,6 +92,10 @@ def checks_of(subject: Subject, only: str | None = None) -> list[Check]:
         check_installed()
         model = randomness.quick_system(subject)
         checks.append(Check(subject, randomness.CHECK, model, randomness.check_statistics))
+    if self_tests.CHECK in wanted and not subject.bare and self_tests.tested_names(subject):
+        check_kernel_can_be_built()
+        model = self_tests.model_of(subject)
+        checks.append(Check(subject, self_tests.CHECK, model, self_tests.check_driver))
     return checks
 
 

@@ -37,6 +37,7 @@ class Subject:
     waves: Path | None = None
     slot: int = 0  # of the engine that does the algorithm
     entropy: str = "ideal"  # for the statistics; the other checks bring their own noise
+    runs_linux: bool = False  # which adds a check of its driver; the others run on bare metal
 
     @property
     def engine(self) -> Engine:
