@@ -2,6 +2,7 @@
 
 from cryptodse.bundle import third_party
 from cryptodse.bundle.ipxact import component_xml
+from cryptodse.bundle.linux import linux_files
 from cryptodse.bundle.naming import DEFAULT_NAME, SYMBOLS_HEADER, renamed
 from cryptodse.bundle.render import render
 from cryptodse.bundle.symbols import driver_symbols
@@ -53,6 +54,7 @@ def bundle_files(
     software = {f"sw/{name}": text for name, text in api_sources(design).items()}
     drivers = user_drivers(design, tools)
     guest = {f"guest/{name}": text for name, text in guest_sources(design).items()}
+    linux = linux_files(design, prefix, is_measured_with_linux=point.layout.runs_linux)
     params = {
         k: value_text(v)
         for k, v in point.params.items()
@@ -86,6 +88,7 @@ def bundle_files(
         "stand_in": [*stand_in],
         "software": [*software],
         "drivers": drivers,
+        "has_linux": bool(linux),
     }
     users_files = {path: contents for each in drivers for path, contents in each.files.items()}
     version = tools.versions()["cryptodse"]
@@ -103,6 +106,7 @@ def bundle_files(
     }
     if needs_cpu_patch:
         files |= cpu.bundle_files()
-    if prefix == DEFAULT_NAME:
-        return files
-    return renamed(files, prefix, symbols=driver_symbols(design, tools), users_files=users_files)
+    if prefix != DEFAULT_NAME:
+        symbols = driver_symbols(design, tools)
+        files = renamed(files, prefix, symbols=symbols, users_files=users_files)
+    return {**files, **linux}  # a module is a program of its own, and keeps our C names
