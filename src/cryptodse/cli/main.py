@@ -18,6 +18,7 @@ _COMMANDS = {
     "sweep": ("sweep", "sweep"),
     "run": ("run", "run"),
     "verify": ("verify", "verify"),
+    "openssl": ("openssl", "openssl"),
     "report": ("report", "report"),
     "compare": ("compare", "compare"),
     "generate": ("generate", "generate"),
