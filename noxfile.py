@@ -20,10 +20,16 @@ SYSTEM_PACKAGES = {
     "opensta": "sta",
     "qflow-tech-osu018": "/usr/share/qflow/tech/osu018/osu018_stdcells.lib",
 }
+FOR_LINUX = {
+    **{name: name for name in ("make", "gcc", "bison", "flex", "bc", "perl")},
+    "llvm": "llvm-ar",
+    "xz-utils": "xz",
+    "linux-source-6.1": "/usr/src/linux-source-6.1.tar.xz",
+}
 
 
-def install_system_packages(session: nox.Session) -> None:
-    missing = [name for name, sign in SYSTEM_PACKAGES.items() if not shutil.which(sign, os.R_OK)]
+def install_system_packages(session: nox.Session, packages: dict[str, str]) -> None:
+    missing = [name for name, sign in packages.items() if not shutil.which(sign, os.R_OK)]
     if not missing:
         return
     if not shutil.which("apt-get"):
@@ -51,7 +57,7 @@ def lint(session: nox.Session) -> None:
 @nox.session
 def tests(session: nox.Session) -> None:
     """The tests and benches. Arguments after `--` go to pytest."""
-    install_system_packages(session)
+    install_system_packages(session, SYSTEM_PACKAGES)
     python(session, "-m", "pytest", "-n", "auto", "--dist", "worksteal", *session.posargs)
 
 
@@ -76,5 +82,5 @@ def bench(session: nox.Session) -> None:
 @nox.session
 def full(session: nox.Session) -> None:
     """The long tests: every NIST vector, the netlists, and the largest payloads."""
-    install_system_packages(session)
+    install_system_packages(session, SYSTEM_PACKAGES | FOR_LINUX)
     python(session, "-m", "pytest", "-n", "auto", "-m", "full", *session.posargs)
