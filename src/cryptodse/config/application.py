@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from cryptodse.config.document import Section, from_option
-from cryptodse.config.keys import coupling_key
+from cryptodse.config.keys import algorithm_key, coupling_key
 from cryptodse.config.load import load_points
-from cryptodse.config.values import single
+from cryptodse.config.values import axis, single
 from cryptodse.errors import UsageError
 from cryptodse.interfaces.algorithm import CORE_ALGORITHMS, Algorithm
 from cryptodse.interfaces.design import Primitive
@@ -22,6 +22,8 @@ def points_for_anything(settings: Section, known: Registry) -> list[Point]:
     A user's core takes its family's place. `core.algorithms` leaves out all that it does not name.
     """
     cores = {core.name: core for core in (*known.primitives, *reversed(known.own))}
+    for given in (each for key, each in settings.items() if key.endswith(CORE_ALGORITHMS.key)):
+        axis(algorithm_key(known), given)  # which refuses an unknown name
     held = {family: _held(core, settings) for family, core in cores.items()}
     held = {family: algorithms for family, algorithms in held.items() if algorithms}
     if not held:
@@ -30,7 +32,8 @@ def points_for_anything(settings: Section, known: Registry) -> list[Point]:
     chips = [[family] for family in held] if coupling.has_guest else [[*held]]
 
     def point_with(families: list[str]) -> Point:
-        own = dict(settings)
+        # Each core's are those that the application uses.
+        own = {key: each for key, each in settings.items() if not key.endswith(CORE_ALGORITHMS.key)}
         for core in (cores[family] for family in families if coupling.has_hardware):
             key = f"engines.{core.name}.{CORE_NAME}"
             if core in known.own and CORE_NAME not in own:

@@ -60,7 +60,7 @@ class BuildProvider(Stage):
 def environment(provider: Path, socket: Path, config: Path) -> dict[str, str]:
     """Writes `config`, which adds the provider to the user's own or the system's."""
     base = _usual_config()
-    text = base.read_text(errors="replace") if base else ""
+    text = _with_includes(base) if base else ""
 
     def section(key: str) -> str:
         """OpenSSL adds to a section that comes again."""
@@ -104,3 +104,12 @@ def _usual_config() -> Path | None:
         folder = re.search(r'"(.*)"', answer.stdout)
         name = folder and f"{folder[1]}/openssl.cnf"
     return Path(name).absolute() if name and os.path.isfile(name) else None  # noqa: PTH113
+
+
+def _with_includes(config: Path, depth: int = 4) -> str:
+    text = config.read_text(errors="replace")
+    for name in re.findall(r"^\s*\.include[\s=]+(\S+)", text, re.MULTILINE):
+        for path in (Path(name), *Path(name).glob("*.c*nf")):
+            if depth and path.is_file():
+                text += _with_includes(path, depth - 1)
+    return text

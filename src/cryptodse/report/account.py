@@ -32,5 +32,4 @@ def print_account(console: Console, chips: Chips, where: str | None) -> None:
         for name, calls in chips.calls_on_host.items():
             table.add_row(name, f"{calls:,}", f"{chips.bytes_on_host[name]:,}")
         console.print(table)
-    besides = "So did" if chips.calls_on_host else "Nothing stayed on the host but"
-    console.print(f"{besides} random numbers, and all that is no cryptography.")
+    console.print("Random numbers and all that is not cryptography always stay on the host.")
