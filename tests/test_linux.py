@@ -116,7 +116,7 @@ def test_another_series_of_linux_is_refused(cli, monkeypatch):
 @pytest.mark.full
 @pytest.mark.parametrize("coupling", ["mmio", "dma", "mailbox"])
 def test_the_cycles_are_split_and_none_is_assumed(cli, coupling):
-    workload = ("workload.algorithm=sha-256", "workload.bytes=16k", "system.memory_latency=20")
+    workload = ("workload.algorithm=sha-256", "workload.bytes=16k")
     points = swept(cli, *workload, f"coupling={coupling}", "system.os.interface=af-alg,ioctl")
     by_name = {
         p.params.get("firmware") or p.params["system.os.interface"]: p.metrics for p in points
@@ -128,10 +128,21 @@ def test_the_cycles_are_split_and_none_is_assumed(cli, coupling):
     user, kernel, pinning = by_name["tuned"], by_name["kernel"], by_name["ioctl"]
     assert user.user_cycles == user.cycles
     assert kernel.kernel_driver_cycles > 0.9 * kernel.cycles
-    assert pinning.engine_cycles > 0.5 * pinning.cycles > pinning.copy_cycles > 0
+    assert pinning.engine_cycles > pinning.kernel_driver_cycles > 0 < pinning.copy_cycles
     assert (pinning.upkeep_cycles > 0) == (coupling != "mmio")
     assert pinning.cycles < by_name["af-alg"].cycles < user.cycles
     assert load_results("r").tools["linux"].startswith("6.1.")
+
+
+@pytest.mark.full
+def test_sha_256_through_the_mailbox(cli):
+    """Bounds, since Debian's kernel changes with each of its updates."""
+    design = ("coupling=mailbox", "mailbox.completion=interrupt,poll", IOCTL, "workload.bytes=16k")
+    *_, sleeping, polling = (
+        each.metrics for each in swept(cli, "workload.algorithm=sha-256", *design)
+    )
+    assert polling.limit_percent > 58 and sleeping.limit_percent > 50
+    assert sleeping.system_call_cycles > 3 * polling.system_call_cycles
 
 
 @pytest.mark.full

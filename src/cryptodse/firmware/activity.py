@@ -102,15 +102,13 @@ class ActivityTable:
 
     def mark_named_functions(self, units: Sequence[Any]) -> None:
         """Within a driver a function's name can say more, also where it is inlined."""
-        for entry in (
-            entry for unit in units if self._is_driver(unit) for entry in unit.iter_DIEs()
-        ):
+        for entry in (entry for unit in units for entry in unit.iter_DIEs()):
             for prefix, origin in _BY_PREFIX.items():
                 if entry.tag in _FUNCTIONS and _name(entry).startswith(prefix):
                     for span in _ranges(entry):
                         self._mark(span, origin._replace(owner=self._owner_at(span.start)))
 
-    def _is_driver(self, unit: Any) -> bool:
+    def is_driver(self, unit: Any) -> bool:
         return any(self._owner_at(span.start) for span in _ranges(unit.get_top_DIE()))
 
     def _owner_at(self, address: int) -> int:

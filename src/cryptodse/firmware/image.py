@@ -43,7 +43,7 @@ def read_image(
         table = ActivityTable(range(regions.image.start, max(map(_end_of, code))))
         table.mark_our_files(units, owners)
         table.mark_linked_files(path.with_suffix(".map"), [each.name for each in code], origins)
-        table.mark_named_functions(units)
+        table.mark_named_functions([*filter(table.is_driver, units)])
         path.with_suffix(".activities").write_bytes(table.bytes)
         lines = _program_lines(units, table) if origins else ()
         lines = sorted(lines, key=lambda row: (row[0], bool(row[1])))

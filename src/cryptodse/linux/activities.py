@@ -3,7 +3,6 @@
 A helper that anything may call, such as memcpy or kmalloc, counts as what called it.
 """
 
-import posixpath
 import re
 from pathlib import Path
 from typing import Any
@@ -43,10 +42,8 @@ def kernel_activities(link_map: Path) -> bytes:
 
 def driver_activities(elf: Any, code: range) -> bytes:
     """Its functions' names say what they do, as on bare metal."""
-    units, table = our_units(elf), ActivityTable(code)
-    names = (unit.get_top_DIE().attributes["DW_AT_name"].value.decode() for unit in units)
-    table.mark_our_files(units, [*dict.fromkeys(map(posixpath.dirname, names))])
-    table.mark_named_functions(units)
+    table = ActivityTable(code)
+    table.mark_named_functions(our_units(elf))
     return bytes(table.bytes).translate(
         bytes(_in_driver(Origin.decode(byte).activity).encode() for byte in range(256))
     )
