@@ -196,3 +196,19 @@ def test_a_design_with_fewer_dsps_is_on_the_pages_front(cli, visit):
     traces = {trace["name"]: trace["x"] for trace in plotted(page, "trade-off")}
     assert (traces["Pareto front"], traces["on it by fewer BRAMs or DSPs"]) == ([800], [900])
     assert page.is_visible("th[data-column=dsps]")
+
+
+def test_designs_that_break_a_constraint_are_marked_and_the_limit_is_drawn(keccak):
+    page, points = keccak
+    too_large = {
+        name
+        for name in row_ids(page)
+        if points[name]["metrics"]["luts"] > 5000 or points[name]["metrics"]["code_bytes"] > 8192
+    }
+    marked = page.locator(ROWS, has_text="breaks a constraint")
+    assert {row.get_attribute("data-id") for row in marked.all()} == too_large != set()
+    assert "It leads the designs that are allowed" in page.inner_text("#choice")
+    marked.first.click()
+    assert "It misses at most" in page.inner_text("#detail")
+    shapes = page.eval_on_selector("#figure-trade-off .plot", "plot => plot.layout.shapes")
+    assert [(each["x0"], each["x1"]) for each in shapes] == [(5000, 5000)]

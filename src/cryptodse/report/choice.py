@@ -29,7 +29,7 @@ def reasons_for(
 ) -> list[str]:
     best, points = choice.point, group.finished
     if choice.meets:
-        reasons = _why_best(choice, labels)
+        reasons = _why_best(choice, labels, is_of_all=len(choice.candidates) == len(points))
         if len(choice.candidates) < len(points) or choice.constraints:
             reasons.append(_why_allowed(choice, points))
     else:
@@ -60,7 +60,7 @@ def reasons_for(
     return reasons
 
 
-def _why_best(choice: Choice, labels: Mapping[str, str]) -> list[str]:
+def _why_best(choice: Choice, labels: Mapping[str, str], *, is_of_all: bool) -> list[str]:
     if not choice.objectives:
         return []
     best, (first, *later) = choice.point, choice.objectives
@@ -74,7 +74,8 @@ def _why_best(choice: Choice, labels: Mapping[str, str]) -> list[str]:
         if not others:
             return [f"It has {own}."]
         runner_up = min(others, key=lambda point: cost_of(point, first))
-        return [f"It leads with {own}; next is {named(runner_up)}."]
+        among = "" if is_of_all else " the designs that are allowed"
+        return [f"It leads{among} with {own}; next is {named(runner_up)}."]
 
     tie = f"At {own} it is in a tie with {', '.join(map(named, choice.ties[:_NAMED_TIES]))}"
     if len(choice.ties) > _NAMED_TIES:

@@ -27,6 +27,7 @@ from cryptodse.registry import METRICS
 from cryptodse.report.clock import clock_texts, estimates_note, path_texts
 from cryptodse.report.energy import energy_note, energy_texts, sram_note
 from cryptodse.report.labels import EXTRAPOLATED_SIGN
+from cryptodse.results.choice import Choice
 from cryptodse.results.groups import Group
 from cryptodse.results.model import Results
 from cryptodse.results.point import PointResult
@@ -63,6 +64,7 @@ ASSUMED = Mark(
 UNCHECKED = Mark(
     "?", "unchecked", "Its output was held against nothing, for some seed: give `expected`."
 )
+OUT_OF_LIMITS = Mark("OUT", "breaks a constraint", "It breaks one of the config's constraints.")
 FAILED = Mark("FAILED", "failed", "A stage failed, so the figures from it are missing.")
 UNEVEN_AREA = Mark(
     "^",
@@ -90,7 +92,8 @@ _CLOCK_MARKS = {
 }
 
 
-def marks_by_id(group: Group) -> dict[str, list[Mark]]:
+def marks_by_id(group: Group, choice: Choice | None = None) -> dict[str, list[Mark]]:
+    """Without a `choice`, constraints mark nothing."""
     front = {point.id for point in group.front()}
 
     def marks(point: PointResult) -> list[Mark]:
@@ -101,6 +104,7 @@ def marks_by_id(group: Group) -> dict[str, list[Mark]]:
             ASSUMED: point.metrics.assumed_cycles,
             UNCHECKED: _unchecked_seeds(point) > 0,
             FRONT: point.id in front,
+            OUT_OF_LIMITS: choice and choice.broken_by(point),
         }
         found = [mark for mark, condition in applies.items() if condition]
         if point.clock_verdict in _CLOCK_MARKS:

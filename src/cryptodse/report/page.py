@@ -32,7 +32,7 @@ from cryptodse.report.notes import (
     remarks,
     verification,
 )
-from cryptodse.results.choice import choose
+from cryptodse.results.choice import Choice, choose
 from cryptodse.results.groups import Group, group_points
 from cryptodse.results.model import Results
 from cryptodse.results.point import PointResult
@@ -43,7 +43,8 @@ def to_html(results: Results) -> str:
     labels = labels_by_id(results.points)
     groups = group_points(results.points)
     metrics = present_metrics(results.points) or ["cycles"]
-    marks = [marks_by_id(group) for group in groups]
+    choices = [choose(group, results) for group in groups]
+    marks = [*map(marks_by_id, groups, choices)]
     used = dict.fromkeys(mark for each in marks for own in each.values() for mark in own)
     data = {
         "name": results.name,
@@ -51,14 +52,17 @@ def to_html(results: Results) -> str:
         "metrics": metric_descriptions(metrics),
         "columns": main_metrics(groups, brief=False),
         "marks": {mark.word: asdict(mark) for mark in used},
-        "groups": [_group(group, results, labels) for group in groups],
+        "groups": [
+            _group(group, choice, results, labels)
+            for group, choice in zip(groups, choices, strict=True)
+        ],
         "points": [
             _point(point, metrics)
             | {
                 "group": index,
                 "label": labels[point.id],
                 "marks": [mark.word for mark in marks[index][point.id]],
-                "remarks": remarks(group, point),
+                "remarks": [*_broken_constraints(point, choices[index]), *remarks(group, point)],
             }
             for index, group in enumerate(groups)
             for point in group.points
@@ -100,8 +104,16 @@ def _goals(results: Results) -> str:
     return f"{ranking} Constraints: {limits}." if limits else ranking
 
 
-def _group(group: Group, results: Results, labels: Mapping[str, str]) -> dict[str, Any]:
-    choice = choose(group, results)
+def _broken_constraints(point: PointResult, choice: Choice | None) -> list[str]:
+    return [
+        f"It misses {constraint_text(each)}: it has {cell_text(point, each.metric)}."
+        for each in (choice.broken_by(point) if choice else ())
+    ]
+
+
+def _group(
+    group: Group, choice: Choice | None, results: Results, labels: Mapping[str, str]
+) -> dict[str, Any]:
     params, area = group.points[0].params, group.area
     per_area = area.rates_per_area(group.throughput)
     is_at_one_clock = not all(runs_at_max_clock(point.params) for point in group.points)
@@ -121,6 +133,10 @@ def _group(group: Group, results: Results, labels: Mapping[str, str]) -> dict[st
         },
         "resources": group.resources,
         "note": conditions_note(group.points),
+        "limits": [
+            {"metric": each.metric, "limit": each.limit, "text": constraint_text(each)}
+            for each in (choice.constraints if choice else ())
+        ],
         "choice": choice
         and {
             "id": choice.point.id,

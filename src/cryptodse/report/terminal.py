@@ -35,7 +35,7 @@ def print_results(console: Console, results: Results) -> None:
             console.print(Text("".join(f"  {reason}\n" for reason in reasons)))
     used: dict[Mark, None] = {}
     for group, choice in chosen:
-        marks = marks_by_id(group)
+        marks = marks_by_id(group, choice)
         shown = _most_telling(group, choice)
         used |= dict.fromkeys(mark for point in shown for mark in marks[point.id])
         console.print(_table(group, shown, labels, marks))

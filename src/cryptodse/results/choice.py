@@ -27,6 +27,10 @@ class Choice:
     constraints: list[Constraint]
     ignored: list[str]
 
+    def broken_by(self, point: PointResult) -> list[Constraint]:
+        figures = ((each, point.figure(each.metric)) for each in self.constraints)
+        return [each for each, value in figures if value is not None and each.miss(value) > 0]
+
 
 def choose(group: Group, results: Results) -> Choice | None:
     """`None` if every point failed."""

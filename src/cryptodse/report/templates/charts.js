@@ -18,6 +18,7 @@ const heading = (metric, group) => data.metrics[metric].heading.replace("LUT", g
 const hasMark = (point, word) => point.marks.includes(word);
 const isGuess = (point) => point.texts.cycles?.startsWith("~");
 const unroutable = (point) => hasMark(point, "misses clock") || hasMark(point, "does not fit");
+const breaksLimit = (point) => hasMark(point, "breaks a constraint");
 const warnings = (point) => point.marks.filter((word) => data.marks[word].is_warning).map((word) => `<br>(${word})`).join("");
 
 // Of the metrics x and y, and any `resources`. It comes in the order of x.
@@ -31,6 +32,15 @@ function paretoFront(points, x, y, resources = []) {
     if (!front.findLast((other) => beats(other, point))) front.push(point);
   }
   return front;
+}
+
+// The constraints on `metric`, as lines across the axis `name`.
+function limitLines(group, metric, name) {
+  const other = name === "x" ? "y" : "x";
+  return group.limits.filter((each) => each.metric === metric).map(({ limit, text }) => ({
+    type: "line", [`${name}0`]: limit, [`${name}1`]: limit, [`${other}ref`]: "paper", [`${other}0`]: 0, [`${other}1`]: 1,
+    line: { color: "#D55E00", dash: "dash", width: 1.4 }, layer: "below", name: plain(text), showlegend: true,
+  }));
 }
 
 // Names beside the points that matter most, as long as they do not run into each other.
@@ -78,13 +88,14 @@ function tradeOff(group, points, view) {
       marker: {
         color, line: { color, width: 1.2 },
         symbol: own.map((p) => symbol + (unroutable(p) ? "-open" : "")),
-        size: own.map((p) => (crowded(p) ? 6 : 10)), opacity: own.map((p) => (crowded(p) ? 0.45 : 0.95)),
+        size: own.map((p) => (crowded(p) ? 6 : 10)), opacity: own.map((p) => (breaksLimit(p) ? 0.3 : crowded(p) ? 0.6 : 0.95)),
       },
     };
   });
   const notes = [
     points.length > shown.length && `${points.length - shown.length} without a place on these axes`,
     shown.some(isGuess) && "~ extrapolated",
+    shown.some(breaksLimit) && "pale: breaks a constraint",
     shown.some(unroutable) && "hollow: misses the clock or does not fit",
   ];
   return {
@@ -100,6 +111,7 @@ function tradeOff(group, points, view) {
     layout: {
       xaxis: axis(heading(x, group), view.xLog, at(shown).x),
       yaxis: axis(heading(y, group), view.yLog, at(shown).y),
+      shapes: [...limitLines(group, x, "x"), ...limitLines(group, y, "y")],
       annotations: nameTags([...new Set([...best, ...front.filter(drawable), ...(shown.length > 20 ? [] : shown)])], shown, view),
     },
   };
@@ -146,11 +158,11 @@ function throughputBySize(group, points, view) {
 }
 
 // `series` holds [metric, name, colour]. The points come best first.
-function bars({ name, title, subtitle, unit, points, series, label = (p) => p.label, stacked = false, value = (p, metric) => p.metrics[metric] }) {
+function bars({ name, title, subtitle, unit, points, series, limits = [], label = (p) => p.label, stacked = false, value = (p, metric) => p.metrics[metric] }) {
   if (!points.length) return null;
   const shown = points.slice(0, MOST_BARS);
   const rows = shown.map((_, index) => index);
-  const names = shown.map((p) => wrapped(label(p), 44));
+  const names = shown.map((p) => wrapped(label(p) + (breaksLimit(p) ? " OUT" : ""), 44));
   const lines = Math.max(...names.map((text) => text.split("<br>").length));
   const measured = series.filter(([metric]) => shown.some((p) => value(p, metric) != null));
   const traces = measured.map(([metric, seriesName, color]) => ({
@@ -161,11 +173,17 @@ function bars({ name, title, subtitle, unit, points, series, label = (p) => p.la
   }));
   return {
     name, title, traces,
-    subtitle: subtitle + (shown.some((p) => isGuess(p) && name !== "area-parts") ? "; ~ extrapolated" : "") + (shown.length < points.length ? `; the first ${shown.length} of ${points.length}` : ""),
+    subtitle: [
+      subtitle,
+      shown.some(breaksLimit) && "OUT breaks a constraint",
+      shown.some(isGuess) && name !== "area-parts" && "~ extrapolated",
+      shown.length < points.length && `the first ${shown.length} of ${points.length}`,
+    ].filter(Boolean).join("; "),
     layout: {
       height: Math.max(460, 160 + shown.length * Math.max(14 * lines + 4, stacked ? 0 : 11 * series.length + 6)),
       barmode: stacked ? "stack" : "group",
       xaxis: axis(unit, false),
+      shapes: limits,
       yaxis: { autorange: "reversed", automargin: true, tickvals: rows, ticktext: names, ticks: "outside", tickcolor: "white", tickfont: { size: 11 }, showgrid: false, zeroline: false },
     },
   };
@@ -194,7 +212,7 @@ function areaParts(group, points) {
   const frontFirst = hardware.length > MOST_BARS ? hardware.sort((a, b) => hasMark(b, "Pareto") - hasMark(a, "Pareto")) : hardware;
   return bars({
     name: "area-parts", title: "Area of core and coupling", unit: `Area (${group.unit})`,
-    subtitle: `${group.title}; each synthesised alone, so they need not sum`, points: frontFirst,
+    subtitle: `${group.title}; each synthesised alone, so they need not sum`, points: frontFirst, limits: limitLines(group, added, "x"),
     series: [[core, "core alone", "#0072B2"], [coupling, "coupling alone", "#E69F00"], [added, "together", "#999999"]],
   });
 }
@@ -264,7 +282,7 @@ function throughputAlone(group, points) {
   const { metric } = group.throughput;
   return !group.unit && metric in data.metrics && bars({
     name: "throughput", title: "Throughput", subtitle: group.title, unit: heading(metric, group),
-    points: ranked(points, metric), series: [[metric, "at the assumed clock", "#0072B2"]],
+    points: ranked(points, metric), limits: limitLines(group, metric, "x"), series: [[metric, "at the assumed clock", "#0072B2"]],
   });
 }
 
