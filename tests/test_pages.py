@@ -212,3 +212,31 @@ def test_designs_that_break_a_constraint_are_marked_and_the_limit_is_drawn(kecca
     assert "It misses at most" in page.inner_text("#detail")
     shapes = page.eval_on_selector("#figure-trade-off .plot", "plot => plot.layout.shapes")
     assert [(each["x0"], each["x1"]) for each in shapes] == [(5000, 5000)]
+
+
+def texts_outside_their_figure(page):
+    return page.evaluate(
+        """() => [...document.querySelectorAll(".plot")].flatMap((plot) => {
+            const frame = plot.getBoundingClientRect();
+            const texts = plot.querySelectorAll(".gtitle, .gtitle-subtitle, .ytick text, .annotation text");
+            return [...texts].filter((text) => {
+                const box = text.getBoundingClientRect();
+                return box.left < frame.left - 1 || box.right > frame.right + 1 || box.top < frame.top - 1;
+            }).map((text) => text.textContent);
+        })"""
+    )
+
+
+def resize(page, width):
+    page.set_viewport_size({"width": width, "height": 900})
+    page.wait_for_function(
+        """[...document.querySelectorAll(".plot")].every((p) => p.layout.width === p.clientWidth)"""
+    )
+
+
+def test_no_text_is_cut_after_a_resize_or_on_a_phone(keccak):
+    page, _ = keccak
+    for width in (1200, 375):
+        resize(page, width)
+        assert texts_outside_their_figure(page) == []
+    assert page.evaluate("document.documentElement.scrollWidth") == 375

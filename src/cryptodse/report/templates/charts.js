@@ -161,18 +161,17 @@ function throughputBySize(group, points, view) {
 function bars({ name, title, subtitle, unit, points, series, limits = [], label = (p) => p.label, stacked = false, value = (p, metric) => p.metrics[metric] }) {
   if (!points.length) return null;
   const shown = points.slice(0, MOST_BARS);
-  const rows = shown.map((_, index) => index);
-  const names = shown.map((p) => wrapped(label(p) + (breaksLimit(p) ? " OUT" : ""), 44));
-  const lines = Math.max(...names.map((text) => text.split("<br>").length));
   const measured = series.filter(([metric]) => shown.some((p) => value(p, metric) != null));
   const traces = measured.map(([metric, seriesName, color]) => ({
     type: "bar", orientation: "h", name: seriesName, marker: { color }, customdata: shown.map((p) => p.id),
-    y: rows, x: shown.map((p) => value(p, metric) ?? null), text: shown.map((p) => p.texts[metric] ?? ""),
+    y: shown.map((_, index) => index), x: shown.map((p) => value(p, metric) ?? null), text: shown.map((p) => p.texts[metric] ?? ""),
     textposition: stacked ? "none" : "outside", cliponaxis: false, constraintext: "none", textfont: { size: 10 }, hoverinfo: "text",
     hovertext: shown.map((p) => `${wrapped(p.label, 60)}<br>${seriesName}: ${p.texts[metric]}${p.remarks.map((text) => `<br>${wrapped(text, 60)}`).join("")}`),
   }));
   return {
     name, title, traces,
+    rows: shown.map((p) => label(p) + (breaksLimit(p) ? " OUT" : "")),
+    leastRowHeight: stacked ? 0 : 11 * measured.length + 6,
     subtitle: [
       subtitle,
       shown.some(breaksLimit) && "OUT breaks a constraint",
@@ -180,11 +179,10 @@ function bars({ name, title, subtitle, unit, points, series, limits = [], label 
       shown.length < points.length && `the first ${shown.length} of ${points.length}`,
     ].filter(Boolean).join("; "),
     layout: {
-      height: Math.max(460, 160 + shown.length * Math.max(14 * lines + 4, stacked ? 0 : 11 * series.length + 6)),
       barmode: stacked ? "stack" : "group",
       xaxis: axis(unit, false),
       shapes: limits,
-      yaxis: { autorange: "reversed", automargin: true, tickvals: rows, ticktext: names, ticks: "outside", tickcolor: "white", tickfont: { size: 11 }, showgrid: false, zeroline: false },
+      yaxis: { autorange: "reversed", automargin: true, ticks: "outside", tickcolor: "white", tickfont: { size: 11 }, showgrid: false, zeroline: false },
     },
   };
 }

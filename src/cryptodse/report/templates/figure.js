@@ -8,6 +8,7 @@ const COLOURS = ["#555555", "#E69F00", "#009E73", "#CC79A7", "#0072B2", "#D55E00
 const SYMBOLS = ["square", "triangle-up", "diamond", "cross", "circle", "x", "star"];
 const DASHES = ["solid", "dash", "dot", "dashdot", "longdash"];
 const INK = "#1c2430";
+const FONT = "Helvetica, Arial, sans-serif";
 
 function element(tag, properties = {}, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
@@ -27,6 +28,33 @@ function wrapped(text, width) {
   return lines.map(plain).join("<br>");
 }
 
+const ruler = document.createElement("canvas").getContext("2d");
+
+function widthOf(text, size, weight = "normal") {
+  ruler.font = `${weight} ${size}px ${FONT}`;
+  return ruler.measureText(text).width;
+}
+
+// Lines of at most `pixels`. A word that is longer than that is broken.
+function linesWithin(text, pixels, size, weight) {
+  const fits = (line) => widthOf(line, size, weight) <= pixels;
+  const lines = [];
+  for (const word of String(text).split(" ")) {
+    if (lines.length && fits(`${lines.at(-1)} ${word}`)) {
+      lines.push(`${lines.pop()} ${word}`);
+      continue;
+    }
+    lines.push("");
+    for (const letter of word) {
+      if (lines.at(-1) && !fits(lines.at(-1) + letter)) lines.push("");
+      lines.push(lines.pop() + letter);
+    }
+  }
+  return lines;
+}
+
+const asPlotted = (lines) => lines.map(plain).join("<br>");
+
 function axis(title, log, values) {
   const frame = { showline: true, linecolor: INK, ticks: "outside", gridcolor: "#e9ecf0", zeroline: false, automargin: true };
   const text = plain(title) + (log ? ", log scale" : "");
@@ -45,31 +73,73 @@ async function download(plot, name) {
   element("a", { href, download: `${name}.svg` }).click();
 }
 
-// Each figure is {name, title, subtitle, traces, layout}. A trace's customdata holds point ids.
+// The names of a bar chart's rows may take two fifths of its width.
+function rowsLayout({ rows, leastRowHeight, layout }, width) {
+  const names = rows.map((name) => linesWithin(name, Math.min(260, 0.4 * width), 11));
+  const rowHeight = Math.max(leastRowHeight, ...names.map((lines) => 14 * lines.length + 4));
+  const widest = Math.max(...names.flat().map((line) => widthOf(line, 11)));
+  return {
+    left: widest + 18,
+    height: Math.max(400, 100 + rows.length * rowHeight),
+    axes: { yaxis: { ...layout.yaxis, tickvals: rows.map((_, index) => index), ticktext: names.map(asPlotted) } },
+  };
+}
+
+function layoutAt(width, figure) {
+  const title = linesWithin(figure.title, width - 64, 15, "bold"); // beside the button
+  const subtitle = linesWithin(figure.subtitle, width - 24, 12);
+  const top = 36 + 20 * title.length + 16 * subtitle.length;
+  const { left, height, axes } = figure.rows ? rowsLayout(figure, width) : { left: 60, height: 400 };
+  // On a phone, each entry of the legend takes a line.
+  const legend = width < 480 ? 19 * figure.traces.filter((trace) => trace.showlegend !== false).length : 0;
+  return {
+    title: {
+      text: `<b>${asPlotted(title)}</b>`, x: 0.012, y: 1, yanchor: "top", pad: { t: title.length > 1 ? 26 : 12 }, font: { size: 15 },
+      subtitle: { text: asPlotted(subtitle), font: { size: 12, color: "#515c6b" } },
+    },
+    font: { family: FONT, size: 12, color: INK },
+    width,
+    height: top + height + legend,
+    margin: { l: left, r: 24, t: top, b: 56 },
+    showlegend: true,
+    legend: { orientation: "h", x: 0, xref: "container", y: 0, yref: "container", yanchor: "bottom", traceorder: "normal" },
+    hovermode: "closest",
+    ...figure.layout,
+    ...axes,
+  };
+}
+
+// A plot is drawn once it has its place, and again whenever its width changes.
+const resizes = new ResizeObserver((entries) => requestAnimationFrame(() => {
+  for (const { target } of entries) if (target.isConnected) target.redraw();
+}));
+
+function plotOf(figure, onPick) {
+  const plot = element("div", { className: "plot" });
+  plot.redraw = () => {
+    const width = plot.clientWidth;
+    if (width === plot.layout?.width) return;
+    const isFirst = !plot.layout;
+    Plotly.react(plot, figure.traces, layoutAt(width, figure), { displayModeBar: false });
+    if (isFirst) plot.on("plotly_click", ({ points: [first] }) => first.customdata && onPick?.(first.customdata));
+  };
+  return plot;
+}
+
+// Each figure is {name, title, subtitle, traces, layout}, and a bar chart also has `rows`.
+// A trace's customdata holds point ids.
 function drawFigures(parent, figures, onPick) {
-  parent.querySelectorAll(".plot").forEach((plot) => Plotly.purge(plot));
-  const plots = figures.map(() => element("div", { className: "plot" }));
+  for (const plot of parent.querySelectorAll(".plot")) {
+    resizes.unobserve(plot);
+    Plotly.purge(plot);
+  }
+  const plots = figures.map((figure) => plotOf(figure, onPick));
   parent.replaceChildren(...figures.map(({ name }, index) => {
     const button = element("button", { title: "Download as SVG", onclick: () => download(plots[index], name) }, "SVG");
     return element("figure", { id: `figure-${name}` }, plots[index], button);
   }));
-  // Drawn only once all have their place in the grid, so that each knows its width.
-  figures.forEach(({ title, subtitle, traces, layout }, index) => {
-    const width = Math.floor(plots[index].clientWidth / 6.6);
-    const below = wrapped(subtitle, width);
-    Plotly.newPlot(plots[index], traces, {
-      title: {
-        text: `<b>${plain(title)}</b>`, x: 0.012, y: 1, yanchor: "top", pad: { t: 12 }, font: { size: 15 },
-        subtitle: { text: below, font: { size: 12, color: "#515c6b" } },
-      },
-      font: { family: "Helvetica, Arial, sans-serif", size: 12, color: INK },
-      height: 460,
-      margin: { l: 60, r: 24, t: 56 + 16 * below.split("<br>").length, b: 56 },
-      showlegend: true,
-      legend: { orientation: "h", x: 0, xref: "container", y: 0, yref: "container", yanchor: "bottom", traceorder: "normal" },
-      hovermode: "closest",
-      ...layout,
-    }, { responsive: true, displayModeBar: false });
-    plots[index].on("plotly_click", ({ points: [first] }) => first.customdata && onPick?.(first.customdata));
-  });
+  for (const plot of plots) {
+    plot.redraw();
+    resizes.observe(plot);
+  }
 }
