@@ -240,3 +240,47 @@ def test_no_text_is_cut_after_a_resize_or_on_a_phone(keccak):
         resize(page, width)
         assert texts_outside_their_figure(page) == []
     assert page.evaluate("document.documentElement.scrollWidth") == 375
+
+
+def boxes(page, selector):
+    return page.eval_on_selector_all(
+        selector, "all => all.map(each => each.getBoundingClientRect().toJSON())"
+    )
+
+
+def overlap(a, b):
+    return min(a["right"], b["right"]) > max(a["left"], b["left"]) and min(a["bottom"], b["bottom"]) > max(a["top"], b["top"])
+
+
+def names_in(page, figure):
+    page.wait_for_selector(f"#figure-{figure} .annotation", state="attached")
+    texts = page.eval_on_selector(f"#figure-{figure} .plot", "p => p.layout.annotations.map(a => a.text)")
+    return [text.replace("<br>", " ") for text in texts]
+
+
+def label_of(page, point_id):
+    return page.evaluate("id => data.points.find(p => p.id === id).label", point_id)
+
+
+def test_names_hide_no_design_and_the_top_one_is_named(keccak):
+    page, points = keccak
+    resize(page, 1280)
+    for y in ("cycles", "throughput_mbps", "code_bytes"):
+        page.select_option("#y", y)
+        drawn = [name for trace in plotted(page, "trade-off") for name in trace.get("customdata", [])]
+        top = max(drawn, key=lambda name: points[name]["metrics"][y])  # noqa: B023
+        assert label_of(page, top) in names_in(page, "trade-off")
+        names = boxes(page, "#figure-trade-off .annotation text")
+        markers = boxes(page, "#figure-trade-off .scatterlayer .point")
+        assert len(markers) > len(drawn)
+        assert not [(a, b) for a in names for b in [*markers, *names] if a is not b and overlap(a, b)]
+
+
+def test_a_hidden_series_takes_its_names_with_it(keccak):
+    page, _ = keccak
+    assert any(name.startswith("software") for name in names_in(page, "trade-off"))
+    page.locator("#figure-trade-off .legend .traces", has_text="software").locator(".legendtoggle").click()
+    page.wait_for_function(
+        """!document.querySelector("#figure-trade-off .infolayer").textContent.includes("software tuned")"""
+    )
+    assert not any(name.startswith("software") for name in names_in(page, "trade-off"))

@@ -43,30 +43,6 @@ function limitLines(group, metric, name) {
   }));
 }
 
-// Names beside the points that matter most, as long as they do not run into each other.
-function nameTags(named, all, view) {
-  const scale = (metric, log) => {
-    const at = (point) => (log ? Math.log10(point.metrics[metric]) : point.metrics[metric]);
-    const [low, high] = [Math.min, Math.max].map((end) => end(...all.map(at)));
-    return [at, (point) => (high > low ? (at(point) - low) / (high - low) : 0.5)];
-  };
-  const [[xAt, xShare], [yAt, yShare]] = [scale(view.x, view.xLog), scale(view.y, view.yLog)];
-  const taken = [];
-  return named.flatMap((point) => {
-    const [x, y, width] = [xShare(point), yShare(point), point.label.length * 0.012 + 0.02];
-    const free = (left) => left > -0.03 && left + width < 1.06
-      && !taken.some((box) => Math.abs(box.y - y) < 0.05 && left < box.left + box.width && box.left < left + width)
-      && (all.length > 60 || !all.some((other) => Math.abs(yShare(other) - y) < 0.035 && Math.abs(xShare(other) - left - width / 2) < width / 2 - 0.004));
-    const side = free(x) ? 1 : free(x - width) ? -1 : 0;
-    if (!side) return [];
-    taken.push({ left: side > 0 ? x : x - width, width, y });
-    return {
-      x: xAt(point), y: yAt(point), text: plain(point.label) + (isGuess(point) ? " ~" : ""), showarrow: false, font: { size: 11 },
-      xanchor: side > 0 ? "left" : "right", xshift: 11 * side, bgcolor: "white",
-    };
-  });
-}
-
 function tradeOff(group, points, view) {
   const { x, y } = view;
   const measured = points.filter((p) => has(p, x) && has(p, y));
@@ -83,7 +59,7 @@ function tradeOff(group, points, view) {
     const { color, symbol } = look(coupling);
     const crowded = (p) => shown.length > 60 && !front.includes(p);
     return {
-      name: plain(coupling), mode: "markers", ...at(own), customdata: own.map((p) => p.id), hoverinfo: "text",
+      name: plain(coupling), legendgroup: coupling, mode: "markers", ...at(own), customdata: own.map((p) => p.id), hoverinfo: "text",
       hovertext: own.map((p) => `${wrapped(p.label, 60)}<br>${heading(x, group)}: ${p.texts[x]}<br>${heading(y, group)}: ${p.texts[y]}${warnings(p)}`),
       marker: {
         color, line: { color, width: 1.2 },
@@ -98,21 +74,27 @@ function tradeOff(group, points, view) {
     shown.some(breaksLimit) && "pale: breaks a constraint",
     shown.some(unroutable) && "hollow: misses the clock or does not fit",
   ];
+  // The top is the highest marker, and the best on y, whichever way that metric is better.
+  const byHeight = [...shown].sort((a, b) => b.metrics[y] - a.metrics[y]);
+  const needed = [...best, ...byHeight.slice(0, 1), ...line.filter(drawable).slice(-1)];
+  const named = new Set([...needed, ...front.filter(drawable), ...(shown.length > 20 ? [] : shown)]);
   return {
     name: "trade-off",
+    names: [...named].map((p) => ({
+      text: p.label + (isGuess(p) ? " ~" : ""), x: p.metrics[x], y: p.metrics[y], series: p.coupling, isNeeded: needed.includes(p),
+    })),
     title: `${heading(y, group)} against ${heading(x, group).replace(/^[A-Z](?=[a-z])/, (c) => c.toLowerCase())}`,
     subtitle: [group.title, ...notes.filter(Boolean)].join("; "),
     traces: [
       { name: "Pareto front", mode: "lines", hoverinfo: "skip", ...at(line.filter(drawable)), line: { shape: "hv", dash: "dot", color: "#7b8593", width: 1.5 } },
       ...markers,
       { name: "on it by fewer BRAMs or DSPs", mode: "markers", hoverinfo: "skip", ...at(thrifty.filter(drawable)), marker: { symbol: "square-open", size: 16, color: "#7b8593" } },
-      { name: group.choice?.meets ? "best" : "nearest miss", mode: "markers", hoverinfo: "skip", ...at(best), marker: { symbol: "circle-open", size: 20, color: INK } },
+      { name: group.choice?.meets ? "best" : "nearest miss", legendgroup: best[0]?.coupling, mode: "markers", hoverinfo: "skip", ...at(best), marker: { symbol: "circle-open", size: 20, color: INK } },
     ].filter((trace) => trace.x.length),
     layout: {
       xaxis: axis(heading(x, group), view.xLog, at(shown).x),
       yaxis: axis(heading(y, group), view.yLog, at(shown).y),
       shapes: [...limitLines(group, x, "x"), ...limitLines(group, y, "y")],
-      annotations: nameTags([...new Set([...best, ...front.filter(drawable), ...(shown.length > 20 ? [] : shown)])], shown, view),
     },
   };
 }

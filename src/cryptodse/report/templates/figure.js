@@ -121,12 +121,14 @@ function plotOf(figure, onPick) {
     if (width === plot.layout?.width) return;
     const isFirst = !plot.layout;
     Plotly.react(plot, figure.traces, layoutAt(width, figure), { displayModeBar: false });
-    if (isFirst) plot.on("plotly_click", ({ points: [first] }) => first.customdata && onPick?.(first.customdata));
+    if (!isFirst) return;
+    plot.on("plotly_click", ({ points: [first] }) => first.customdata && onPick?.(first.customdata));
+    if (figure.names?.length) keepNamed(plot, figure.names);
   };
   return plot;
 }
 
-// Each figure is {name, title, subtitle, traces, layout}, and a bar chart also has `rows`.
+// Each figure is {name, title, subtitle, traces, layout}, and may have `rows` of bars or `names` of markers.
 // A trace's customdata holds point ids.
 function drawFigures(parent, figures, onPick) {
   for (const plot of parent.querySelectorAll(".plot")) {
