@@ -193,7 +193,7 @@ def test_the_comparison(cli, visit):
 def test_a_design_with_fewer_dsps_is_on_the_pages_front(cli, visit):
     cli("report", save("r", *WITH_BLOCKS))
     page = visit("r/index.html")
-    traces = {trace["name"]: trace["x"] for trace in plotted(page, "trade-off")}
+    traces = {trace.get("name"): trace["x"] for trace in plotted(page, "trade-off")}
     assert (traces["Pareto front"], traces["on it by fewer BRAMs or DSPs"]) == ([800], [900])
     assert page.is_visible("th[data-column=dsps]")
 
@@ -284,3 +284,18 @@ def test_a_hidden_series_takes_its_names_with_it(keccak):
         """!document.querySelector("#figure-trade-off .infolayer").textContent.includes("software tuned")"""
     )
     assert not any(name.startswith("software") for name in names_in(page, "trade-off"))
+
+
+def test_a_click_picks_the_nearest_of_markers_that_overlap(cli, visit):
+    near = [point("mmio", 300, 4000), point("dma", 300, 4025)]
+    cli("report", save("r", point("software", 9000, 0), *near))
+    page = visit("r/index.html")
+    names_in(page, "trade-off")
+    for index, each in enumerate(near, 1):
+        page.locator("#figure-trade-off").scroll_into_view_if_needed()
+        page.wait_for_timeout(600)  # for the scrolling to end, and lest it be a double click
+        markers = boxes(page, "#figure-trade-off .scatterlayer .point")
+        assert overlap(*markers[1:3])
+        box = markers[index]
+        page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, delay=100)
+        page.wait_for_selector(f"tr.picked[data-id='{each['id']}']")

@@ -109,6 +109,16 @@ function layoutAt(width, figure) {
   };
 }
 
+// Among markers that overlap, Plotly answers with the one drawn last. Among points that have no
+// marker it answers with the nearest. So an invisible twin of each trace takes the pointer.
+function withTargets(traces) {
+  const isTarget = (trace) => trace.legendgroup !== undefined && trace.hovertext;
+  const twins = traces.filter(isTarget).map(({ x, y, hovertext, legendgroup, customdata, marker }) => ({
+    x, y, hovertext, legendgroup, meta: customdata, mode: "none", hoverinfo: "text", showlegend: false, hoverlabel: { bgcolor: marker.color },
+  }));
+  return [...traces.map((trace) => (isTarget(trace) ? { ...trace, hoverinfo: "skip" } : trace)), ...twins];
+}
+
 // A plot is drawn once it has its place, and again whenever its width changes.
 const resizes = new ResizeObserver((entries) => requestAnimationFrame(() => {
   for (const { target } of entries) if (target.isConnected) target.redraw();
@@ -116,13 +126,17 @@ const resizes = new ResizeObserver((entries) => requestAnimationFrame(() => {
 
 function plotOf(figure, onPick) {
   const plot = element("div", { className: "plot" });
+  const traces = withTargets(figure.traces);
   plot.redraw = () => {
     const width = plot.clientWidth;
     if (width === plot.layout?.width) return;
     const isFirst = !plot.layout;
-    Plotly.react(plot, figure.traces, layoutAt(width, figure), { displayModeBar: false });
+    Plotly.react(plot, traces, layoutAt(width, figure), { displayModeBar: false });
     if (!isFirst) return;
-    plot.on("plotly_click", ({ points: [first] }) => first.customdata && onPick?.(first.customdata));
+    plot.on("plotly_click", ({ points: [first] }) => {
+      const id = first.customdata ?? first.data.meta?.[first.pointNumber];
+      if (id) onPick?.(id);
+    });
     if (figure.names?.length) keepNamed(plot, figure.names);
   };
   return plot;
