@@ -299,3 +299,11 @@ def test_a_click_picks_the_nearest_of_markers_that_overlap(cli, visit):
         box = markers[index]
         page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, delay=100)
         page.wait_for_selector(f"tr.picked[data-id='{each['id']}']")
+
+
+def test_a_log_axis_over_zeros_gives_way(keccak):
+    page, _ = keccak
+    page.select_option("#y", "brams")
+    drawn = [name for trace in plotted(page, "trade-off") for name in trace.get("customdata", [])]
+    assert len(drawn) == 10
+    assert "linear, since" in page.text_content("#figure-trade-off")

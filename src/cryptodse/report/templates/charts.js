@@ -50,7 +50,10 @@ function tradeOff(group, points, view) {
   const front = paretoFront(measured, x, y, resources);
   const line = paretoFront(front, x, y);
   const thrifty = front.filter((p) => !line.includes(p));
-  const drawable = (p) => !(view.xLog && p.metrics[x] <= 0) && !(view.yLog && p.metrics[y] <= 0);
+  // A log scale has no place for 0, so it gives way if it would lose half of the designs.
+  const suitsLog = (metric) => 2 * measured.filter((p) => p.metrics[metric] > 0).length > measured.length;
+  const [xLog, yLog] = [view.xLog && suitsLog(x), view.yLog && suitsLog(y)];
+  const drawable = (p) => !(xLog && p.metrics[x] <= 0) && !(yLog && p.metrics[y] <= 0);
   const shown = measured.filter(drawable);
   const at = (own) => ({ x: own.map((p) => p.metrics[x]), y: own.map((p) => p.metrics[y]) });
   const best = shown.filter((p) => p.id === group.choice?.id);
@@ -69,7 +72,9 @@ function tradeOff(group, points, view) {
     };
   });
   const notes = [
-    points.length > shown.length && `${points.length - shown.length} without a place on these axes`,
+    points.length > measured.length && `${points.length - measured.length} without these figures`,
+    measured.length > shown.length && `${measured.length - shown.length} at 0, which a log scale cannot show`,
+    (xLog !== view.xLog || yLog !== view.yLog) && "linear, since a log scale cannot show 0",
     shown.some(isGuess) && "~ extrapolated",
     shown.some(breaksLimit) && "pale: breaks a constraint",
     shown.some(unroutable) && "hollow: misses the clock or does not fit",
@@ -92,8 +97,8 @@ function tradeOff(group, points, view) {
       { name: group.choice?.meets ? "best" : "nearest miss", legendgroup: best[0]?.coupling, mode: "markers", hoverinfo: "skip", ...at(best), marker: { symbol: "circle-open", size: 20, color: INK } },
     ].filter((trace) => trace.x.length),
     layout: {
-      xaxis: axis(heading(x, group), view.xLog, at(shown).x),
-      yaxis: axis(heading(y, group), view.yLog, at(shown).y),
+      xaxis: axis(heading(x, group), xLog, at(shown).x),
+      yaxis: axis(heading(y, group), yLog, at(shown).y),
       shapes: [...limitLines(group, x, "x"), ...limitLines(group, y, "y")],
     },
   };
