@@ -128,6 +128,9 @@ def test_filters_sorting_axes_and_download(keccak):
     assert plotted(page, "trade-off")[0]["x"] == areas[1:]  # the slower software is beaten
     with page.expect_download() as download:
         page.click("#figure-trade-off button")
+    assert download.value.suggested_filename.startswith(
+        "throughput-mb-s-against-system-lut6s-sha3-384-4-kib"
+    )
     words = list(ElementTree.parse(download.value.path()).getroot().itertext())
     assert {"System LUT6s", "Throughput (Mb/s), log scale"} <= set(words)
 

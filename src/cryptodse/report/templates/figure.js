@@ -66,7 +66,8 @@ function axis(title, log, values) {
   return { ...frame, title: { text, standoff: 10 }, type: "log", dtick, range, tickformat: ",~r", minorloglabels: "complete" };
 }
 
-async function download(plot, name) {
+async function download(plot, words) {
+  const name = words.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "-").replace(/^-|-$/g, "").slice(0, 120);
   const url = await Plotly.toImage(plot, { format: "svg", width: plot.clientWidth, height: plot.clientHeight });
   const svg = decodeURIComponent(url.slice(url.indexOf(",") + 1));
   const href = URL.createObjectURL(new Blob([svg], { type: "image/svg+xml" }));
@@ -150,8 +151,9 @@ function drawFigures(parent, figures, onPick) {
     Plotly.purge(plot);
   }
   const plots = figures.map((figure) => plotOf(figure, onPick));
-  parent.replaceChildren(...figures.map(({ name }, index) => {
-    const button = element("button", { title: "Download as SVG", onclick: () => download(plots[index], name) }, "SVG");
+  parent.replaceChildren(...figures.map(({ name, title, subtitle }, index) => {
+    const words = `${title} ${subtitle.split(";")[0]}`; // a subtitle begins with the workload
+    const button = element("button", { title: "Download as SVG", onclick: () => download(plots[index], words) }, "SVG");
     return element("figure", { id: `figure-${name}` }, plots[index], button);
   }));
   for (const plot of plots) {
