@@ -1,6 +1,7 @@
 """The pages, in headless Chromium."""
 
 import json
+import shlex
 import shutil
 from pathlib import Path
 from xml.etree import ElementTree
@@ -310,3 +311,16 @@ def test_a_log_axis_over_zeros_gives_way(keccak):
     drawn = [name for trace in plotted(page, "trade-off") for name in trace.get("customdata", [])]
     assert len(drawn) == 10
     assert "linear, since" in page.text_content("#figure-trade-off")
+
+
+def test_the_copied_command_reproduces_its_point(cli, keccak):
+    page, points = keccak
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    picked = page.get_attribute("tr.picked", "data-id")
+    page.click("#copy")
+    page.wait_for_selector("#copy:text('Copied')")
+    program, *arguments = shlex.split(page.evaluate("navigator.clipboard.readText()"))
+    assert (program, cli(*arguments, "--out", "again").status) == ("cryptodse", 0)
+    again = {p["id"]: p for p in json.loads(Path("again/results.json").read_text())["points"]}
+    for metric in ("cycles", "luts", "speedup"):
+        assert again[picked]["metrics"][metric] == points[picked]["metrics"][metric]

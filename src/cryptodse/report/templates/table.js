@@ -52,6 +52,21 @@ function drawTable(points, view, { onSort, onPick }) {
   byId("points").tBodies[0].replaceChildren(rows);
 }
 
+function copyable(command) {
+  const text = element("pre", {}, command);
+  const button = element("button", { id: "copy", ariaLive: "polite" }, "Copy");
+  button.onclick = async () => {
+    try {
+      await navigator.clipboard.writeText(command);
+      button.textContent = "Copied";
+    } catch { // a page served over plain HTTP has no clipboard
+      getSelection().selectAllChildren(text);
+      button.textContent = "Selected: copy it with your keyboard";
+    }
+  };
+  return [text, button];
+}
+
 function drawDetail(point) {
   for (const row of byId("points").tBodies[0].rows) row.classList.toggle("picked", row.dataset.id === point?.id);
   if (!point) return byId("detail").replaceChildren();
@@ -63,7 +78,7 @@ function drawDetail(point) {
     element("h3", {}, point.label, ...tagsOf(point)),
     element("p", { className: "note" }, `${data.groups[point.group].title}; point ${point.id}`),
     section("Verification and status", element("p", {}, sentences.filter(Boolean).join(" "))),
-    section("Reproduce", element("pre", {}, point.command ?? "Not recorded.")),
+    section("Reproduce", ...(point.command ? copyable(point.command) : ["Not recorded."])),
     section("Parameters", list(Object.entries(point.params))),
     section("Figures", list(Object.entries(point.texts).map(([metric, text]) => [data.metrics[metric].heading, text]))),
     section("Tools", element("p", {}, data.tools)),
