@@ -74,6 +74,7 @@ def test_a_programs_parts_add_up_though_it_has_no_os(cli, visit):
 
 def test_the_values_shown_are_those_of_the_results(keccak):
     page, points = keccak
+    page.check("#every-workload")
     cells = page.eval_on_selector_all(
         f"{ROWS} td[data-metric]",
         "cells => cells.map(c => [c.parentNode.dataset.id, c.dataset.metric, c.textContent])",
@@ -136,6 +137,7 @@ def test_filters_sorting_axes_and_download(keccak):
     assert {"System LUT6s", "Throughput (Mb/s), log scale"} <= set(words)
 
     page.click("#reset")
+    page.check("#every-workload")
     assert len(row_ids(page)) == len(points)
 
 
@@ -160,6 +162,8 @@ def test_a_thousand_points(cli, visit):
     ]
     cli("report", save("r", *points))
     page = visit("r/index.html")
+    assert len(row_ids(page)) == 500
+    page.check("#every-workload")
     assert len(row_ids(page)) == 1000
     assert len(plotted(page, "per-area")[0]["x"]) < 20
     assert len(plotted(page, "payload")) < 20
@@ -324,3 +328,16 @@ def test_the_copied_command_reproduces_its_point(cli, keccak):
     again = {p["id"]: p for p in json.loads(Path("again/results.json").read_text())["points"]}
     for metric in ("cycles", "luts", "speedup"):
         assert again[picked]["metrics"][metric] == points[picked]["metrics"][metric]
+
+
+def test_the_table_and_the_detail_follow_the_workload(keccak):
+    page, points = keccak
+
+    def sizes():
+        return {points[name]["params"]["workload.bytes"] for name in row_ids(page)}
+
+    assert sizes() == {200}
+    page.locator(ROWS, has_text="tight tuned").click()
+    page.select_option("#workload", index=1)
+    assert sizes() == {4096}
+    assert all(text in page.inner_text("#detail") for text in ("tight tuned", "4 KiB"))

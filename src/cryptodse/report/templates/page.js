@@ -1,7 +1,7 @@
 // The controls, and what they select.
 const pointsById = new Map(data.points.map((point) => [point.id, point]));
 const MOST_CHIPS = 16;
-const state = { group: 0, filters: new Map(), columns: data.columns, sort: {}, picked: null };
+const state = { group: 0, filters: new Map(), columns: data.columns, sort: {}, everyWorkload: false, picked: null };
 
 // A point to which a key does not apply, such as software to `core.*`, passes its filter.
 const passes = (point, ignored) => [...state.filters].every(([key, kept]) => key === ignored || !(key in point.params) || kept.has(point.params[key]));
@@ -85,7 +85,7 @@ function drawCharts() {
   };
   const figures = points.length ? CHARTS.map((chart) => chart(group, points, view)).filter(Boolean) : [];
   drawFigures(byId("charts"), figures, (id) => {
-    pick(id);
+    pickAnywhere(id);
     byId("detail").scrollIntoView({ block: "nearest", behavior: "smooth" });
   });
 }
@@ -95,18 +95,27 @@ function pick(id) {
   drawDetail(pointsById.get(id));
 }
 
+// A figure or the table may show a point of another workload.
+function pickAnywhere(id) {
+  const { group } = pointsById.get(id);
+  if (group === state.group) return pick(id);
+  Object.assign(state, { group, picked: id });
+  return drawAll();
+}
+
 function drawRows() {
-  const shown = data.points.filter((point) => passes(point));
+  const shown = data.points.filter((point) => passes(point) && (state.everyWorkload || point.group === state.group));
   byId("count").textContent = `${shown.length.toLocaleString("en")} of ${data.points.length.toLocaleString("en")}`;
   drawTable(shown, state, {
-    onPick: pick,
+    onPick: pickAnywhere,
     onSort(column) {
       state.sort = { column, ascending: state.sort.column !== column || !state.sort.ascending };
       drawRows();
     },
   });
-  const candidates = [state.picked, data.groups[state.group].choice?.id, shown[0]?.id];
-  pick(candidates.find((id) => shown.some((point) => point.id === id)));
+  const own = shown.filter((point) => point.group === state.group);
+  const candidates = [state.picked, data.groups[state.group].choice?.id, own[0]?.id];
+  pick(candidates.find((id) => own.some((point) => point.id === id)));
 }
 
 function drawAll() {
@@ -124,8 +133,16 @@ function drawAll() {
 }
 
 byId("workload").onchange = ({ target }) => {
-  Object.assign(state, { group: Number(target.value), picked: null });
+  // A design that the reader has picked stays picked. Otherwise the best one is.
+  const group = Number(target.value);
+  const isOwnPick = state.picked !== data.groups[state.group].choice?.id;
+  const same = data.points.find((point) => point.group === group && point.label === pointsById.get(state.picked)?.label);
+  Object.assign(state, { group, picked: isOwnPick ? same?.id : null });
   drawAll();
+};
+byId("every-workload").onchange = ({ target }) => {
+  state.everyWorkload = target.checked;
+  drawRows();
 };
 for (const name of ["x", "y"]) {
   byId(name).onchange = ({ target }) => {

@@ -28,7 +28,8 @@ function drawTable(points, view, { onSort, onPick }) {
     if (view.sort.column === column) cell.ariaSort = view.sort.ascending ? "ascending" : "descending";
     return cell;
   };
-  const headers = view.columns.map((metric) => header(metric, data.metrics[metric].heading, ""));
+  const columns = view.columns.filter((metric) => points.some((point) => has(point, metric)));
+  const headers = columns.map((metric) => header(metric, data.metrics[metric].heading, ""));
   byId("points").tHead.replaceChildren(element("tr", {}, header("design", "Design", "text"), ...headers));
 
   const rows = document.createDocumentFragment();
@@ -36,10 +37,10 @@ function drawTable(points, view, { onSort, onPick }) {
   for (const point of [...points].sort(rowOrder(view.sort))) {
     if (point.group !== group) {
       group = point.group;
-      const title = element("th", { colSpan: view.columns.length + 1, className: "text" }, data.groups[group].title);
+      const title = element("th", { colSpan: columns.length + 1, className: "text" }, data.groups[group].title);
       rows.append(element("tr", { className: "group" }, title));
     }
-    const cells = view.columns.map((metric) => {
+    const cells = columns.map((metric) => {
       const cell = element("td", {}, point.texts[metric] ?? "-");
       Object.assign(cell.dataset, { metric, value: point.metrics[metric] ?? "" });
       return cell;
