@@ -341,3 +341,12 @@ def test_the_table_and_the_detail_follow_the_workload(keccak):
     page.select_option("#workload", index=1)
     assert sizes() == {4096}
     assert all(text in page.inner_text("#detail") for text in ("tight tuned", "4 KiB"))
+
+
+def test_sorting_puts_the_best_first_and_keeps_the_focus(keccak):
+    page, points = keccak
+    page.focus("th[data-column=speedup] button")
+    for reverse in (True, False):
+        page.keyboard.press("Enter")
+        gains = [points[name]["metrics"]["speedup"] for name in row_ids(page)]
+        assert gains == sorted(gains, reverse=reverse)

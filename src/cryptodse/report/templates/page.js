@@ -109,8 +109,10 @@ function drawRows() {
   drawTable(shown, state, {
     onPick: pickAnywhere,
     onSort(column) {
-      state.sort = { column, ascending: state.sort.column !== column || !state.sort.ascending };
+      const bestFirst = !data.metrics[column]?.higherIsBetter;
+      state.sort = { column, ascending: state.sort.column === column ? !state.sort.ascending : bestFirst };
       drawRows();
+      byId("points").querySelector("th[aria-sort] button").focus({ preventScroll: true });
     },
   });
   const own = shown.filter((point) => point.group === state.group);
