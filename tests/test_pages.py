@@ -350,3 +350,15 @@ def test_sorting_puts_the_best_first_and_keeps_the_focus(keccak):
         page.keyboard.press("Enter")
         gains = [points[name]["metrics"]["speedup"] for name in row_ids(page)]
         assert gains == sorted(gains, reverse=reverse)
+
+
+def test_no_number_is_cut_through_its_digits(keccak):
+    page, _ = keccak
+    for width, fits in ((1280, True), (600, False)):
+        resize(page, width)
+        (frame,) = boxes(page, ".split > .scroll")
+        legible = boxes(page, f"{ROWS} td[data-metric]:not(.cut)")
+        assert max(cell["right"] - 6 for cell in legible) <= frame["right"]
+        assert (page.locator("td.cut").count() == 0) == fits
+    page.eval_on_selector(".split > .scroll", "table => table.scrollLeft = 9999")
+    page.wait_for_selector(f"{ROWS} td:last-child:not(.cut)")
