@@ -362,3 +362,36 @@ def test_no_number_is_cut_through_its_digits(keccak):
         assert (page.locator("td.cut").count() == 0) == fits
     page.eval_on_selector(".split > .scroll", "table => table.scrollLeft = 9999")
     page.wait_for_selector(f"{ROWS} td:last-child:not(.cut)")
+
+
+def view_of(page):
+    page.wait_for_selector(".main-svg")
+    controls = page.eval_on_selector_all(
+        "select, input", "all => all.map(each => [each.value, each.checked])"
+    )
+    titles = page.locator(".gtitle, .gtitle-subtitle").all_text_contents()
+    return controls, titles, row_ids(page), page.inner_text("#detail"), page.inner_text("thead")
+
+
+def test_the_view_survives_a_reload_a_link_and_going_back(keccak):
+    page, _ = keccak
+    usual, address = view_of(page), page.url
+    page.select_option("#workload", index=1)
+    page.select_option("#y", "throughput_mbps")
+    page.uncheck("#y-log")
+    for coupling in ("dma", "mmio"):
+        page.check(f"[data-key=coupling] [value={coupling}]")
+    page.click("th[data-column=luts] button")
+    page.locator(ROWS).first.click()
+    chosen, link = view_of(page), page.url
+    page.reload()
+    assert view_of(page) == chosen != usual
+    page.goto("about:blank")
+    page.go_back()
+    assert view_of(page) == chosen
+    page.goto(f"{address}#workload=gone&x=constructor&only.coupling=gone&point=gone")
+    page.wait_for_url(address)
+    assert view_of(page) == usual
+    page.goto(link)
+    page.wait_for_selector("#choice:has-text('4 KiB')")
+    assert view_of(page) == chosen

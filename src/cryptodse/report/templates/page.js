@@ -1,18 +1,19 @@
 // The controls, and what they select.
 const pointsById = new Map(data.points.map((point) => [point.id, point]));
 const MOST_CHIPS = 16;
-const state = { group: 0, filters: new Map(), columns: data.columns, sort: {}, everyWorkload: false, picked: null };
+let state;
 
 // A point to which a key does not apply, such as software to `core.*`, passes its filter.
 const passes = (point, ignored) => [...state.filters].every(([key, kept]) => key === ignored || !(key in point.params) || kept.has(point.params[key]));
 const option = (value, text) => element("option", { value }, text);
 
 function chip(text, onchange, checked = false) {
-  const box = element("input", { type: "checkbox", value: text, checked, onchange });
+  const box = element("input", { type: "checkbox", value: text, checked, onchange, autocomplete: "off" });
   return element("label", { className: "chip", title: text }, box, element("span", {}, text));
 }
 
 function buildFilters() {
+  byId("filters").replaceChildren();
   const axes = new Map();
   for (const point of data.points) {
     for (const [key, value] of Object.entries(point.params)) axes.set(key, (axes.get(key) ?? new Set()).add(value));
@@ -29,9 +30,12 @@ function buildFilters() {
     row.dataset.key = key;
     if (values.length > MOST_CHIPS) {
       const onchange = ({ target }) => keep(target.value ? [target.value] : []);
-      row.append(element("select", { onchange, ariaLabel: key }, option("", "any"), ...values.map((value) => option(value, value))));
+      const select = element("select", { onchange, ariaLabel: key, autocomplete: "off" }, option("", "any"), ...values.map((value) => option(value, value)));
+      select.value = [...state.filters.get(key) ?? [""]][0];
+      row.append(select);
     } else {
-      row.append(...values.map((value) => chip(value, () => keep([...row.querySelectorAll(":checked")].map((box) => box.value)))));
+      const onchange = () => keep([...row.querySelectorAll(":checked")].map((box) => box.value));
+      row.append(...values.map((value) => chip(value, onchange, state.filters.get(key)?.has(value))));
     }
     byId("filters").append(row);
   }
@@ -43,7 +47,7 @@ function buildColumns() {
     state.columns = metrics.filter((_, index) => byId("columns").children[index].firstChild.checked);
     drawRows();
   };
-  byId("columns").append(...metrics.map((metric) => chip(data.metrics[metric].heading, update, state.columns.includes(metric))));
+  byId("columns").replaceChildren(...metrics.map((metric) => chip(data.metrics[metric].heading, update, state.columns.includes(metric))));
 }
 
 // Each workload offers the metrics that it has, and keeps the axes chosen so far if it can.
@@ -52,7 +56,7 @@ function offerAxes(group) {
   const offered = Object.keys(data.metrics).filter((metric) => own.some((point) => has(point, metric) && (group.unit || point.metrics[metric])));
   for (const [name, usual] of [["x", [group.area.added, "code_bytes"]], ["y", [group.duration]]]) {
     const select = byId(name);
-    const wanted = [select.dataset.chosen, ...usual, ...offered].find((metric) => offered.includes(metric));
+    const wanted = [state[name], ...usual, ...offered].find((metric) => offered.includes(metric));
     select.replaceChildren(...offered.map((metric) => option(metric, heading(metric, group))));
     select.value = wanted ?? "";
   }
@@ -80,7 +84,7 @@ function drawCharts() {
   const finished = data.points.filter((point) => point.ok);
   const points = finished.filter((point) => point.group === state.group && passes(point));
   const view = {
-    x: byId("x").value, y: byId("y").value, xLog: byId("x-log").checked, yLog: byId("y-log").checked,
+    x: byId("x").value, y: byId("y").value, xLog: state.xLog, yLog: state.yLog,
     anySize: finished.filter((point) => passes(point, "workload.bytes")),
   };
   const figures = points.length ? CHARTS.map((chart) => chart(group, points, view)).filter(Boolean) : [];
@@ -93,6 +97,13 @@ function drawCharts() {
 function pick(id) {
   state.picked = id;
   drawDetail(pointsById.get(id));
+  saveView();
+}
+
+function saveView() {
+  const address = new URL(location);
+  address.hash = viewAsText(state);
+  history.replaceState(null, "", address);
 }
 
 // A figure or the table may show a point of another workload.
@@ -147,18 +158,34 @@ byId("every-workload").onchange = ({ target }) => {
   drawRows();
 };
 for (const name of ["x", "y"]) {
-  byId(name).onchange = ({ target }) => {
-    target.dataset.chosen = target.value;
+  const choose = (key, value) => {
+    state[key] = value;
     drawCharts();
+    saveView();
   };
-  byId(`${name}-log`).onchange = drawCharts;
+  byId(name).onchange = ({ target }) => choose(name, target.value);
+  byId(`${name}-log`).onchange = ({ target }) => choose(`${name}Log`, target.checked);
 }
 byId("reset").onclick = () => {
   state.filters.clear();
-  byId("filters").replaceChildren();
   buildFilters();
   drawAll();
 };
-buildFilters();
-buildColumns();
-if (data.points.length) drawAll();
+// Following this link would put its own name in the view's place.
+byId("to-failures")?.addEventListener("click", (click) => {
+  click.preventDefault();
+  byId("failures").scrollIntoView();
+});
+
+function showViewOfAddress() {
+  state = viewFromText(location.hash.slice(1));
+  byId("x-log").checked = state.xLog;
+  byId("y-log").checked = state.yLog;
+  byId("every-workload").checked = state.everyWorkload;
+  buildFilters();
+  buildColumns();
+  if (data.points.length) drawAll();
+}
+
+addEventListener("hashchange", showViewOfAddress);
+showViewOfAddress();
