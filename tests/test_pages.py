@@ -189,9 +189,12 @@ def test_the_comparison(cli, visit):
     cli("compare", a, b, "--out", "diff.html")
     page = visit("diff.html")
     ratios = page.locator("td[data-metric=cycles]")
-    assert [text.split()[1] for text in ratios.all_inner_texts()] == ["1.250", "0.500"]
-    page.click("th[data-column=cycles]")
+    first = page.locator(".changes p").first.inner_text()
+    assert first.startswith("mmio") and first.endswith("Cycles from 300 to 150 (0.500x, better)")
     assert [text.split()[1] for text in ratios.all_inner_texts()] == ["0.500", "1.250"]
+    for _ in range(2):
+        page.click("th[data-column=cycles]")
+    assert [text.split()[1] for text in ratios.all_inner_texts()] == ["1.250", "0.500"]
     fronts = [trace["y"] for trace in plotted(page, "fronts-1") if "lines" in trace["mode"]]
     assert fronts == [[900, 300, 200], [150]]
     assert page.inner_text(".one-sided").startswith("tight")
@@ -257,12 +260,16 @@ def boxes(page, selector):
 
 
 def overlap(a, b):
-    return min(a["right"], b["right"]) > max(a["left"], b["left"]) and min(a["bottom"], b["bottom"]) > max(a["top"], b["top"])
+    return min(a["right"], b["right"]) > max(a["left"], b["left"]) and min(
+        a["bottom"], b["bottom"]
+    ) > max(a["top"], b["top"])
 
 
 def names_in(page, figure):
     page.wait_for_selector(f"#figure-{figure} .annotation", state="attached")
-    texts = page.eval_on_selector(f"#figure-{figure} .plot", "p => p.layout.annotations.map(a => a.text)")
+    texts = page.eval_on_selector(
+        f"#figure-{figure} .plot", "p => p.layout.annotations.map(a => a.text)"
+    )
     return [text.replace("<br>", " ") for text in texts]
 
 
@@ -275,19 +282,25 @@ def test_names_hide_no_design_and_the_top_one_is_named(keccak):
     resize(page, 1280)
     for y in ("cycles", "throughput_mbps", "code_bytes"):
         page.select_option("#y", y)
-        drawn = [name for trace in plotted(page, "trade-off") for name in trace.get("customdata", [])]
+        drawn = [
+            name for trace in plotted(page, "trade-off") for name in trace.get("customdata", [])
+        ]
         top = max(drawn, key=lambda name: points[name]["metrics"][y])  # noqa: B023
         assert label_of(page, top) in names_in(page, "trade-off")
         names = boxes(page, "#figure-trade-off .annotation text")
         markers = boxes(page, "#figure-trade-off .scatterlayer .point")
         assert len(markers) > len(drawn)
-        assert not [(a, b) for a in names for b in [*markers, *names] if a is not b and overlap(a, b)]
+        assert not [
+            (a, b) for a in names for b in [*markers, *names] if a is not b and overlap(a, b)
+        ]
 
 
 def test_a_hidden_series_takes_its_names_with_it(keccak):
     page, _ = keccak
     assert any(name.startswith("software") for name in names_in(page, "trade-off"))
-    page.locator("#figure-trade-off .legend .traces", has_text="software").locator(".legendtoggle").click()
+    page.locator("#figure-trade-off .legend .traces", has_text="software").locator(
+        ".legendtoggle"
+    ).click()
     page.wait_for_function(
         """!document.querySelector("#figure-trade-off .infolayer").textContent.includes("software tuned")"""
     )

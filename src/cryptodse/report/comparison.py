@@ -22,6 +22,7 @@ from cryptodse.results.point import PointResult
 from cryptodse.results.settings import value_text
 
 _TERMINAL_ROWS = 40
+_LEADING_CHANGES = 5
 _UNSET = "not set"
 
 
@@ -60,6 +61,35 @@ class Compared:
             return []
         found = ((pair, _regressions(pair, self.tolerance)) for pair in self.comparison.pairs)
         return [f"{self.pair_name(pair)}: {'; '.join(texts)}" for pair, texts in found if texts]
+
+    @cached_property
+    def pairs_by_change(self) -> list[Pair]:
+        """The largest change first, for better or worse. Failing or no longer failing is largest."""
+
+        def size(pair: Pair) -> float:
+            if pair.before.status != pair.after.status:
+                return math.inf
+            return max((pair.change(metric) for metric in self.metrics), default=0)
+
+        return sorted(self.comparison.pairs, key=size, reverse=True)
+
+    @property
+    def largest_changes(self) -> list[str]:
+        described = ((pair, self._largest_change(pair)) for pair in self.pairs_by_change)
+        changes = [f"{self.pair_name(pair)}: {text}" for pair, text in described if text]
+        return changes[:_LEADING_CHANGES]
+
+    def _largest_change(self, pair: Pair) -> str | None:
+        if pair.before.status != pair.after.status:
+            return "now fails" if pair.now_fails else "no longer fails"
+        metric = max(self.metrics, key=pair.change, default=None)
+        if metric is None or not pair.change(metric):
+            return None
+        verdict = "worse" if pair.worsening(metric) > 0 else "better"
+        if 0 < (pair.ratio(metric) or 0) < math.inf:
+            verdict = f"{ratio_text(pair, metric)}x, {verdict}"
+        figures = f"{cell_text(pair.before, metric)} to {cell_text(pair.after, metric)}"
+        return f"{METRICS[metric].heading} from {figures} ({verdict})"
 
     @property
     def summary(self) -> str:
@@ -134,11 +164,10 @@ def print_comparison(console: Console, compared: Compared) -> None:
         console.print(Text(f"  {name}: {old} -> {new}"))
     changed = [
         pair
-        for pair in comparison.pairs
+        for pair in compared.pairs_by_change
         if pair.before.status != pair.after.status or any(map(pair.worsening, metrics))
     ]
-    changed.sort(key=lambda pair: -max(map(pair.worsening, metrics), default=0))
-    table = plain_table(f"Ratios of the {len(changed)} points that changed, worst first")
+    table = plain_table(f"Ratios of the {len(changed)} points that changed, largest change first")
     table.add_column("Design", overflow="fold", min_width=20)
     for metric in metrics:
         table.add_column(short_heading(metric), justify="right", no_wrap=True)

@@ -39,6 +39,13 @@ class Pair:
         ratio = self.ratio(metric)
         return 0 if ratio is None else round(METRICS[metric].cost(ratio - 1), 12)
 
+    def change(self, metric: str) -> float:
+        """How far the figure moved, so that a half counts as much as a double."""
+        ratio = self.ratio(metric)
+        if ratio is None:
+            return 0
+        return abs(math.log(ratio)) if ratio else math.inf
+
     @property
     def now_fails(self) -> bool:
         return self.before.status == "ok" and self.after.status == "failed"
