@@ -197,6 +197,7 @@ def test_the_comparison(cli, visit):
     assert [text.split()[1] for text in ratios.all_inner_texts()] == ["1.250", "0.500"]
     fronts = [trace["y"] for trace in plotted(page, "fronts-1") if "lines" in trace["mode"]]
     assert fronts == [[900, 300, 200], [150]]
+    assert sorted(names_in(page, "fronts-1")) == ["dma", "mmio", "mmio", "tight"]
     assert page.inner_text(".one-sided").startswith("tight")
     assert page.inner_text(".differences tbody").split() == ["yosys", "9.87", "10"]
 

@@ -18,7 +18,12 @@ function overlay({ workload, unit, series }, index) {
       { ...trace(line), mode: "lines+markers", marker: { color, symbol, size: 9 }, line: { color, shape: "hv", width: 1.6, dash: DASHES[order % DASHES.length] } },
     ];
   });
+  // A design that lies in the same place in several sweeps is named once.
+  const names = series.flatMap(({ front }, order) => front.map(([x, y, text], place) => (
+    { text, x, y, series: `${order}`, isNeeded: place === front.length - 1 })));
+  const distinct = names.filter((name, place) => place === names.findIndex(({ text, x, y }) => text === name.text && x === name.x && y === name.y));
   return {
+    names: distinct.sort((a, b) => b.isNeeded - a.isNeeded),
     name: `fronts-${index + 1}`, title: "Cycles against added area", subtitle: `${workload}; hollow: not on its front`, traces,
     layout: { xaxis: axis(`Added area (${unit})`, false), yaxis: axis("Cycles", true, traces.flatMap((trace) => trace.y)) },
   };
