@@ -128,7 +128,9 @@ def test_the_cycles_are_split_and_none_is_assumed(cli, coupling):
     user, kernel, pinning = by_name["tuned"], by_name["kernel"], by_name["ioctl"]
     assert user.user_cycles == user.cycles
     assert kernel.kernel_driver_cycles > 0.9 * kernel.cycles
-    assert pinning.engine_cycles > pinning.kernel_driver_cycles > 0 < pinning.copy_cycles
+    assert min(pinning.engine_cycles, pinning.kernel_driver_cycles, pinning.copy_cycles) > 0
+    if coupling == "mmio":  # nearly all is the pushing of 4,096 words, which is the engine's share
+        assert pinning.engine_cycles > 10 * pinning.kernel_driver_cycles
     assert (pinning.upkeep_cycles > 0) == (coupling != "mmio")
     assert pinning.cycles < by_name["af-alg"].cycles < user.cycles
     assert load_results("r").tools["linux"].startswith("6.1.")

@@ -25,6 +25,8 @@ MODULE_FILE, ACTIVITIES = "cryptodse.ko", "driver.activities"
 PROBE = "cdse_probe"  # which says where it was loaded
 _OBJECT = "half.o"
 _RECORD, _KERNELS_SCRIPT = "module/cryptodse.mod.o", "build/scripts/module.lds"
+# Dropping unused sections from an object loses its table of debug strings, and so each name.
+_NAMES_IN_PLACE = ("-mllvm", "-dwarf-inlined-strings=Enable")
 # One section of code keeps its offsets wherever the kernel loads it.
 _MERGING_SCRIPT = """SECTIONS {
     .text : { *(.text .text.*) }
@@ -93,7 +95,7 @@ class BuildDriver(Stage):
 
         return (
             half(kernel_half(self.design), "-DCDSE_PROFILED"),
-            half(design_half(self.design), *PORT_FLAGS, *SECTION_FLAGS),
+            half(design_half(self.design), *PORT_FLAGS, *SECTION_FLAGS, *_NAMES_IN_PLACE),
         )
 
     def run(self, tools: Toolchain, inputs: Sequence[Artifact], folder: Path) -> Facts:
