@@ -70,15 +70,14 @@ function annotationsFor(plot, names) {
 
 // After each drawing: the first, a zoom, a resize, or a click on the legend.
 function keepNamed(plot, names) {
-  let drawnFor;
-  const update = () => {
-    const { xaxis, yaxis } = plot.layout;
-    const { width, height } = pixelsOf(plot);
-    const now = JSON.stringify([width, height, xaxis.range, yaxis.range, plot.data.map((trace) => trace.visible)]);
-    if (now === drawnFor) return;
-    drawnFor = now;
+  let isNaming = false; // which draws the plot too
+  plot.on("plotly_afterplot", async () => {
+    if (isNaming) return;
+    isNaming = true;
+    await null; // until Plotly has finished this drawing
     // An automatic range would grow to hold the names, and so move the markers.
-    Plotly.relayout(plot, { annotations: annotationsFor(plot, names), "xaxis.autorange": false, "yaxis.autorange": false });
-  };
-  plot.on("plotly_afterplot", () => queueMicrotask(() => plot.layout && update()));
+    const fixed = { "xaxis.autorange": false, "yaxis.autorange": false };
+    if (plot.isConnected) await Plotly.relayout(plot, { annotations: annotationsFor(plot, names), ...fixed });
+    isNaming = false;
+  });
 }
