@@ -133,13 +133,12 @@ function throughputBySize(group, points, view) {
   };
   const ticks = sizes.size > 10 ? {} : { dtick: undefined, tickvals: [...sizes.keys()], ticktext: [...sizes.values()].map(plain), tickangle: sizes.size > 6 ? -45 : 0 };
   return {
-    name: "payload", title: "Throughput against payload size",
+    name: "payload", hasLongLegend: true, title: "Throughput against payload size",
     subtitle: group.anySize + (drawn.length < fastest.length ? `; ${drawn.length} of ${fastest.length} designs` : "") + (family.some(isGuess) ? "; hollow: extrapolated" : ""),
     traces: evens.length ? [...traces, breakEven] : traces,
     layout: {
       xaxis: { ...axis("Payload (bytes)", true, [...sizes.keys()]), ...ticks },
       yaxis: axis(heading(metric, group), true, traces.flatMap((trace) => trace.y)),
-      legend: { font: { size: 11 } },
     },
   };
 }
@@ -292,11 +291,10 @@ function cyclesByInput(group, points) {
     };
   });
   return traces.length > 0 && {
-    name: "by-input", title: "Cycles against input", subtitle: `${group.title}${which}; a flat line is constant time`, traces,
+    name: "by-input", hasLongLegend: true, title: "Cycles against input", subtitle: `${group.title}${which}; a flat line is constant time`, traces,
     layout: {
       xaxis: axis("Random input and key, by seed", false),
       yaxis: { ...axis("Cycles above the design's fastest run", false), rangemode: "tozero" },
-      legend: { font: { size: 11 } },
     },
   };
 }

@@ -90,9 +90,11 @@ function layoutAt(width, figure) {
   const title = linesWithin(figure.title, width - 64, 15, "bold"); // beside the button
   const subtitle = linesWithin(figure.subtitle, width - 24, 12);
   const top = 36 + 20 * title.length + 16 * subtitle.length;
-  const { left, height, axes } = figure.rows ? rowsLayout(figure, width) : { left: 60, height: 400 };
+  const { left, height, axes } = figure.rows ? rowsLayout(figure, width) : { left: 60, height: 430 };
   // On a phone, each entry of the legend takes a line.
-  const legend = width < 480 ? 19 * figure.traces.filter((trace) => trace.showlegend !== false).length : 0;
+  const isNarrow = width < 480;
+  const legendLines = isNarrow ? figure.traces.filter((trace) => trace.showlegend !== false).length : 0;
+  const below = { orientation: "h", x: 0, xref: "container", y: 0, yref: "container", yanchor: "bottom", traceorder: "normal" };
   return {
     title: {
       text: `<b>${asPlotted(title)}</b>`, x: 0.012, y: 1, yanchor: "top", pad: { t: title.length > 1 ? 26 : 12 }, font: { size: 15 },
@@ -100,10 +102,10 @@ function layoutAt(width, figure) {
     },
     font: { family: FONT, size: 12, color: INK },
     width,
-    height: top + height + legend,
+    height: top + height + 19 * legendLines,
     margin: { l: left, r: 24, t: top, b: 56 },
     showlegend: true,
-    legend: { orientation: "h", x: 0, xref: "container", y: 0, yref: "container", yanchor: "bottom", traceorder: "normal" },
+    legend: figure.hasLongLegend && !isNarrow ? { font: { size: 11 } } : below,
     hovermode: "closest",
     ...figure.layout,
     ...axes,

@@ -56,13 +56,14 @@ function annotationsFor(plot, names) {
     let place = places.find((box) => !covered(box));
     if (isNeeded) place ??= places.sort((a, b) => covered(a) - covered(b))[0];
     if (!place) continue;
+    const bgcolor = covered(place) ? undefined : "#ffffffcc"; // over the lines, but never a marker
     taken.push(place);
     const offset = place.isFar
       ? { showarrow: true, ax: place.dx, ay: place.dy, arrowhead: 0, arrowwidth: 0.8, arrowcolor: "#7b8593", standoff: 5 }
       : { showarrow: false, xshift: place.dx, yshift: -place.dy };
     annotations.push({
       x: along(plot.layout.xaxis, x), y: along(plot.layout.yaxis, y), text: asPlotted(lines), font: { size: NAME_SIZE },
-      xanchor: "center", yanchor: "middle", borderpad: 0, ...offset,
+      xanchor: "center", yanchor: "middle", borderpad: 0, bgcolor, ...offset,
     });
   }
   return annotations;
