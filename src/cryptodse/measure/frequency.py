@@ -127,11 +127,11 @@ def _at_max_clock(rate: Metric, shown: Literal["always", "page", "never"]) -> Me
 def _rates_at_max_clock() -> dict[Metric, Metric]:
     rates = {}
     for throughput in (THROUGHPUT_MBPS, OPERATIONS_PER_SECOND):
-        rates[throughput] = _at_max_clock(throughput, "page")
+        rates[throughput] = _at_max_clock(throughput, "never")
         for area in (FPGA_AREA, ASIC_AREA):
             per_added, per_system = area.rates_per_area(throughput)
             rates[per_added] = _at_max_clock(per_added, "always")
-            rates[per_system] = _at_max_clock(per_system, "page")
+            rates[per_system] = _at_max_clock(per_system, "never")
     return rates
 
 
