@@ -64,7 +64,7 @@ class Compared:
 
     @cached_property
     def pairs_by_change(self) -> list[Pair]:
-        """The largest change first, for better or worse. Failing or no longer failing is largest."""
+        """The largest change first, for better or worse. A change of status is the largest."""
 
         def size(pair: Pair) -> float:
             if pair.before.status != pair.after.status:
