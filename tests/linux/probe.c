@@ -9,7 +9,8 @@
 #include "cdse_sha2.h"
 #include "system_calls.h"
 
-enum { PAGE = 4096, BYTES = 3 * PAGE + 48, SYS_CLONE = 220, SYS_WAIT = 260, SYS_EXIT = 93, SYS_MPROTECT = 226, SIGCHLD = 17 };
+enum { PAGE = 4096, BYTES = 3 * PAGE + 48, SYS_CLONE = 220, SYS_WAIT = 260, SYS_EXIT = 93, SYS_MPROTECT = 226 };
+enum { SYS_SCHED_YIELD = 124, SIGCHLD = 17 };
 enum { SHA2_SLOT = 0, AES_SLOT = 1, ROUNDS = 4 };
 
 /* Every other page is touched first, so that neighbours lie apart in physical memory. */
@@ -74,6 +75,7 @@ static void take_turns(int who, uint8_t *text, uint8_t *out, uint8_t *shared)
         cdse_encrypt(&key, iv, text, BYTES, out);
         cdse_hash_update(&context, out, BYTES - 1);
         shared[65 + shared[64]++] = '0' + who;
+        SYSTEM(SCHED_YIELD, 0); /* no timer would end its turn */
     }
     cdse_hash_final(&context, shared + 32 * who, 32);
 }
