@@ -358,3 +358,21 @@ def test_a_bundles_driver_builds_with_kbuild_and_its_library_links(cli, cache, t
     )
     runtime = PACKAGE / "firmware/c/runtime.c"
     run(*clang, "-Iip/linux/library", "main.c", runtime, *Path("ip/linux/library").rglob("*.c"))
+
+
+@pytest.mark.full
+def test_an_extrapolated_run_is_near_the_whole_one(cli):
+    Path("c.yaml").write_text(
+        """workload: {algorithm: sha-256, bytes: 1 MiB}
+designs: [{coupling: dma}]
+baseline: {coupling: dma}
+system: {cpu: cva6, os: {kernel: linux}}
+synthesis: {target: none}
+limits: {extrapolate_above: 500000}
+"""
+    )
+    assert cli("sweep", "c.yaml", "--out=short").status == 0
+    assert cli("sweep", "c.yaml", "--out=whole", "--exact").status == 0
+    (short,), (whole,) = load_results("short").points, load_results("whole").points
+    assert short.extrapolation and not whole.extrapolation
+    assert short.metrics.cycles == pytest.approx(whole.metrics.cycles, rel=0.02)

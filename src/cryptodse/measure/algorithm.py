@@ -20,6 +20,7 @@ from cryptodse.measure.extrapolation import (
     Growth,
     extrapolate,
     growth_of,
+    growth_under_linux,
     past_the_cache,
 )
 from cryptodse.measure.limits import Limits
@@ -55,8 +56,13 @@ class MeasureAlgorithm(Stage):
     def _growth(self) -> Growth | None:
         if self.limits.extrapolate_above is None or self._has_seeds:
             return None
-        chunk_bytes, in_batches = self.conditions.os.period_bytes, self.conditions.in_batches
-        growth = growth_of(self.algorithm, self.workload, chunk_bytes, in_batches=in_batches)
+        os, in_batches = self.conditions.os, self.conditions.in_batches
+        if os.is_linux:
+            growth = growth_under_linux(
+                self.algorithm, self.workload, os.chunk_bytes, has_core=self.design.has_core
+            )
+        else:
+            growth = growth_of(self.algorithm, self.workload, os.chunk_bytes, in_batches=in_batches)
         payload_bytes = self.algorithm.payload_bits(self.workload) // 8
         return growth and past_the_cache(growth, payload_bytes, host_of(self.design).cpu)
 

@@ -16,6 +16,7 @@ from cryptodse.stages.stage import Facts
 TOLERANCE = 0.005
 _BURST_BYTES = 64  # of the loops that move data, and a multiple of every bus's width
 _SMALLEST_PROBE_BYTES = 512
+_PAGE, _SMALLEST_PROBE_PAGES = 4096, 8
 _WORTH_PROBING = 16  # times the smallest probe
 _FAR_LARGER = 8  # times a cache, of which a warm run then finds next to nothing
 
@@ -55,6 +56,26 @@ def growth_of(
         growths += [Growth(workload, key, period, first) for key in sizes]
     large = (g for g in growths if g.size in workload and g.periods >= _WORTH_PROBING * g.first)
     return max(large, key=lambda growth: growth.periods / growth.first, default=None)
+
+
+def growth_under_linux(
+    algorithm: Algorithm, workload: Params, chunk_bytes: int, *, has_core: bool
+) -> Growth | None:
+    """The kernel has a cost for each page, and another for each 16 or 32 of them.
+
+    Beside an engine both matter, so a period is whole pages, and the probes reach past the second.
+    Beside software they are slight, and a period that is about a page will do.
+    """
+    growth = growth_of(algorithm, workload, chunk_bytes)
+    if not growth or growth.size is MESSAGES:
+        return growth
+    if has_core:
+        period = math.lcm(growth.period, _PAGE)
+        first = math.ceil(_SMALLEST_PROBE_PAGES * _PAGE / period)
+    else:
+        period, first = math.ceil(_PAGE / growth.period) * growth.period, 1
+    growth = replace(growth, period=period, first=first)
+    return growth if growth.periods >= _WORTH_PROBING * first else None
 
 
 def past_the_cache(growth: Growth, payload_bytes: int, cpu: Cpu) -> Growth | None:

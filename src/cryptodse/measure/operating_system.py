@@ -1,6 +1,5 @@
 """What it costs to reach an engine through a kernel."""
 
-import math
 from dataclasses import dataclass, replace
 
 from cryptodse.firmware.compile import Compile
@@ -23,7 +22,6 @@ from cryptodse.stages.stage import Stage
 
 COPY = "memcpy"
 _SMALLEST_CHUNK = 16
-_PAGE = 4096
 
 
 @dataclass(frozen=True)
@@ -55,11 +53,6 @@ class OperatingSystem:
         """The model, and what it starts from, for a job with this firmware."""
         model = BuildSystem(firmware.design.hardware, waves=waves, for_linux=self.is_linux)
         return model, Install(firmware, self.interface) if self.is_linux else firmware
-
-    @property
-    def period_bytes(self) -> int:
-        """Its cost is the same for each so many more bytes. 0 if it never cuts a message."""
-        return math.lcm(self.chunk_bytes or 1, _PAGE) if self.is_linux else self.chunk_bytes
 
     def assumed_cycles(self, request: Request, sequence: CallSequence) -> int:
         sizes = request.message_sizes

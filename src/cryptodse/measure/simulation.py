@@ -56,7 +56,7 @@ def run_of(point: Point, limits: Limits) -> MeasureAlgorithm | MeasureProgram | 
     if point.program:
         return measure_program(point, limits)
     conditions = RunConditions.of(point, limits.cycles)
-    chunk_bytes, in_batches = conditions.os.period_bytes, conditions.in_batches
+    chunk_bytes, in_batches = conditions.os.chunk_bytes, conditions.in_batches
     if not growth_of(point.algorithm, point.workload, chunk_bytes, in_batches=in_batches):
         limits = replace(limits, extrapolate_above=None)  # so that `--exact` finds it cached
     return MeasureAlgorithm(point.design, point.algorithm, point.workload, conditions, limits)
