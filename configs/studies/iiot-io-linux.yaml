@@ -1,8 +1,9 @@
 # Leonardi's accelerators behind 32-bit registers, reached through AF_ALG on real Linux.
 name: iiot-io-linux
 workload:
-  algorithm: [sha-256, sha3-512, aes-256-cbc]
-  bytes: [512, 5 KiB, 50 KiB, 500 KiB, 5 MiB]
+  - {algorithm: sha3-512, bytes: [512, 5 KiB, 50 KiB, 500 KiB, 5 MiB]}
+  - {algorithm: [sha-256, aes-256-cbc], bytes: [512, 5 MiB]}
+baseline: {coupling: software, firmware: [tuned, kernel]}  # portable is slower, and slow to simulate
 designs:
   - coupling: mmio  # theirs, with libkcapi's chunks
     system: {bus: axi, os: {interface: af-alg, chunk_bytes: 4096}}
