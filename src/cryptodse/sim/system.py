@@ -271,11 +271,12 @@ def run_jobs(
 def read_job(job: Job, image: MemoryImage, firmware: Facts, folder: Path) -> Completed:
     after = swap_words(bytes.fromhex((folder / "memory.hex").read_text()))
     probes = json.loads((folder / "probes.json").read_text())
+    ending, cause, address = image.ending(after)
     if console := console_of(folder):
         with (folder.parent / LOG_NAME).open("a", encoding="utf-8") as log:
             log.write(console)
-        raise linux_stopped(console)
-    ending, cause, address = image.ending(after)
+        if ending != Ending.TRAPPED:  # for which Linux prints the process's registers
+            raise linux_stopped(console)
     if probes["overflowed"]:
         place = describe_address(firmware, probes["last_pc"])
         raise StageError(f"the stack of {job.stack_bytes:,} bytes overflowed at {place}")
