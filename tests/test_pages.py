@@ -230,10 +230,10 @@ def texts_outside_their_figure(page):
     return page.evaluate(
         """() => [...document.querySelectorAll(".plot")].flatMap((plot) => {
             const frame = plot.getBoundingClientRect();
-            const texts = plot.querySelectorAll(".gtitle, .gtitle-subtitle, .ytick text, .annotation text");
-            return [...texts].filter((text) => {
-                const box = text.getBoundingClientRect();
-                return box.left < frame.left - 1 || box.right > frame.right + 1 || box.top < frame.top - 1;
+            const kinds = ".gtitle, .gtitle-subtitle, .ytick text, .annotation text";
+            return [...plot.querySelectorAll(kinds)].filter((text) => {
+                const { left, right, top } = text.getBoundingClientRect();
+                return left < frame.left - 1 || right > frame.right + 1 || top < frame.top - 1;
             }).map((text) => text.textContent);
         })"""
     )
@@ -252,7 +252,7 @@ def resize(page, width):
     page.set_viewport_size({"width": width, "height": 900})
     wait_until(
         page,
-        """[...document.querySelectorAll(".plot")].every((p) => p.layout.width === p.clientWidth)""",
+        "[...document.querySelectorAll('.plot')].every(p => p.layout.width === p.clientWidth)",
     )
 
 
@@ -296,7 +296,7 @@ def test_names_hide_no_design_and_the_top_one_is_named(keccak):
         drawn = [
             name for trace in plotted(page, "trade-off") for name in trace.get("customdata", [])
         ]
-        top = max(drawn, key=lambda name: points[name]["metrics"][y])  # noqa: B023
+        top = max(drawn, key=lambda name: points[name]["metrics"][y])
         assert label_of(page, top) in names_in(page, "trade-off")
         names = boxes(page, "#figure-trade-off .annotation text")
         markers = boxes(page, "#figure-trade-off .scatterlayer .point")
@@ -314,7 +314,7 @@ def test_a_hidden_series_takes_its_names_with_it(keccak):
     ).click()
     wait_until(
         page,
-        """!document.querySelector(".plot").layout.annotations.some((a) => a.text.startsWith("software"))""",
+        "!document.querySelector('.plot').layout.annotations.some(a => /^software/.test(a.text))",
     )
     assert "tight tuned" in names_in(page, "trade-off")
 
