@@ -4,6 +4,7 @@ import hashlib
 import json
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -267,3 +268,10 @@ def test_list_names_every_choice(cli):
     listing = cli("list").out
     known = registry.built_in()
     assert all(name in listing for name in (*known.algorithms, *known.couplings, "core.offload"))
+
+
+def test_help_lists_the_commands_without_importing_any():
+    command = [sys.executable, "-X", "importtime", "-m", "cryptodse", "--help"]
+    finished = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert "Simulate and synthesise" in finished.stdout
+    assert ("cryptodse.cli.main" in finished.stderr, "amaranth" in finished.stderr) == (True, False)

@@ -15,7 +15,7 @@ from pathlib import Path
 import typer
 
 import cryptodse
-from cryptodse.cli.main import _app
+from cryptodse.cli.main import _COMMANDS, _app
 
 DEFAULTS_OF = "shake128", "hmac-sha-384", "aes-128-gcm", "aes-256-xts"
 COUPLINGS = "software", "tight", "coprocessor", "mmio", "dma", "rocc", "mailbox"
@@ -30,7 +30,7 @@ BUNDLES = [
 
 
 def command_lines(_folder):
-    for name, command in typer.main.get_command(_app([])).commands.items():
+    for name, command in typer.main.get_command(_app(_COMMANDS)).commands.items():
         arguments = [each for each in command.params if each.param_type_name == "argument"]
         for place, argument in enumerate(arguments):
             yield f"command {name}: argument {place} takes {argument.nargs}"

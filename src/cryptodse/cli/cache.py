@@ -30,7 +30,6 @@ def cache(
     ] = None,
     everything: Annotated[bool, typer.Option("--all", help="Remove every entry.")] = False,
 ) -> None:
-    """Show what the cache holds, or prune it."""
     if action not in _ACTIONS:
         raise UsageError(f"cache: '{action}' is not valid. {suggest(action, _ACTIONS)}")
     root = cache_folder()

@@ -26,7 +26,6 @@ def compare(
         typer.Option(metavar="PERCENT", help="Exit 1 if a figure is worse by more, such as 2%."),
     ] = None,
 ) -> None:
-    """Match the points of several sweeps, and show each sweep's ratios to the first."""
     if len(places) < 2:
         raise UsageError("compare needs two sweeps or more")
     tolerance = None if fail_on_regression is None else _share(fail_on_regression)

@@ -17,7 +17,6 @@ from cryptodse.toolchain.nextpnr import nextpnr_version
 
 
 def doctor() -> None:
-    """Show the tools and folders in use, and what is missing. Fetches nothing."""
     checks: dict[str, Callable[[], object]] = {
         "python": lambda: f"{platform.python_version()}  {sys.executable}",
         "libpython": tools.libpython,

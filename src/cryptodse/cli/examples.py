@@ -27,7 +27,6 @@ def _examples() -> dict[str, Path]:
 
 
 def init(example: Annotated[str, typer.Argument(help="See `cryptodse list`.")]) -> None:
-    """Write an example config into the current folder, with the folders that it names."""
     source = _examples().get(example.lower().removesuffix(".yaml"))
     if source is None:
         raise UsageError(f"there is no example '{example}'. {suggest(example, _examples())}")
@@ -49,12 +48,10 @@ def init(example: Annotated[str, typer.Argument(help="See `cryptodse list`.")]) 
 
 
 def schema() -> None:
-    """Print the JSON Schema of a config, for an editor."""
     print(json.dumps(config_schema(registry.built_in())))
 
 
 def list_choices() -> None:
-    """Show the algorithms, couplings, config keys and examples."""
     known = registry.built_in()
     print("Couplings")
     for coupling in known.couplings.values():

@@ -57,7 +57,6 @@ def generate(
         Path | None, typer.Option(metavar="DIR", help="Default: rtl/generated/<design>.")
     ] = None,
 ) -> None:
-    """Write a design's Verilog, C driver, register map and FuseSoC core file."""
     check_name(name)
     selection = options.select(algorithm, coupling, assignments, results, point_id, config)
     (point,), _ = load_points(selection.with_any_size(), selection.known)

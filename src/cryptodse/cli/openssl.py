@@ -57,7 +57,6 @@ def openssl(
         ),
     ] = None,
 ) -> None:
-    """Run a program with OpenSSL's cryptography on a simulated chip, or record what it asks for."""
     points = _points(coupling, assignments, results, point_id, config)
     if not (points or record):
         raise UsageError("name a design with --coupling or --from, or --record with no design")

@@ -1,14 +1,18 @@
 """Where the commands print: results on stdout, everything else on stderr."""
 
 import sys
+from typing import TYPE_CHECKING
 
-from rich.console import Console
+if TYPE_CHECKING:
+    from rich.console import Console
 
 
 def say(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
 
 
-def results_console() -> Console:
+def results_console() -> "Console":
     """A pipe or a file has no width, so tables there are not wrapped."""
+    from rich.console import Console  # late, since `--help` does without it
+
     return Console(width=None if sys.stdout.isatty() else 200, highlight=False, markup=False)

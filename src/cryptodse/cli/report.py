@@ -25,7 +25,6 @@ def report(
         typer.Option(metavar="A,B", help="Of workload, design, id, status, metrics and keys."),
     ] = None,
 ) -> None:
-    """Draw the table, the page and the CSV file again from saved results."""
     if form is not None and form.lower() not in FORMATS:
         raise UsageError(f"--format: '{form}' is not valid. {suggest(form, FORMATS)}")
     if columns is not None and form is None:

@@ -51,7 +51,6 @@ def run(
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
     **of_kinds: Any,
 ) -> None:
-    """Run a file through one design, check the output, and print it with the cycles taken."""
     selection = options.select(algorithm, coupling, assignments, results, point_id, config)
     settings = selection.settings
     if not any(key.endswith("coupling") for key in settings):

@@ -44,7 +44,6 @@ def sweep(
     assignments: options.Assignments = None,
     definitions: options.ConfigFile = None,
 ) -> None:
-    """Simulate and synthesise the design points of a config, and write a report."""
     known, settings = registry.built_in(), options.read_assignments(assignments)
     if config is None and not settings:
         raise UsageError("CONFIG is missing; `cryptodse init keccak` writes one")

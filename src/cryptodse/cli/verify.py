@@ -97,7 +97,6 @@ def verify(
     ] = None,
     jobs: options.Jobs = None,
 ) -> None:
-    """Check a core, or a design on the real CPU, and write an HTML summary and JUnit XML."""
     everything = (coupling or "").lower() == "all"
     named = None if everything else coupling
     selection = options.select(algorithm, named, assignments, results, point_id, config)
