@@ -12,7 +12,7 @@ import pytest
 from cryptodse.errors import DiskFullError, StageError
 from cryptodse.sim.cocotb_run import RESULTS_NAME, check_results
 from cryptodse.stages.cache import Cache
-from cryptodse.stages.scheduler import Observer, Runner, Scheduler
+from cryptodse.stages.scheduler import Milestone, Observer, Runner, Scheduler
 from cryptodse.stages.stage import UNKEYED, Stage
 from cryptodse.synth.cells import XILINX, total_costs
 from cryptodse.toolchain.process import run_tool
@@ -201,3 +201,22 @@ def test_memories_count_as_the_luts_they_occupy_and_unknown_cells_fail():
     assert total_costs(XILINX, counts) == costs
     with pytest.raises(StageError, match="unknown area: LDCE"):
         total_costs(XILINX, {"LDCE": 1})
+
+
+class SlowShell(Shell):
+    typical_seconds = 60
+
+
+def test_a_milestone_goes_first_and_is_reported_only_if_much_is_left(tally):
+    quick, slow = Shell(tally, "echo quick > out"), SlowShell(tally, "echo slow > out")
+    seen = []
+
+    def run():
+        milestone = Milestone([quick], lambda: seen.append([*scheduler.outcomes]))
+        scheduler = Scheduler(Runner(Cache(NO_TOOLS), 1), [slow, quick], Observer(), milestone)
+        scheduler.run()
+
+    run()
+    assert (tally.read_text().split()[1], seen) == ("quick", [[quick]])
+    run()  # all is cached now
+    assert len(seen) == 1

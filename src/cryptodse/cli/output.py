@@ -11,8 +11,9 @@ def say(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
 
 
-def results_console() -> "Console":
+def results_console(*, stderr: bool = False) -> "Console":
     """A pipe or a file has no width, so tables there are not wrapped."""
     from rich.console import Console  # late, since `--help` does without it
 
-    return Console(width=None if sys.stdout.isatty() else 200, highlight=False, markup=False)
+    width = None if (sys.stderr if stderr else sys.stdout).isatty() else 200
+    return Console(stderr=stderr, width=width, highlight=False, markup=False)

@@ -75,12 +75,18 @@ def _run(config: Config, runner: Runner, folder: Path) -> None:
     from cryptodse.cli.progress import show_progress
     from cryptodse.cli.report import show_results
     from cryptodse.explore.sweep import Sweep
-    from cryptodse.report.files import write_results
-    from cryptodse.report.terminal import print_results
+    from cryptodse.report.files import write_first_page, write_results
+    from cryptodse.report.terminal import print_cycles, print_results
+    from cryptodse.results.model import Results
+
+    def show_cycles(results: Results) -> None:
+        print_cycles(results_console(stderr=True), results)
+        page = write_first_page(folder, results)
+        say(f"The cycles are known, and synthesis goes on.{f' So far: {page}' if page else ''}")
 
     stopped_by: BaseException | None = None
     with show_progress(runner.slots()) as observer:
-        work = Sweep(config, runner, observer)
+        work = Sweep(config, runner, observer, show_cycles)
         try:
             work.run()
         except (KeyboardInterrupt, UsageError) as reason:

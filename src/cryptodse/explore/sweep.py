@@ -1,6 +1,6 @@
 """Run the points of a config, and gather the results."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict
 from functools import cached_property
 
@@ -20,7 +20,7 @@ from cryptodse.measure.figures import figures_of, stages_of
 from cryptodse.measure.preflight import check_own_rtl
 from cryptodse.measure.routing import PLACE_AND_ROUTE, routing_of
 from cryptodse.measure.runs import kernel_of
-from cryptodse.measure.simulation import RUN
+from cryptodse.measure.simulation import RUN, SOFTWARE
 from cryptodse.measure.speedup import add_break_even, add_speedup
 from cryptodse.measure.technology import LIBERTY, technology_of
 from cryptodse.points.point import Point
@@ -29,9 +29,10 @@ from cryptodse.results.groups import group_points
 from cryptodse.results.model import Published, Results, Searched, Yardstick
 from cryptodse.results.point import PointResult
 from cryptodse.sim.model import VERILATOR_FLAGS
-from cryptodse.stages.scheduler import Observer, Runner, Scheduler
+from cryptodse.stages.scheduler import Milestone, Observer, Runner, Scheduler
 from cryptodse.stages.stage import Artifact, Outcome, Stage
 from cryptodse.synth.route import NEXTPNR_FLAGS
+from cryptodse.synth.targets import NO_SYNTHESIS, TARGET
 from cryptodse.toolchain.nextpnr import nextpnr_version
 
 _ROUTED_FRONT = (CYCLES.name, FPGA_AREA.added.name, LOGIC_DEPTH.name)
@@ -41,9 +42,17 @@ class Sweep:
     """One run over a config's points.
 
     Its results hold the points that have ended, so they can be read after an interrupt.
+    A grid is simulated first. If much is then left to do, `show_cycles` gets results without it.
     """
 
-    def __init__(self, config: Config, runner: Runner, observer: Observer) -> None:
+    def __init__(
+        self,
+        config: Config,
+        runner: Runner,
+        observer: Observer,
+        show_cycles: Callable[[Results], None] | None = None,
+    ) -> None:
+        self._show_cycles = show_cycles if config.search.strategy == "grid" else None
         self._config, self._runner, self._observer = config, runner, observer
         self._plans: dict[Point, dict[str, Stage]] = {}
         self._wanted: set[Point] = set()
@@ -83,8 +92,31 @@ class Sweep:
         self._complete = True
 
     def results(self) -> Results:
+        ended = filter(self._has_ended, self._config.points)
+        return self._results_of({point: self._outcomes_of(point) for point in ended})
+
+    def _results_before_synthesis(self, outcomes: Mapping[Stage, Outcome]) -> Results:
+        """As if the config asked for none, so that nothing takes a missing area for a small one."""
+        results = self._results_of(
+            {
+                point: {role: outcomes[stage] for role, stage in _simulations(self._plans[point])}
+                for point in self._config.points
+            }
+        )
+        distinct: dict[object, PointResult] = {}
+        for each in results.points:
+            params = {k: v for k, v in each.params.items() if not k.startswith("synthesis.")}
+            params[TARGET.key] = NO_SYNTHESIS
+            distinct.setdefault(
+                repr(params), each.model_copy(update={"params": params, "log": None})
+            )
+        return results.model_copy(
+            update={"points": [*distinct.values()], "complete": True, "published": None}
+        )
+
+    def _results_of(self, outcomes: Mapping[Point, Mapping[str, Outcome]]) -> Results:
         config = self._config
-        found = {point: self._figures(point) for point in config.points if self._has_ended(point)}
+        found = {point: figures_of(point, own, BACKENDS) for point, own in outcomes.items()}
         for point, measured in found.items():
             add_speedup(measured, [found.get(each) for each in config.baselines[point.conditions]])
         add_break_even(found.values())
@@ -104,7 +136,10 @@ class Sweep:
             config=defining,
             files={str(name): [printable(str(config.home / name))] for name in files if name},
             complete=self._complete,
-            points=[self._result(point, measured) for point, measured in found.items()],
+            points=[
+                result_of(point, measured, outcomes[point], config, listed=point in self._wanted)
+                for point, measured in found.items()
+            ],
         )
 
     def log_of(self, point_id: str) -> str:
@@ -156,7 +191,14 @@ class Sweep:
     def _run_plans(self) -> None:
         stages = (stage for plan in self._plans.values() for stage in plan.values())
         goals = (stage for stage in stages if stage not in self._outcomes)
-        scheduler = Scheduler(self._runner, goals, self._observer)
+        milestone = None
+        if show := self._show_cycles:
+            self._show_cycles = None  # routing the fronts comes here again
+            first = [stage for plan in self._plans.values() for _, stage in _simulations(plan)]
+            milestone = Milestone(
+                first, lambda: show(self._results_before_synthesis(scheduler.outcomes))
+            )
+        scheduler = Scheduler(self._runner, goals, self._observer, milestone)
         try:
             scheduler.run()
         finally:
@@ -170,14 +212,15 @@ class Sweep:
     def _outcomes_of(self, point: Point) -> dict[str, Outcome]:
         return {role: self._outcomes[stage] for role, stage in self._plans[point].items()}
 
-    def _figures(self, point: Point) -> Measured:
-        return figures_of(point, self._outcomes_of(point), BACKENDS)
-
-    def _result(self, point: Point, measured: Measured | None = None) -> PointResult:
-        """Without `measured`, it lacks the figures that need other points."""
-        measured = measured or self._figures(point)
+    def _result(self, point: Point) -> PointResult:
+        """It lacks the figures that need other points."""
         outcomes = self._outcomes_of(point)
+        measured = figures_of(point, outcomes, BACKENDS)
         return result_of(point, measured, outcomes, self._config, listed=point in self._wanted)
+
+
+def _simulations(plan: Mapping[str, Stage]) -> list[tuple[str, Stage]]:
+    return [(role, stage) for role, stage in plan.items() if role in (RUN, SOFTWARE)]
 
 
 def _kernel_version(points: Iterable[Measured]) -> dict[str, str]:

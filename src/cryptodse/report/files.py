@@ -51,6 +51,15 @@ def write_results(folder: Path, results: Results, log_of: Callable[[str], str]) 
     return folder
 
 
+def write_first_page(folder: Path, results: Results) -> Path | None:
+    """Of the cycles alone. Earlier results keep their page, since the sweep may yet be stopped."""
+    if (folder / FILE_NAME).exists():
+        return None
+    ownership.check_replaceable(folder / PAGE_NAME, ownership.PAGE)
+    write_file(folder / PAGE_NAME, to_html(results, is_before_synthesis=True))
+    return folder / PAGE_NAME
+
+
 def _with_relative_places(results: Results, folder: Path) -> Results:
     """The user's files can then be found whether the results move with them or without."""
     files = {

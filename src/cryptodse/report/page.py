@@ -39,7 +39,7 @@ from cryptodse.results.point import PointResult
 from cryptodse.results.settings import value_text
 
 
-def to_html(results: Results) -> str:
+def to_html(results: Results, *, is_before_synthesis: bool = False) -> str:
     labels = labels_by_id(results.points)
     groups = group_points(results.points)
     metrics = present_metrics(results.points) or ["cycles"]
@@ -74,6 +74,7 @@ def to_html(results: Results) -> str:
     return render(
         "page.html",
         results=results,
+        is_before_synthesis=is_before_synthesis,
         data=data,
         labels=labels,
         failed=failed,

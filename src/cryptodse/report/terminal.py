@@ -19,6 +19,7 @@ from cryptodse.results.point import PointResult
 
 _ROWS = 40
 _TABLES = 40
+_EARLY_TABLES = 4
 
 
 def print_results(console: Console, results: Results) -> None:
@@ -58,6 +59,19 @@ def print_results(console: Console, results: Results) -> None:
     if not is_plain or any(point.timing for point in results.points):
         basis += ", unless marked otherwise"
     console.print(Text("\n".join([*notes, *coverage_notes(results), f"{basis}."])))
+
+
+def print_cycles(console: Console, results: Results) -> None:
+    """The first few tables alone, since no design can be chosen before its area is known."""
+    labels = labels_by_id(results.points)
+    used: dict[Mark, None] = {}
+    for group in group_points(results.points)[:_EARLY_TABLES]:
+        marks, shown = marks_by_id(group), _most_telling(group, None)
+        used |= dict.fromkeys(mark for point in shown for mark in marks[point.id])
+        console.print(_table(group, shown, labels, marks))
+        console.print(Text(f"{conditions_note(group.points)}\n"))
+    for mark in used:
+        console.print(Text(f"{mark.symbol} {mark.meaning}"))
 
 
 def plain_table(title: str) -> Table:

@@ -5,6 +5,7 @@ import itertools
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from dataclasses import dataclass
 from graphlib import TopologicalSorter
 from pathlib import Path
 from typing import TypeVar
@@ -19,6 +20,7 @@ T = TypeVar("T")
 
 _BATCH_SECONDS = 5  # enough to hide a simulator's start, and little to lose to an interrupt
 _MOST_THREADS = 1024
+_WORTH_A_MILESTONE_SECONDS = 30
 
 
 class Observer:
@@ -48,6 +50,14 @@ class Runner:
         """Make every `run` return soon. Tools on this machine are killed anyway."""
 
 
+@dataclass(frozen=True)
+class Milestone:
+    """Goals that go before all others. `reached` is called if they end with much work left."""
+
+    goals: Sequence[Stage]
+    reached: Callable[[], None]
+
+
 class Scheduler:
     """Runs stages and what they need, the longest path first.
 
@@ -57,15 +67,23 @@ class Scheduler:
     second try with the machine to itself. Threads are enough, as they only wait for tools.
     """
 
-    def __init__(self, runner: Runner, goals: Iterable[Stage], observer: Observer) -> None:
+    def __init__(
+        self,
+        runner: Runner,
+        goals: Iterable[Stage],
+        observer: Observer,
+        milestone: Milestone | None = None,
+    ) -> None:
         self.outcomes: dict[Stage, Outcome] = {}
         self._runner = runner
         self._observer = observer
         self._needs = graph_of(goals)
         self._order = TopologicalSorter(self._needs)
         self._path_seconds = _longest_paths(self._needs)
+        self._milestone = milestone
+        self._before_milestone = set(graph_of(milestone.goals) if milestone else ())
         self._arrival = itertools.count()
-        self._queue: list[tuple[float, int, Path]] = []
+        self._queue: list[tuple[bool, float, int, Path]] = []
         self._waiting: dict[Path, list[Stage]] = {}  # different stages can share one entry
         self._unstarted: dict[Path, list[Artifact]] = {}
         self._companions: defaultdict[object, deque[Path]] = defaultdict(deque)
@@ -84,6 +102,7 @@ class Scheduler:
                 while len(running) < self._runner.slots() and (work := self._next(bool(running))):
                     self._observer.started(work.stages[0])
                     running[pool.submit(self._runner.run, work)] = work
+                self._report_milestone()
                 for future in wait(running, 5, FIRST_COMPLETED).done:
                     self._collect(running.pop(future), future.result())
                 self._admit_ready()
@@ -93,6 +112,14 @@ class Scheduler:
                 pool.shutdown()
             raise
         pool.shutdown()
+
+    def _report_milestone(self) -> None:
+        if not self._milestone or self._before_milestone:
+            return
+        milestone, self._milestone = self._milestone, None
+        left = sum(stage.expected_seconds for stage in self._needs if stage not in self.outcomes)
+        if left >= _WORTH_A_MILESTONE_SECONDS:
+            milestone.reached()
 
     def _next(self, busy: bool) -> Work | None:
         if self._second_tries:
@@ -145,13 +172,17 @@ class Scheduler:
             self._finish(stage, artifact, ran=False)
         else:
             self._waiting[entry], self._unstarted[entry] = [stage], inputs
-            heapq.heappush(self._queue, (-self._path_seconds[stage], next(self._arrival), entry))
+            can_wait = stage not in self._before_milestone
+            heapq.heappush(
+                self._queue, (can_wait, -self._path_seconds[stage], next(self._arrival), entry)
+            )
             if stage.shares_a_process:
                 self._companions[_company(stage, inputs)].append(entry)
 
     def _finish(self, stage: Stage, outcome: Outcome, *, ran: bool) -> None:
         self.outcomes[stage] = outcome
         self._order.done(stage)
+        self._before_milestone.discard(stage)
         self._observer.finished(stage, outcome, ran=ran)
 
 
