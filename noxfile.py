@@ -81,6 +81,19 @@ def bench(session: nox.Session) -> None:
 
 @nox.session
 def full(session: nox.Session) -> None:
-    """The long tests: every NIST vector, the netlists, and the largest payloads."""
+    """The long tests. What has passed on this code is not run again; `-- --part 2/4` divides."""
     install_system_packages(session, SYSTEM_PACKAGES | FOR_LINUX)
-    python(session, "-m", "pytest", "-n", "auto", "-m", "full", *session.posargs)
+    python(
+        session,
+        "-m",
+        "pytest",
+        "-n",
+        "auto",
+        "--dist",
+        "worksteal",
+        "-p",
+        "tests.resuming",
+        "-m",
+        "full",
+        *session.posargs,
+    )
