@@ -353,7 +353,7 @@ def test_a_bundles_driver_builds_with_kbuild_and_its_library_links(cli, cache, t
         "-ffreestanding",
         "-nostdlib",
         "-fuse-ld=lld",
-        "-emain",
+        "-Wl,-emain",
         "-O2",
     )
     runtime = PACKAGE / "firmware/c/runtime.c"
