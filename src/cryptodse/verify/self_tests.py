@@ -19,6 +19,7 @@ from cryptodse.verify.subject import Finding, Subject
 
 CHECK = "linux"
 _MOST_CYCLES_EACH = 200_000_000
+_ALWAYS_SAID = re.compile(f"{PROBE}|out-of-tree module")
 _LISTED = re.compile(r"^driver +: (\S+)\s.*?^selftest +: (\w+)", re.MULTILINE | re.DOTALL)
 
 
@@ -49,9 +50,8 @@ def check_driver(cache: Cache, subject: Subject, folder: Path) -> list[Finding]:
     (folder / LOG_NAME).write_text(f"\n{console}")
     verdicts = dict(_LISTED.findall(console))
     before_the_list = re.split(r"^name +: ", console, flags=re.MULTILINE)[0]
-    complaints = [
-        line.strip() for line in before_the_list.splitlines() if line.strip() and PROBE not in line
-    ]
+    lines = filter(None, map(str.strip, before_the_list.splitlines()))
+    complaints = [line for line in lines if not _ALWAYS_SAID.search(line)]
     failed = [f"{name} did not pass" for name in names if verdicts.get(name) != "passed"]
     summary = f"Linux {booted.facts['version']}'s self-tests of {', '.join(names)}"
     return [Finding(subject.name, CHECK, summary, [*failed, *complaints])]
