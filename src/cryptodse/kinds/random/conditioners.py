@@ -4,8 +4,6 @@ import hashlib
 import itertools
 from collections.abc import Iterator
 
-import numpy
-
 from cryptodse.kinds.random.health import WINDOW
 
 HASH, AUTOMATON = CONDITIONERS = ("sha-256", "automaton")
@@ -18,10 +16,14 @@ _CELLS = (1 << 32) - 1
 
 def packed(samples: bytes) -> bytes:
     """Eight to a byte, the first in bit 0."""
+    import numpy  # late, since every command imports this module
+
     return numpy.packbits(numpy.frombuffer(samples, numpy.uint8), bitorder="little").tobytes()
 
 
 def unpacked(data: bytes) -> bytes:
+    import numpy
+
     return numpy.unpackbits(numpy.frombuffer(data, numpy.uint8), bitorder="little").tobytes()
 
 
