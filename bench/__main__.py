@@ -4,9 +4,10 @@ import sys
 import tempfile
 from pathlib import Path
 
-from bench import search, simulation, sweeps
+from bench import search, simulation, start, sweeps
 
 PARTS = {
+    "start": start.measure,
     "simulation": simulation.measure,
     "cva6": simulation.measure_cva6,
     "sweeps": sweeps.measure,
