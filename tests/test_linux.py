@@ -18,6 +18,7 @@ from cryptodse.interfaces.calls import Call, CallSequence, Symbol
 from cryptodse.interfaces.params import Params
 from cryptodse.linux.source import check_kernel_can_be_built
 from cryptodse.measure.cycle_metrics import LINUX_PARTS, PARTS
+from cryptodse.measure.extrapolation import growth_under_linux
 from cryptodse.measure.operating_system import OperatingSystem
 from cryptodse.measure.program_run import ProgramRun
 from cryptodse.registry import built_in
@@ -360,19 +361,8 @@ def test_a_bundles_driver_builds_with_kbuild_and_its_library_links(cli, cache, t
     run(*clang, "-Iip/linux/library", "main.c", runtime, *Path("ip/linux/library").rglob("*.c"))
 
 
-@pytest.mark.full
-def test_an_extrapolated_run_is_near_the_whole_one(cli):
-    Path("c.yaml").write_text(
-        """workload: {algorithm: sha-256, bytes: 1 MiB}
-designs: [{coupling: dma}]
-baseline: {coupling: dma}
-system: {cpu: cva6, os: {kernel: linux}}
-synthesis: {target: none}
-limits: {extrapolate_above: 500000}
-"""
-    )
-    assert cli("sweep", "c.yaml", "--out=short").status == 0
-    assert cli("sweep", "c.yaml", "--out=whole", "--exact").status == 0
-    (short,), (whole,) = load_results("short").points, load_results("whole").points
-    assert short.extrapolation and not whole.extrapolation
-    assert short.metrics.cycles == pytest.approx(whole.metrics.cycles, rel=0.02)
+def test_only_software_is_extrapolated():
+    large = point("sha3-512", "dma", *LINUX, "workload.bytes=5MiB")
+    assert growth_under_linux(large.algorithm, large.workload, has_core=True) is None
+    growth = growth_under_linux(large.algorithm, large.workload, has_core=False)
+    assert (growth.period, growth.first) == (64 * 72, 1)  # whole blocks, and over a page

@@ -2,7 +2,7 @@
 name: iiot-io-linux
 workload:
   - {algorithm: sha3-512, bytes: [512, 5 KiB, 50 KiB, 500 KiB, 5 MiB]}
-  - {algorithm: [sha-256, aes-256-cbc], bytes: [512, 5 MiB]}
+  - {algorithm: [sha-256, aes-256-cbc], bytes: [512, 500 KiB]}
 baseline: {coupling: software, firmware: [tuned, kernel]}  # portable is slower, and slow to simulate
 designs:
   - coupling: mmio  # theirs, with libkcapi's chunks

@@ -59,7 +59,7 @@ class MeasureAlgorithm(Stage):
         os, in_batches = self.conditions.os, self.conditions.in_batches
         if os.is_linux:
             growth = growth_under_linux(
-                self.algorithm, self.workload, os.chunk_bytes, has_core=self.design.has_core
+                self.algorithm, self.workload, has_core=self.design.has_core
             )
         else:
             growth = growth_of(self.algorithm, self.workload, os.chunk_bytes, in_batches=in_batches)

@@ -16,7 +16,7 @@ from cryptodse.stages.stage import Facts
 TOLERANCE = 0.005
 _BURST_BYTES = 64  # of the loops that move data, and a multiple of every bus's width
 _SMALLEST_PROBE_BYTES = 512
-_PAGE, _SMALLEST_PROBE_PAGES = 4096, 8
+_PAGE = 4096
 _WORTH_PROBING = 16  # times the smallest probe
 _FAR_LARGER = 8  # times a cache, of which a warm run then finds next to nothing
 
@@ -58,24 +58,17 @@ def growth_of(
     return max(large, key=lambda growth: growth.periods / growth.first, default=None)
 
 
-def growth_under_linux(
-    algorithm: Algorithm, workload: Params, chunk_bytes: int, *, has_core: bool
-) -> Growth | None:
-    """The kernel has a cost for each page, and another for each 16 or 32 of them.
+def growth_under_linux(algorithm: Algorithm, workload: Params, *, has_core: bool) -> Growth | None:
+    """The kernel's cost for a page varies with where the page lies, which short runs do not show.
 
-    Beside an engine both matter, so a period is whole pages, and the probes reach past the second.
-    Beside software they are slight, and a period that is about a page will do.
+    Beside an engine that can be a tenth of the cycles, so such a run is never extrapolated. Beside
+    software it is slight, and a period of about a page will do.
     """
-    growth = growth_of(algorithm, workload, chunk_bytes)
+    growth = None if has_core else growth_of(algorithm, workload, 0)
     if not growth or growth.size is MESSAGES:
         return growth
-    if has_core:
-        period = math.lcm(growth.period, _PAGE)
-        first = math.ceil(_SMALLEST_PROBE_PAGES * _PAGE / period)
-    else:
-        period, first = math.ceil(_PAGE / growth.period) * growth.period, 1
-    growth = replace(growth, period=period, first=first)
-    return growth if growth.periods >= _WORTH_PROBING * first else None
+    growth = replace(growth, period=math.ceil(_PAGE / growth.period) * growth.period, first=1)
+    return growth if growth.periods >= _WORTH_PROBING else None
 
 
 def past_the_cache(growth: Growth, payload_bytes: int, cpu: Cpu) -> Growth | None:
