@@ -10,7 +10,7 @@
 #include "system_calls.h"
 
 enum { PAGE = 4096, BYTES = 3 * PAGE + 48, SYS_CLONE = 220, SYS_WAIT = 260, SYS_EXIT = 93, SYS_MPROTECT = 226 };
-enum { SYS_SCHED_YIELD = 124, SIGCHLD = 17 };
+enum { SYS_PIPE = 59, SIGCHLD = 17 };
 enum { SHA2_SLOT = 0, AES_SLOT = 1, ROUNDS = 4 };
 
 /* Every other page is touched first, so that neighbours lie apart in physical memory. */
@@ -59,6 +59,16 @@ static void bad_pointers(uint8_t *good)
     printf("\n");
 }
 
+static int pipes[2][2];
+
+/* No timer ends a turn, so each waits for the other. Then both want the engines at once. */
+static void meet(int who)
+{
+    char byte = 0;
+    SYSTEM(WRITE, pipes[!who][1], &byte, 1);
+    SYSTEM(READ, pipes[who][0], &byte, 1);
+}
+
 /* Both processes use the same handles and addresses, with other keys and data. Each sleeps on the
  * engine in turn, and notes its turns in memory that they share. */
 static void take_turns(int who, uint8_t *text, uint8_t *out, uint8_t *shared)
@@ -75,7 +85,7 @@ static void take_turns(int who, uint8_t *text, uint8_t *out, uint8_t *shared)
         cdse_encrypt(&key, iv, text, BYTES, out);
         cdse_hash_update(&context, out, BYTES - 1);
         shared[65 + shared[64]++] = '0' + who;
-        SYSTEM(SCHED_YIELD, 0); /* no timer would end its turn */
+        meet(who);
     }
     cdse_hash_final(&context, shared + 32 * who, 32);
 }
@@ -85,6 +95,8 @@ int main(void)
     uint8_t *text = spread(4) + 5, *out = spread(4) + 1001;
     uint8_t *shared = (uint8_t *)SYSTEM(MMAP, 0, PAGE, READABLE | WRITABLE, SHARED | ANONYMOUS, -1);
     bad_pointers(spread(2));
+    SYSTEM(PIPE, pipes[0], 0);
+    SYSTEM(PIPE, pipes[1], 0);
     long child = SYSTEM(CLONE, SIGCHLD);
     take_turns(child == 0, text, out, shared);
     if (child == 0)
