@@ -230,7 +230,8 @@ def conditions_note(points: Sequence[PointResult]) -> str:
             notes.append(f"OS: an assumed {call} cycles a call and {chunk} a chunk.")
     if any(OS_KERNEL.key in point.params for point in points):
         notes.append(
-            "Under Linux the cycles are a process's with all of the kernel's, but no timer's tick."
+            "Under Linux the cycles are a process's with all of the kernel's, but no timer's tick. "
+            "Code and RAM leave the kernel out."
         )
     if (seeds := shared(SEEDS.key)) not in (None, "1"):
         notes.append(f"Cycles are the median of {seeds} seeds.")
