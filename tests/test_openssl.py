@@ -142,7 +142,7 @@ def test_messages_in_parts_many_contexts_and_a_fork(coupling):
 )
 def test_a_handshake_on_every_coupling_and_with_caches(certificates, design):
     ours = [*design.split(), "--set=core.algorithms=aes-256-gcm,sha-256,sha-384,x25519,ecdsa-p256"]
-    done = session(certificates["p256"], [], ours=ours, side="client")
+    done = session(certificates["p256"], ["-groups", "X25519"], ours=ours, side="client")
     assert (done.echoed, done.status) == (True, 0), done.said
     assert is_on_chip(done.account, "x25519")
 
