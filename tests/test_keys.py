@@ -22,8 +22,11 @@ from cryptodse.cpus.cpu import ConfiguredCpu
 from cryptodse.files import UserFile
 from cryptodse.firmware.compile import Compile
 from cryptodse.interfaces.params import Params
+from cryptodse.linux.kernel import BuildKernel
+from cryptodse.linux.source import KernelSource
 from cryptodse.measure.figures import stages_of
 from cryptodse.measure.limits import Limits
+from cryptodse.openssl.build import BuildProvider
 from cryptodse.registry import BACKENDS
 from cryptodse.sim.system import BuildSystem
 from cryptodse.sim.unit import BuildUnit
@@ -65,10 +68,13 @@ def one_of_each_stage():
     points.insert(
         0, load_config(resources.CONFIGS / "examples/own-cpu.yaml", registry.built_in()).listed[0]
     )
+    points.insert(0, point("sha3-256", "dma", "system.cpu=cva6", "system.os.kernel=linux"))
+    points.insert(0, example_point("https-client"))
     goals = [stage for each in points for stage in stages_of(each, Limits(), BACKENDS).values()]
     goals += [
         GenerateTop(design, "obi", "cv32e40x"),
         GenerateEngines(design),
+        BuildProvider(),
         ExportEngines(design),
         ExportSubsystem(design),
         PlantFaults(core, 10, 1),
@@ -85,7 +91,7 @@ STAGES = one_of_each_stage()
 OTHER = point("sha-512", "tight")
 # Another value for a field, by its type, where `other_value` cannot make one up.
 OTHERS = {
-    "design": OTHER.design,
+    "design": point("sha-512", "mmio").design,
     "algorithm": OTHER.algorithm,
     "program": example_point("tls13").program,
     "liberty": UserFile.at(Path(__file__)),
@@ -96,6 +102,9 @@ OTHERS = {
     "plain": DEFAULT_CPU.sources("rv32imc"),
     "reading": GenerateCore(OTHER.design),
     "limits": Limits(cycles=99),
+    "kernel": BuildKernel(KernelSource(Path("linux"), "another")),
+    "firmware": Compile(OTHER.design, frozenset()),
+    "trace": replace(example_point("https-client").program, origin="another"),
     "model": BuildUnit(GenerateCore(OTHER.design)),
     "observed": ObserveMutants(GenerateCore(OTHER.design)),
     "plan": UnitPlan(OTHER.design.engines[0], True, 1),
@@ -111,6 +120,8 @@ OTHERS = {
 
 
 def other_value(name, value):
+    if isinstance(value, KernelSource):
+        return OTHERS["kernel"].source
     if name in OTHERS:
         return OTHERS[name]
     if value == "wishbone":
