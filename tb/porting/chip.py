@@ -1,5 +1,6 @@
 """The simulated chip with `ported_cpu.sv` in the place of each CPU."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,7 +17,10 @@ class BuildPortedChip(BuildSystem):
     def testbench(self):
         files = read_files(HERE, "ported_cpu.sv") | super().testbench()
         files["cdse_chip.sv"] = files["cdse_chip.sv"].replace("cdse_cpu #", "ported_cpu #")
-        files["cdse_system.sv"] = files["cdse_system.sv"].replace(".retire_", ".cpu.retire_")
+        for signal in ("retire_", "asleep"):
+            files["cdse_system.sv"] = re.sub(
+                rf"(chip\.\w+)\.{signal}", rf"\1.cpu.{signal}", files["cdse_system.sv"]
+            )
         return files
 
 
