@@ -2,10 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from cryptodse.config import keys
+from cryptodse.interfaces.design import FIRMWARE
 from cryptodse.interfaces.params import Parameter
+from cryptodse.linux.rules import KERNELS_SOFTWARE
 from cryptodse.measure.limits import LIMITS
 from cryptodse.registry import METRICS, Registry
 
@@ -19,6 +22,7 @@ def config_schema(registry: Registry) -> Schema:
     variants: defaultdict[str, list[Parameter]] = defaultdict(list)
     for parameter in keys.all_parameters(registry):
         variants[parameter.key].append(parameter)
+    variants[FIRMWARE.key].append(replace(FIRMWARE, choices=(KERNELS_SOFTWARE,)))
     groups: defaultdict[str, Schema] = defaultdict(dict)
     for key, parameters in variants.items():
         group, _, name = key.rpartition(".")
