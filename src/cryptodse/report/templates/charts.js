@@ -39,7 +39,7 @@ function limitLines(group, metric, name) {
   const other = name === "x" ? "y" : "x";
   return group.limits.filter((each) => each.metric === metric).map(({ limit, text }) => ({
     type: "line", [`${name}0`]: limit, [`${name}1`]: limit, [`${other}ref`]: "paper", [`${other}0`]: 0, [`${other}1`]: 1,
-    line: { color: "#D55E00", dash: "dash", width: 1.4 }, layer: "below", name: plain(text), showlegend: true,
+    line: { color: "#D55E00", dash: "dash", width: 1.4 }, layer: "between", name: plain(text), showlegend: true,
   }));
 }
 
