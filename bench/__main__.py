@@ -4,10 +4,11 @@ import sys
 import tempfile
 from pathlib import Path
 
-from bench import search, simulation, start, sweeps
+from bench import first_answer, search, simulation, start, sweeps
 
 PARTS = {
     "start": start.measure,
+    "first-answer": first_answer.measure,
     "simulation": simulation.measure,
     "cva6": simulation.measure_cva6,
     "sweeps": sweeps.measure,
