@@ -34,15 +34,7 @@ def print_results(console: Console, results: Results) -> None:
             console.print(Text(heading, "bold"))
             reasons = reasons_for(choice, group, results, labels)
             console.print(Text("".join(f"  {reason}\n" for reason in reasons)))
-    used: dict[Mark, None] = {}
-    for group, choice in chosen:
-        marks = marks_by_id(group, choice)
-        shown = _most_telling(group, choice)
-        used |= dict.fromkeys(mark for point in shown for mark in marks[point.id])
-        console.print(_table(group, shown, labels, marks))
-        if hidden := len(group.points) - len(shown):
-            console.print(Text(f"{hidden} more designs are in the report."))
-        console.print(Text(f"{conditions_note(group.points)}\n"))
+    used = _print_tables(console, chosen, labels)
     for extra in extra_tables(results):
         table = plain_table(extra.title)
         for index, heading in enumerate(extra.headings):
@@ -63,15 +55,25 @@ def print_results(console: Console, results: Results) -> None:
 
 def print_cycles(console: Console, results: Results) -> None:
     """The first few tables alone, since no design can be chosen before its area is known."""
-    labels = labels_by_id(results.points)
+    first = [(group, None) for group in group_points(results.points)[:_EARLY_TABLES]]
+    for mark in _print_tables(console, first, labels_by_id(results.points)):
+        console.print(Text(f"{mark.symbol} {mark.meaning}"))
+
+
+def _print_tables(
+    console: Console, chosen: Sequence[tuple[Group, Choice | None]], labels: Mapping[str, str]
+) -> list[Mark]:
+    """Returns the marks that they use."""
     used: dict[Mark, None] = {}
-    for group in group_points(results.points)[:_EARLY_TABLES]:
-        marks, shown = marks_by_id(group), _most_telling(group, None)
+    for group, choice in chosen:
+        marks = marks_by_id(group, choice)
+        shown = _most_telling(group, choice)
         used |= dict.fromkeys(mark for point in shown for mark in marks[point.id])
         console.print(_table(group, shown, labels, marks))
+        if hidden := len(group.points) - len(shown):
+            console.print(Text(f"{hidden} more designs are in the report."))
         console.print(Text(f"{conditions_note(group.points)}\n"))
-    for mark in used:
-        console.print(Text(f"{mark.symbol} {mark.meaning}"))
+    return [*used]
 
 
 def plain_table(title: str) -> Table:
