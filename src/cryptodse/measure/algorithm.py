@@ -53,7 +53,8 @@ class MeasureAlgorithm(Stage):
         return SEEDS in self.workload
 
     @cached_property
-    def _growth(self) -> Growth | None:
+    def growth(self) -> Growth | None:
+        """`None` if the run is simulated whole, whatever the budget."""
         if self.limits.extrapolate_above is None or self._has_seeds:
             return None
         os, in_batches = self.conditions.os, self.conditions.in_batches
@@ -80,7 +81,7 @@ class MeasureAlgorithm(Stage):
         cycles = (self.algorithm.payload_bits(self.workload) // 8 + 100) * per_byte
         speedup = _TYPICAL_SPEEDUP if self.design.has_core else 1
         cycles += self.algorithm.typical_cycles(self.workload) / speedup
-        if self._growth:
+        if self.growth:
             cycles = (
                 min(cycles, self.limits.extrapolate_above or cycles) + _TYPICAL_CYCLES_PER_SECOND
             )
@@ -102,7 +103,7 @@ class MeasureAlgorithm(Stage):
         """A user's reference may read any file or module, so it is asked for its answer again."""
         if not any(user_core_name(engine.primitive) for engine in self.design.engines):
             return None
-        growth, workload = self._growth, self.workload
+        growth, workload = self.growth, self.workload
         if growth:  # the whole of it may never be simulated
             workload = growth.at(min(growth.periods, _LONGEST_ANSWER * growth.first))
         try:
@@ -125,7 +126,7 @@ class MeasureAlgorithm(Stage):
             seeds = range(self.workload[SEEDS])
             return median_of(timed([self._run_of(self.workload, n) for n in seeds]))
         budget = self.limits.extrapolate_above or 0
-        shortcut = self._growth and extrapolate(self._growth, budget, simulate)
+        shortcut = self.growth and extrapolate(self.growth, budget, simulate)
         return shortcut or as_facts(timed([self._run_of(self.workload)])[0])
 
     def share_to_repeat(self, facts: Facts) -> float:

@@ -16,7 +16,6 @@ from cryptodse.measure.cycle_metrics import (
     PRIMITIVE_CYCLES,
     RAM_BYTES,
 )
-from cryptodse.measure.extrapolation import growth_of
 from cryptodse.measure.limits import Limits
 from cryptodse.measure.runs import RunConditions
 from cryptodse.measure.trace import MeasureTrace, measure_trace
@@ -56,7 +55,8 @@ def run_of(point: Point, limits: Limits) -> MeasureAlgorithm | MeasureProgram | 
     if point.program:
         return measure_program(point, limits)
     conditions = RunConditions.of(point, limits.cycles)
-    chunk_bytes, in_batches = conditions.os.chunk_bytes, conditions.in_batches
-    if not growth_of(point.algorithm, point.workload, chunk_bytes, in_batches=in_batches):
-        limits = replace(limits, extrapolate_above=None)  # so that `--exact` finds it cached
-    return MeasureAlgorithm(point.design, point.algorithm, point.workload, conditions, limits)
+    run = MeasureAlgorithm(point.design, point.algorithm, point.workload, conditions, limits)
+    if run.growth:
+        return run
+    whole = replace(limits, extrapolate_above=None)  # so that `--exact` finds it cached
+    return replace(run, limits=whole)
