@@ -170,10 +170,12 @@ def linux_parts_of(done: Completed, firmware: Facts) -> Figures:
     for origin, cycles in done.spent.items():
         if origin.activity in (Activity.UNTIMED, Activity.UPKEEP):
             continue
-        is_held_up = origin.activity == Activity.AWAITING and origin.owner in _OWNED_IN_KERNEL
-        parts[ENGINE_CYCLES if is_held_up else _OWNED_IN_KERNEL.get(origin.owner, USER_CYCLES)] += (
-            cycles
-        )
+        if origin.owner not in _OWNED_IN_KERNEL:
+            parts[USER_CYCLES] += cycles
+        elif origin.activity == Activity.AWAITING:
+            parts[ENGINE_CYCLES] += cycles
+        else:
+            parts[_OWNED_IN_KERNEL[origin.owner]] += cycles
     return parts | {OS_CYCLES: parts[SYSTEM_CALL_CYCLES] + parts[COPY_CYCLES]}
 
 
