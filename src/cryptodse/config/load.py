@@ -180,9 +180,11 @@ def _baselines(
             found = expander.expand(chosen, place, fixed=point.conditions)
             candidates[point.conditions] = dict.fromkeys(found)
             if node is None and _fetches_may_wait(point):
-                candidates[point.conditions] |= _with("portable", point, chosen, place, registry)
+                candidates[point.conditions] |= _with_firmware(
+                    "portable", point, chosen, place, registry
+                )
             if node is None and point.layout.runs_linux and not point.program:
-                candidates[point.conditions] |= _with(
+                candidates[point.conditions] |= _with_firmware(
                     KERNELS_SOFTWARE, point, chosen, place, registry
                 )
         if node is None and not point.design.has_hardware:
@@ -197,7 +199,7 @@ def _fetches_may_wait(point: Point) -> bool:
     return point.design.host.has_flash or CACHES in point.params
 
 
-def _with(
+def _with_firmware(
     firmware: str, point: Point, software: Section, place: str, registry: Registry
 ) -> dict[Point, None]:
     """Empty if that firmware cannot do the point's workload."""
