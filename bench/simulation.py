@@ -48,7 +48,7 @@ def measure(folder: Path) -> Iterator[str]:
     yield f"cycles/s: {', '.join(f'{name} {value:,.0f}' for name, value in speed.items())}"
     yield f"simulation against cocotb's runner: {speed['ours'] / speed['runner']:.1f}x (target 10x)"
     yield f"the same, with Python asleep there too: {speed['ours'] / speed['free-running']:.1f}x"
-    yield f"simulation against a bare loop: {speed['ours'] / speed['bare']:.2f}x (target 0.5x)"
+    yield f"simulation against a bare loop: {speed['ours'] / speed['bare']:.2f}x (target 0.85x)"
     yield f"software beside an idle Keccak core: {speed['beside'] / speed['alone']:.2f}x"
 
 
@@ -101,19 +101,14 @@ def _speed(
 
 
 def _build_bare_loop(point: Point, cache: Cache, folder: Path) -> Callable[[Path], None]:
-    """The same Verilog with its clock as a port, built for speed alone."""
-    *sources, top = plain.sources_of(point, cache, folder)
-    text = top.read_text().replace("\n);\n", "\n) (input logic clk);\n", 1)
-    for line in ("  logic clk = 0;\n", "  always #5 clk = !clk;\n"):
-        text = text.replace(line, "")
-    (folder / top.name).write_text(text)
+    """The same Verilog, built for speed alone."""
     command = [
         *(cache.tools.verilator.path, "--cc", "--exe", "--build", "-j", "0", "--prefix", "Vtop"),
         *("-O3", "--x-initial", "fast", "--x-assign", "fast", "-Wno-fatal", "-Wno-BLKANDNBLK"),
         *("-MAKEFLAGS", "OPT_FAST=-O2", "--top-module", "cdse_system", "--Mdir", "bare"),
         *(f"-G{name}={value}" for name, value in BuildSystem(point.design).parameters.items()),
         *(f"-D{name}={value}" for name, value in DEFINES.items()),
-        *(*sources, top.name, Path(__file__).with_name("bare_loop.cpp")),
+        *(*plain.sources_of(point, cache, folder), Path(__file__).with_name("bare_loop.cpp")),
     ]
     # Verilator's makefile names the compiler that lies beside it.
     env = os.environ | {"PATH": f"{cache.tools.verilator.path.parent}:{os.environ['PATH']}"}

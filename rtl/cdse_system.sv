@@ -1,4 +1,4 @@
-// The simulated chip: CPU, RAM and the generated subsystem, with the clock and the counters.
+// The simulated chip: CPU, RAM and the generated subsystem, with the counters.
 // Everything that happens each cycle is here, so that Python can sleep through a job.
 // The generator defines the two probes, as expressions over the subsystem's own signals.
 `ifndef CDSE_COMPUTING
@@ -18,6 +18,8 @@ module cdse_system
     parameter int RAM_BASE = 0,
     parameter int RAM_END = 4,
     parameter int CODE_BYTES = 2
+) (
+    input logic clk
 );
   // Set by the bench, which then raises `run`, waits for `halted` and lowers `run`.
   logic run  /*verilator public_flat_rw*/ = 0;
@@ -43,9 +45,7 @@ module cdse_system
   logic [31:0] stray_interrupts  /*verilator public_flat_rd*/;
   logic [63:0] cycle  /*verilator public_flat_rd*/;
 
-  logic clk = 0;
   logic rst = 1;
-  always #5 clk = !clk;
 
   logic instr_req, instr_gnt, instr_rvalid, instr_err;
   logic [31:0] instr_addr, instr_rdata;

@@ -24,7 +24,7 @@ def simulate(generate, cache, tmp_path):
             sources=[*bundle.glob("rtl/*.v")],
             exposed={"cdse_ip": ("clk", "rst", "irq", "regs_*", "mem_*", "s_*", "m_*", "xif_*")},
             flags=flags,
-            optimised=False,
+            optimisation="-O0",
         )
         model = Artifact(tmp_path, {"top": "cdse_ip"}, "")
         variables = {"BUNDLE": str(bundle), "BUS": bus, "COCOTB_RANDOM_SEED": "1"}

@@ -52,7 +52,7 @@ class CheckNetlist(Stage):
         symbols = frozenset().union(*(each.symbols(load) for each, load in self._workloads()))
         return (
             BuildSystem(hardware),
-            BuildSystem(hardware, netlist=netlist, optimised=False),
+            BuildSystem(hardware, netlist=netlist, optimisation="-O0"),
             Compile(self.design, symbols),
         )
 

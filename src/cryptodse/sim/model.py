@@ -18,11 +18,12 @@ from cryptodse.toolchain.process import LOG_NAME, run_tool
 from cryptodse.toolchain.tools import Toolchain
 
 EXECUTABLE = "model"
+CLOCK_HEADER = Path(__file__).with_name("clocked.h")
 VERILATOR_FLAGS = ("-O3", "--timing", "--x-initial", "fast", "--x-assign", "fast")
 # An asynchronous reset that is active from the start must act, though it has had no edge. And
 # before the reset, any state may break what a `unique case` asserts.
 _ANY_POWER_UP = ("--x-initial", "unique", "--x-initial-edge", "--no-assert")
-_CXX_FLAGS = ("-std=gnu++20", "-O1", "-w", "-DVM_TIMING=1", "-DVM_VPI=1")
+_CXX_FLAGS = ("-std=gnu++20", "-w", "-DVM_TIMING=1", "-DVM_VPI=1")
 # The cache may outlive the compiler whose C++ library a program would otherwise need.
 STATIC_LIBRARIES = ("-static-libstdc++", "-static-libgcc")
 _RUNTIME = ("", "_dpi", "_vpi", "_timing", "_threads", "_vcd_c", "_cov")
@@ -39,7 +40,7 @@ class BuildRuntime(Stage):
 
     def run(self, tools: Toolchain, inputs: Sequence[Artifact], folder: Path) -> Facts:
         _include_all(folder, [f"verilated{part}.cpp" for part in _RUNTIME])
-        _compile(tools, folder, "-c", "all.cpp", "-o", "runtime.o")
+        _compile(tools, folder, "-O1", "-c", "all.cpp", "-o", "runtime.o")
         return {}
 
     def __str__(self) -> str:
@@ -58,11 +59,13 @@ def build_model(
     waves: bool = False,
     coverage: bool = False,
     any_power_up: bool = False,
-    optimised: bool = True,
+    optimisation: str = "-O1",
+    is_clocked: bool = False,
 ) -> None:
     """Leave `EXECUTABLE` in `folder`. A bench can reach the `exposed` signals of each module.
 
-    With `any_power_up`, each run chooses the state of whatever has no initial value.
+    With `any_power_up`, each run chooses the state of whatever has no initial value. With
+    `is_clocked`, the model drives the port `clk` itself.
     """
     rules = [
         f'public_flat_rw -module "{module}" -var "{name}"\n'
@@ -74,7 +77,8 @@ def build_model(
         shutil.copyfile(source, folder / source.name)
     command = [
         tools.verilator.path,
-        *("--cc", "--vpi", "--prefix", "Vtop", "--Mdir", "cpp", "--top-module", top),
+        *("--cc", "--vpi", "--Mdir", "cpp", "--top-module", top),
+        *("--prefix", "Vchip" if is_clocked else "Vtop"),
         *("--timescale", "1ns/1ns", "--output-split", "0", "--quiet-stats"),
         *("-Wno-fatal", "-Wno-lint", "-Wno-style"),
         *VERILATOR_FLAGS,
@@ -87,13 +91,15 @@ def build_model(
     ]
     run_tool("Verilator", command, folder)
 
+    if is_clocked:
+        shutil.copyfile(CLOCK_HEADER, folder / "cpp" / "Vtop.h")
     shutil.copyfile(cocotb_config.share_dir / "lib/verilator/verilator.cpp", folder / "main.cpp")
     generated = sorted(f"cpp/{path.name}" for path in (folder / "cpp").glob("*.cpp"))
     _include_all(folder, [*generated, "main.cpp"])
     _compile(
         tools,
         folder,
-        *([] if optimised else ["-O0"]),
+        optimisation,
         *(f"-DVM_TRACE={waves:d}", f"-DVM_COVERAGE={coverage:d}", "-Icpp", "all.cpp"),
         runtime.folder / "runtime.o",
         *(f"-L{cocotb_config.libs_dir}", "-lcocotbvpi_verilator", "-Wl,--allow-shlib-undefined"),

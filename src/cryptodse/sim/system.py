@@ -23,7 +23,7 @@ from cryptodse.sim.cocotb_run import ALL_ZEROS, SYSTEM_BENCH, run_cocotb
 from cryptodse.sim.console import console_of, linux_stopped
 from cryptodse.sim.memory_image import MemoryImage
 from cryptodse.sim.memory_timing import MemoryTiming
-from cryptodse.sim.model import EXECUTABLE, BuildRuntime, build_model
+from cryptodse.sim.model import CLOCK_HEADER, EXECUTABLE, BuildRuntime, build_model
 from cryptodse.sim.ram_files import swap_words
 from cryptodse.sim.testbench import DEFINES, TOP, testbench_files
 from cryptodse.soc.chip import chip_parameters, cpu_sources, joined_cpus
@@ -32,6 +32,8 @@ from cryptodse.stages.stage import UNKEYED, Artifact, Facts, Stage, write_files
 from cryptodse.toolchain.process import LOG_NAME
 from cryptodse.toolchain.tools import Toolchain
 
+# The second builds in half the time of the first, and runs at half its speed.
+FOR_LONG_RUNS, FOR_SHORT_RUNS = "-O2", "-Og"
 _SLOWEST_CYCLES_PER_SECOND = 5_000
 _TRAPPED = 2  # the bit of the probe `fault`; the other is for a bus error
 _TRAPS = {
@@ -68,7 +70,7 @@ class BuildSystem(Stage):
     watched: bool = False  # lets a bench read the engines' ports, at some cost in speed
     any_power_up: bool = False
     for_linux: bool = False
-    optimised: bool = True  # which is not worth its time for a few short jobs
+    optimisation: str = FOR_LONG_RUNS
     # Writes a `design.v` to use in place of the generated one.
     netlist: Stage | None = field(default=None, metadata=UNKEYED)
 
@@ -103,7 +105,7 @@ class BuildSystem(Stage):
         return BuildRuntime(), subsystem, *cpu_sources(self.design, fixed=self.cpu_fixed)
 
     def derived(self) -> object:
-        return [self.parameters, self.testbench()]
+        return [self.parameters, self.testbench(), CLOCK_HEADER.read_bytes()]
 
     def run(self, tools: Toolchain, inputs: Sequence[Artifact], folder: Path) -> Facts:
         runtime, subsystem, *rest = inputs
@@ -126,7 +128,8 @@ class BuildSystem(Stage):
             exposed=exposed,
             waves=self.waves,
             any_power_up=self.any_power_up,
-            optimised=self.optimised,
+            optimisation=self.optimisation,
+            is_clocked=True,
         )
         return {"top": TOP}
 
