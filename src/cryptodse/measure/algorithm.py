@@ -33,6 +33,7 @@ CYCLES_BY_SEED = "cycles_by_seed"  # a fact
 _TYPICAL_CYCLES_PER_SECOND = 200_000
 _TYPICAL_SPEEDUP = 20
 _TYPICAL_CYCLES_IN_LINUX = 30_000
+_SHORT_SECONDS = 1
 _LONGEST_ANSWER = 64  # times the shortest run that extrapolation makes
 
 
@@ -97,7 +98,9 @@ class MeasureAlgorithm(Stage):
 
     def needs(self) -> Sequence[Stage]:
         symbols = self.conditions.symbols(self.algorithm, self.workload)
-        return self.conditions.os.chip(Compile(self.design, symbols))
+        # Software is long at a few KiB, and its sweeps would need both models.
+        is_short = self.design.has_core and self.expected_seconds < _SHORT_SECONDS
+        return self.conditions.os.chip(Compile(self.design, symbols), is_short=is_short)
 
     def derived(self) -> object:
         """A user's reference may read any file or module, so it is asked for its answer again."""

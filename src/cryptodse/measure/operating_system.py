@@ -17,7 +17,7 @@ from cryptodse.interfaces.system import (
     OS_KERNEL,
 )
 from cryptodse.linux.installation import Install
-from cryptodse.sim.system import BuildSystem
+from cryptodse.sim.system import FOR_SHORT_RUNS, BuildSystem
 from cryptodse.stages.stage import Stage
 
 COPY = "memcpy"
@@ -49,9 +49,13 @@ class OperatingSystem:
             interface=params[OS_INTERFACE],
         )
 
-    def chip(self, firmware: Compile, *, waves: bool = False) -> tuple[Stage, Stage]:
+    def chip(
+        self, firmware: Compile, *, waves: bool = False, is_short: bool = False
+    ) -> tuple[Stage, Stage]:
         """The model, and what it starts from, for a job with this firmware."""
         model = BuildSystem(firmware.design.hardware, waves=waves, for_linux=self.is_linux)
+        if is_short and not self.is_linux:  # which must boot
+            model = replace(model, optimisation=FOR_SHORT_RUNS)
         return model, Install(firmware, self.interface) if self.is_linux else firmware
 
     def assumed_cycles(self, request: Request, sequence: CallSequence) -> int:
