@@ -7,6 +7,7 @@ from cryptodse.files import UserFile
 from cryptodse.synth.library import CONSTRAINTS_FILE, ReadLibrary
 from cryptodse.synth.targets import LIBRARY_FILE, TARGETS
 from cryptodse.synth.wiring import STATE_SUFFIX
+from cryptodse.synth.xilinx import xilinx_halves
 
 Goal = Literal["area", "speed"]
 SRAM = "$mem_v2"  # the type of a memory that stays whole
@@ -46,16 +47,20 @@ class Technology:
             return command
         return "; ".join(["synth -flatten -noabc", *self._to_cells(is_sized=bool(self.liberty))])
 
-    def commands(self, *, is_sized: bool, in_luts: bool = False) -> list[str]:
-        """With `in_luts`, an FPGA whose LUTs can be memories gets no block RAM."""
+    def commands(self, *, is_sized: bool, is_cpu: bool = False) -> list[str]:
+        """A CPU gets no block RAM where LUTs can be memories, so that its caches count in LUTs."""
         if command := TARGETS[self.target].command:
             before = [_NO_SELF_CHECK]
-            if in_luts and TARGETS[self.target].has_lut_ram:
+            if is_cpu and TARGETS[self.target].has_lut_ram:
                 command += " -nobram"
                 before.append("setattr -unset ram_style")
             # Mapping to LUTs loses the name of such a flip-flop's output, so the cell takes it.
             naming = f"rename -wire -suffix {STATE_SUFFIX} {_ASYNCHRONOUS_FLIP_FLOPS}"
-            return [*before, f"{command} -run :map_ffs", naming, f"{command} -run map_ffs:"]
+            first, second = f"{command} -run :map_ffs", f"{command} -run map_ffs:"
+            if TARGETS[self.target].is_xilinx:
+                # The names in the library decide the order of a CPU's logic, and so 1% of its LUTs.
+                first, second = xilinx_halves(command, whole_library=is_cpu)
+            return [*before, first, naming, second]
         if not is_sized:
             return [*self._to_words(), "techmap; opt -fast", *self._to_cells(is_sized=False)]
         return [
