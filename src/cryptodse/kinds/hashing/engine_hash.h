@@ -59,12 +59,20 @@ static int evict(void)
     return CDSE_OK;
 }
 
+/* Apart, so that the usual call needs no stack frame. */
+__attribute__((noinline)) static int evict_and_run(uint32_t code, int last, const void *in,
+                                                   size_t in_bytes, void *out, size_t out_bytes)
+{
+    TRY(evict());
+    return run(code, last, in, in_bytes, out, out_bytes);
+}
+
 /* A command that needs the core but belongs to no context. */
 static inline int run_alone(uint32_t code, int last, const void *in, size_t in_bytes, void *out,
                             size_t out_bytes)
 {
     if (__builtin_expect(resident != NULL, 0))
-        TRY(evict());
+        return evict_and_run(code, last, in, in_bytes, out, out_bytes);
     return run(code, last, in, in_bytes, out, out_bytes);
 }
 
