@@ -44,8 +44,16 @@ ENGINE_INLINE void move_in(const uint8_t *in, size_t bytes)
     }
     for (const uint8_t *end = in + (bytes & 48); in != end; in += 16)
         push_burst(in, 4);
-    for (const uint8_t *end = in + (bytes & 12); in != end; in += 4)
+    if (!(bytes & 15))
+        return;
+    if (bytes & 8) {
+        push_burst(in, 2);
+        in += 8;
+    }
+    if (bytes & 4) {
         port_push(*(const buffer_word *)in);
+        in += 4;
+    }
     if (bytes & 3)
         port_push(load_bytes(in, bytes & 3));
 }
@@ -58,10 +66,21 @@ ENGINE_INLINE void move_out(uint8_t *out, size_t bytes)
     }
     for (uint8_t *end = out + (bytes & ~15u); out != end; out += 16)
         pop_burst(out);
+    if (__builtin_expect(!(bytes & 15), 1))
+        return;
     for (uint8_t *end = out + (bytes & 12); out != end; out += 4)
         *(buffer_word *)out = port_pop();
     if (bytes & 3)
         store_bytes(out, port_pop(), bytes & 3);
+}
+
+/* Makes room in the core, and fills it. */
+ENGINE_INLINE void move_step(const uint8_t *in, uint8_t *out, size_t bytes)
+{
+    port_turn();
+    move_out(out, bytes);
+    port_turn();
+    move_in(in, bytes);
 }
 
 ENGINE_INLINE int engine_run(engine_op op, int last, const void *in, size_t in_bytes, void *out,
@@ -74,16 +93,21 @@ ENGINE_INLINE int engine_run(engine_op op, int last, const void *in, size_t in_b
         move_in(from, op.window);
         from += op.window;
         in_bytes -= op.window;
-        for (; in_bytes > op.step && out_bytes >= op.step; in_bytes -= op.step) {
-            port_turn();
-            move_out(to, op.step);
-            port_turn();
-            move_in(from, op.step);
-            to += op.step;
-            from += op.step;
-            out_bytes -= op.step;
+        /* In whole steps, but for the last of the input. */
+        size_t paced = smaller(in_bytes - 1, out_bytes) / op.step * op.step;
+        const uint8_t *end = from + paced;
+        in_bytes -= paced;
+        out_bytes -= paced;
+        if (op.step <= 16) { /* the loop itself would be a quarter of so short a step */
+            const uint8_t *pairs_end = end - paced % (2 * op.step);
+            for (; from != pairs_end; from += 2 * op.step, to += 2 * op.step) {
+                move_step(from, to, op.step);
+                move_step(from + op.step, to + op.step, op.step);
+            }
         }
-        size_t room = out_bytes < op.step ? out_bytes : op.step; /* for the rest of the input */
+        for (; from != end; from += op.step, to += op.step)
+            move_step(from, to, op.step);
+        size_t room = smaller(out_bytes, op.step); /* for the rest of the input */
         port_turn();
         move_out(to, room);
         port_turn();
