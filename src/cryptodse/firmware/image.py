@@ -7,8 +7,6 @@ from pathlib import Path
 from typing import Any
 
 from elftools.elf.constants import SH_FLAGS
-from elftools.elf.elffile import ELFFile
-from elftools.elf.sections import SymbolTableSection
 
 from cryptodse.errors import StageError
 from cryptodse.firmware.activity import Activity, ActivityTable, Origin, our_units
@@ -30,6 +28,9 @@ def read_image(
 
     `origins` has the files that were linked besides our own. Instructions are `recoded`.
     """
+    from elftools.elf.elffile import ELFFile  # late, so that a command starts sooner
+    from elftools.elf.sections import SymbolTableSection
+
     with path.open("rb") as file:
         elf = ELFFile(file)
         loaded = [s for s in elf.iter_sections() if s["sh_flags"] & SH_FLAGS.SHF_ALLOC]

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 from elftools.elf.constants import SH_FLAGS
-from elftools.elf.elffile import ELFFile
 
 from cryptodse.firmware.clang import DEBUG_FLAGS, SECTION_FLAGS
 from cryptodse.firmware.compile import link_guest
@@ -99,6 +98,8 @@ class BuildDriver(Stage):
         )
 
     def run(self, tools: Toolchain, inputs: Sequence[Artifact], folder: Path) -> Facts:
+        from elftools.elf.elffile import ELFFile  # late, so that a command starts sooner
+
         def link(*arguments: str | Path) -> None:
             run_tool("the linker", [tools.lld.path, *arguments], folder)
 
