@@ -268,6 +268,16 @@ def test_list_names_every_choice(cli):
     listing = cli("list").out
     known = registry.built_in()
     assert all(name in listing for name in (*known.algorithms, *known.couplings, "core.offload"))
+    keys = {line.split()[0] for line in listing.splitlines() if line.startswith("  ")}
+    assert {"workload.trace", "workload.program", "core.quarter_rounds_per_cycle"} <= keys
+
+
+def test_a_config_is_checked_before_what_only_measuring_needs_is_imported(tmp_path):
+    (config := tmp_path / "bad.yaml").write_text("workload: {algorithm: sha3-385}")
+    command = [sys.executable, "-X", "importtime", "-m", "cryptodse", "sweep", config]
+    said = subprocess.run(command, capture_output=True, text=True, check=False).stderr
+    assert "Did you mean 'sha3-384'" in said
+    assert not [name for name in ("elffile", "numpy", "optuna", "jinja2") if name in said]
 
 
 def test_help_lists_the_commands_without_importing_any():

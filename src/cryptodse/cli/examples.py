@@ -13,13 +13,15 @@ from cryptodse.cpus.choice import CPU, cpu_key, keys_of
 from cryptodse.errors import UsageError, suggest
 from cryptodse.interfaces.params import Parameter
 from cryptodse.interfaces.system import ENTROPY, OPTIMISATION, OS_INTERFACE, OS_KERNEL
-from cryptodse.interfaces.workload import BYTES, SEEDS
+from cryptodse.interfaces.workload import BYTES, PROGRAM_KEY, SEEDS, TRACE_KEY
 from cryptodse.measure.limits import LIMITS
 from cryptodse.points.layout import OPERATING_SYSTEM, SYSTEM
 from cryptodse.registry import METRICS
 from cryptodse.report.files import write_file
 from cryptodse.resources import CONFIGS
 from cryptodse.results.settings import value_text
+
+_NAME_WIDTH = 31
 
 
 def _examples() -> dict[str, Path]:
@@ -55,7 +57,7 @@ def list_choices() -> None:
     known = registry.built_in()
     print("Couplings")
     for coupling in known.couplings.values():
-        print(f"  {coupling.name:<27}{coupling.summary}")
+        print(f"  {coupling.name:<{_NAME_WIDTH}}{coupling.summary}")
     for primitive in known.primitives:
         print(f"\n{primitive.name}: {', '.join(each.name for each in primitive.algorithms)}")
         parameters: dict[str, Parameter] = {}
@@ -82,7 +84,11 @@ def list_choices() -> None:
             *keys.SEARCH,
         ]
     )
-    print("\nA program")
+    print("\nA program, or a recording")
+    print(
+        f"  {PROGRAM_KEY:<{_NAME_WIDTH}}your C, in place of one algorithm: its `sources` and more"
+    )
+    print(f"  {TRACE_KEY:<{_NAME_WIDTH}}a file that `cryptodse openssl --record` wrote")
     _print_parameters([OPTIMISATION])
     print("\nEvery design with a core")
     _print_parameters([OS_INTERFACE, *OPERATING_SYSTEM])
@@ -104,4 +110,5 @@ def _print_parameters(parameters: list[Parameter]) -> None:
             values = "names, which may hold * and ?"
         elif parameter.default is not None:
             values += f" (default {value_text(parameter.default)})"
-        print(f"  {parameter.key:<27}{parameter.help}\n  {'':<27}  {values}")
+        print(f"  {parameter.key:<{_NAME_WIDTH}}{parameter.help}")
+        print(f"  {'':<{_NAME_WIDTH}}  {values}")
