@@ -109,11 +109,14 @@ def _why_allowed(choice: Choice, points: Sequence[PointResult]) -> str:
 def _why_missed(choice: Choice) -> list[str]:
     point, reasons = choice.point, []
     for constraint in choice.constraints:
-        value, wanted = point.figure(constraint.metric), constraint_text(constraint)
+        value = point.figure(constraint.metric)
         if value is None:
-            reasons.append(f"It has no figure to show {wanted}.")
-        elif (miss := constraint.miss(value)) > 0:
-            share = f", {miss:.1%} off" if constraint.limit else ""
-            has = cell_text(point, constraint.metric)
-            reasons.append(f"It misses {wanted}: it has {has}{share}.")
+            reasons.append(f"It has no figure to show {constraint_text(constraint)}.")
+        elif constraint.miss(value) > 0:
+            reasons.append(miss_text(point, constraint))
     return reasons
+
+
+def miss_text(point: PointResult, broken: Constraint) -> str:
+    share = f", {broken.miss(point.figure(broken.metric) or 0):.1%} off" if broken.limit else ""
+    return f"It misses {constraint_text(broken)}: it has {cell_text(point, broken.metric)}{share}."

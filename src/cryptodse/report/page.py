@@ -11,7 +11,7 @@ from cryptodse.measure.clock import runs_at_max_clock
 from cryptodse.measure.frequency import AT_MAX_CLOCK
 from cryptodse.measure.throughput import THROUGHPUT_MBPS
 from cryptodse.registry import METRICS
-from cryptodse.report.choice import choice_heading, reasons_for
+from cryptodse.report.choice import choice_heading, miss_text, reasons_for
 from cryptodse.report.extra_tables import extra_tables
 from cryptodse.report.html import render
 from cryptodse.report.labels import (
@@ -106,10 +106,7 @@ def _goals(results: Results) -> str:
 
 
 def _broken_constraints(point: PointResult, choice: Choice | None) -> list[str]:
-    return [
-        f"It misses {constraint_text(each)}: it has {cell_text(point, each.metric)}."
-        for each in (choice.broken_by(point) if choice else ())
-    ]
+    return [miss_text(point, each) for each in choice.broken_by(point)] if choice else []
 
 
 def _group(
