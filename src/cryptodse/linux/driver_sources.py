@@ -22,6 +22,7 @@ from cryptodse.kinds.random.kind import RANDOM
 from cryptodse.kinds.standard import kinds_of
 from cryptodse.linux.names import MODULE, registered_name
 from cryptodse.linux.rules import SERVED_KINDS, obstacle, sleeps
+from cryptodse.resources import read_files
 
 FOLDER = Path(__file__).parent / "driver"
 # The kernel would have each call zero its buffers first.
@@ -104,9 +105,7 @@ def device_tree_node(slots: int, module: str = MODULE) -> str:
 
 
 def _read(folder: str) -> Sources:
-    return {
-        path.name: path.read_text(encoding="utf-8") for path in sorted((FOLDER / folder).iterdir())
-    }
+    return read_files(FOLDER / folder, *sorted(path.name for path in (FOLDER / folder).iterdir()))
 
 
 def _table(served: dict[int, Engine]) -> str:
