@@ -1,10 +1,12 @@
-"""The script that a user would write: cocotb's runner as it comes, and every point afresh."""
+"""The script that a user would write: cocotb's runner as it comes, and a loop over the designs.
+
+Each design is built and synthesised once for all its payloads, and so is each form of the CPU.
+"""
 
 import os
 import random
 import sys
 import tempfile
-from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
@@ -13,6 +15,7 @@ from cocotb_tools.runner import Runner, get_runner
 from cryptodse import registry
 from cryptodse.config.load import load_config
 from cryptodse.firmware.compile import Compile
+from cryptodse.interfaces.design import Design
 from cryptodse.measure.figures import stages_of
 from cryptodse.measure.limits import Limits
 from cryptodse.points.point import Point
@@ -48,9 +51,12 @@ def build_with_runner(point: Point, cache: Cache, folder: Path) -> Runner:
     """With only the flags that the design cannot be built without."""
     own, tools = Path(sys.executable).parent, cache.tools.verilator.path.parent
     os.environ["PATH"] = os.pathsep.join([str(own), str(tools), os.environ["PATH"]])
+    *_, top = sources = sources_of(point, cache, folder)
+    clock = ");\n  logic clk = 0;\n  always #5 clk = !clk;\n"
+    top.write_text(top.read_text().replace(") (\n    input logic clk\n);\n", clock))
     runner = get_runner("verilator")
     runner.build(
-        sources=sources_of(point, cache, folder),
+        sources=sources,
         defines=DEFINES,
         hdl_toplevel="cdse_system",
         parameters=BuildSystem(point.design).parameters,
@@ -73,25 +79,29 @@ def cycles_of(jobs: JobFolders) -> int:
     return outcome.cycles
 
 
-def _points() -> Sequence[Point]:
-    return load_config(Path(sys.argv[1]), registry.built_in()).points
+def _designs() -> list[list[Point]]:
+    """The points that share their hardware."""
+    points: dict[Design, list[Point]] = {}
+    for point in load_config(Path(sys.argv[1]), registry.built_in()).points:
+        points.setdefault(point.design.hardware, []).append(point)
+    return [*points.values()]
 
 
 def _measure(index: int) -> None:
-    point = _points()[index]
+    points, cache = _designs()[index], Cache(ensure_toolchain())
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        os.environ["CRYPTODSE_CACHE"] = str(folder / "nothing cached")
-        cache = Cache(ensure_toolchain())
-        runner = build_with_runner(point, cache, folder)
-        jobs = JobFolders(firmware_of(point, cache), [job_of(point)], folder)
-        simulate_with_runner(runner, folder)
-        for role, stage in stages_of(point, Limits(), BACKENDS).items():
-            if role not in ("run", "limit"):
-                cache.get(stage)
-        print(f"done {point.id}: {cycles_of(jobs)} cycles", flush=True)
+        runner = build_with_runner(points[0], cache, folder)
+        for point in points:
+            jobs = JobFolders(firmware_of(point, cache), [job_of(point)], folder)
+            simulate_with_runner(runner, folder)
+            print(f"{point.id}: {cycles_of(jobs)} cycles")
+    for role, stage in stages_of(points[0], Limits(), BACKENDS).items():
+        if role not in ("run", "limit"):
+            cache.get(stage)
 
 
 if __name__ == "__main__":
-    with ProcessPoolExecutor(default_jobs()) as pool:
-        list(pool.map(_measure, range(len(_points()))))
+    with tempfile.TemporaryDirectory() as empty, ProcessPoolExecutor(default_jobs()) as pool:
+        os.environ["CRYPTODSE_CACHE"] = empty
+        list(pool.map(_measure, range(len(_designs()))))

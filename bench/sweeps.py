@@ -1,9 +1,7 @@
 """Whole sweeps: cold against a plain script, repeated, extended, and large."""
 
-import contextlib
 import os
 import re
-import signal
 import subprocess
 import sys
 import time
@@ -15,8 +13,6 @@ from cryptodse.resources import CONFIGS
 from cryptodse.toolchain.tools import ensure_toolchain
 
 _KECCAK = CONFIGS / "keccak.yaml"
-# The plain script is stopped at this multiple of our time, which then bounds the ratio.
-_PATIENCE = float(os.environ.get("CRYPTODSE_BENCH_PATIENCE", 3.1))
 _LARGE = f"""\
 workload: {{algorithm: sha3-384, bytes: {[*range(1, 251)]}}}
 designs: [{{coupling: [coprocessor, mmio, dma], dma: {{completion: [poll, interrupt]}}}}]
@@ -76,7 +72,7 @@ def measure(folder: Path) -> Iterator[str]:
         f"({large.megabytes:.0f} MiB), running {small.stages + large.stages} stages "
         "(target 12x, 1 GiB)"
     )
-    yield f"cold sweep against a plain script: {_race(cold.seconds, env)} (target 3x)"
+    yield f"cold sweep against a plain script: {_plain_seconds(env) / cold.seconds:.1f}x"
 
 
 def _seconds_by_verb(run: _Run) -> dict[str, float]:
@@ -91,20 +87,8 @@ def _profile(run: _Run) -> str:
     return ", ".join(f"{verb} {s / sum(seconds.values()):.0%}" for verb, s in seconds.items())
 
 
-def _race(ours: float, env: dict[str, str]) -> str:
+def _plain_seconds(env: dict[str, str]) -> float:
     start = time.perf_counter()
     command = [sys.executable, "-m", "bench.plain", _KECCAK]
-    script = subprocess.Popen(
-        command, env=env, stdout=subprocess.PIPE, text=True, start_new_session=True
-    )
-    try:
-        if script.wait(_PATIENCE * ours):
-            raise RuntimeError("the plain script failed")
-        return f"{(time.perf_counter() - start) / ours:.1f}x"
-    except subprocess.TimeoutExpired:
-        pass
-    finally:
-        with contextlib.suppress(ProcessLookupError):
-            os.killpg(script.pid, signal.SIGKILL)
-    done = script.communicate()[0].count("done ")
-    return f"over {_PATIENCE}x; when stopped there, it had finished {done} points of 20"
+    subprocess.run(command, env=env, stdout=subprocess.DEVNULL, check=True)
+    return time.perf_counter() - start
