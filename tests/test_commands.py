@@ -273,7 +273,8 @@ def test_list_names_every_choice(cli):
 
 
 def test_a_config_is_checked_before_what_only_measuring_needs_is_imported(tmp_path):
-    (config := tmp_path / "bad.yaml").write_text("workload: {algorithm: sha3-385}")
+    config = tmp_path / "bad.yaml"
+    config.write_text("workload: {algorithm: sha3-385, bytes: 1}\ndesigns: [{coupling: dma}]")
     command = [sys.executable, "-X", "importtime", "-m", "cryptodse", "sweep", config]
     said = subprocess.run(command, capture_output=True, text=True, check=False).stderr
     assert "Did you mean 'sha3-384'" in said
