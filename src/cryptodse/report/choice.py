@@ -43,9 +43,11 @@ def reasons_for(
         reasons += [f"It {caveat}." for caveat in area_caveats(group, best)]
     limited = {METRICS[each.metric] for each in choice.constraints}
     if any(metric.source is FPGA for metric in limited):
-        for name in group.resources:
-            if best.figure(name) and METRICS[name] not in limited:
-                reasons.append(f"No constraint limits its {METRICS[name].title}: add `{name}`.")
+        used = (METRICS[name] for name in group.resources if best.figure(name))
+        if free := [metric for metric in used if metric not in limited]:
+            titles = " or ".join(metric.title for metric in free)
+            keys = " and ".join(f"`{metric.name}`" for metric in free)
+            reasons.append(f"No constraint limits its {titles}: add {keys}.")
     if best.routing is None and best.metrics.luts and any(point.routing for point in points):
         basis = "an estimate" if best.timing else "an assumption"
         reasons.append(f"It was not routed, so its clock is {basis}.")
@@ -74,8 +76,8 @@ def _why_best(choice: Choice, labels: Mapping[str, str], *, is_of_all: bool) -> 
         if not others:
             return [f"It has {own}."]
         runner_up = min(others, key=lambda point: cost_of(point, first))
-        among = "" if is_of_all else " the designs that are allowed"
-        return [f"It leads{among} with {own}; next is {named(runner_up)}."]
+        leads = "It leads" if is_of_all else "Of the designs that are allowed, it leads"
+        return [f"{leads} with {own}; next is {named(runner_up)}."]
 
     tie = f"At {own} it is in a tie with {', '.join(map(named, choice.ties[:_NAMED_TIES]))}"
     if len(choice.ties) > _NAMED_TIES:

@@ -150,7 +150,8 @@ def _unchecked_seeds(point: PointResult) -> int:
 def area_caveats(group: Group, point: PointResult) -> list[str]:
     """Why the point's throughput per area does not compare with the others' as it stands."""
     blocks = {"BRAM": point.metrics.brams, "DSP": point.metrics.dsps}
-    caveats = [f"also uses {count} {name}" for name, count in blocks.items() if count]
+    used = " and ".join(f"{count} {name}" for name, count in blocks.items() if count)
+    caveats = [f"also uses {used}"] if used else []
     lists = [value for key, value in point.params.items() if key.endswith(CORE_ALGORITHMS.key)]
     if lists and group.holds_different_algorithms:
         held = (name for each in lists for name in value_text(each).split("+"))
