@@ -72,6 +72,26 @@ def test_a_programs_parts_add_up_though_it_has_no_os(cli, visit):
     assert [each["x"] for each in bars] == [[10], [20], [30], [40]]
 
 
+@pytest.mark.parametrize(
+    ("name", "axes", "second"),
+    [
+        ("energy", ["gate_equivalents", "energy_pj"], "energy-parts"),
+        ("cpus", ["system_luts", "cycles"], "cycle-parts"),
+        ("ml-kem", ["luts", "cycles"], "surviving-gain"),
+        ("secure-boot", ["luts", "cycles"], "cycle-parts"),
+    ],
+)
+def test_a_page_leads_with_the_figures_that_answer_its_question(cli, visit, name, axes, second):
+    shutil.copy(REFERENCE.with_stem(name), "results.json")
+    assert cli("report", ".").status == 0
+    page = visit("index.html")
+    assert [page.input_value("#x"), page.input_value("#y")] == axes
+    assert page.locator("figure").nth(1).get_attribute("id") == f"figure-{second}"
+    if name == "energy":
+        shares = zip(*(trace["x"] for trace in plotted(page, second)), strict=True)
+        assert [sum(each) for each in shares] == pytest.approx([100] * 5, abs=0.01)
+
+
 def test_the_values_shown_are_those_of_the_results(keccak):
     page, points = keccak
     page.check("#every-workload")
@@ -219,7 +239,7 @@ def test_designs_that_break_a_constraint_are_marked_and_the_limit_is_drawn(kecca
     }
     marked = page.locator(ROWS, has_text="breaks a constraint")
     assert {row.get_attribute("data-id") for row in marked.all()} == too_large != set()
-    assert "It leads the designs that are allowed" in page.inner_text("#choice")
+    assert "Of the designs that are allowed, it leads" in page.inner_text("#choice")
     marked.first.click()
     assert "It misses at most" in page.inner_text("#detail")
     shapes = page.eval_on_selector("#figure-trade-off .plot", "plot => plot.layout.shapes")

@@ -4,10 +4,12 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
+from cryptodse.cpus.choice import CPU
 from cryptodse.interfaces.metrics import SYNTHESIS_NOISE
 from cryptodse.interfaces.workload import BYTES
 from cryptodse.measure.area_metrics import FPGA
 from cryptodse.measure.clock import runs_at_max_clock
+from cryptodse.measure.energy import ENERGY_PJ, ENERGY_PJ_PER_BYTE
 from cryptodse.measure.frequency import AT_MAX_CLOCK
 from cryptodse.measure.throughput import THROUGHPUT_MBPS
 from cryptodse.registry import METRICS
@@ -121,7 +123,7 @@ def _group(
         "bytes": params.get(BYTES.key),
         "size": size_text(params.get(BYTES.key)),
         "unit": group.unit,
-        "duration": group.duration.name,
+        "usualAxes": _usual_axes(group, choice),
         "area": {"added": area.added.name, "core": area.core.name, "coupling": area.coupling.name},
         "throughput": {
             "metric": group.throughput.name,
@@ -143,6 +145,16 @@ def _group(
             "reasons": reasons_for(choice, group, results, labels),
             "ties": [point.id for point in choice.ties],
         },
+    }
+
+
+def _usual_axes(group: Group, choice: Choice | None) -> dict[str, str]:
+    """Speed against added area, unless the sweep asks about energy or compares CPUs."""
+    lead = choice.objectives[0] if choice and choice.objectives else ""
+    cpus = {point.params.get(CPU.key) for point in group.points}
+    return {
+        "x": (group.area.system if len(cpus) > 1 else group.area.added).name,
+        "y": lead if lead in (ENERGY_PJ.name, ENERGY_PJ_PER_BYTE.name) else group.duration.name,
     }
 
 

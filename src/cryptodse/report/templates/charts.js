@@ -202,6 +202,7 @@ function areaParts(group, points) {
 }
 
 function survivingGain(group, points) {
+  if (points.every((p) => p.texts.primitive_speedup === p.texts.speedup)) return null; // the program is all cryptography
   const figure = bars({
     name: "surviving-gain", title: "How much of the gain survives", subtitle: group.title, unit: "Speed-up (x)",
     points: ranked(points, "speedup").filter((p) => has(p, "primitive_speedup")),
@@ -245,9 +246,10 @@ function cycleParts(group, points) {
 
 function energyParts(group, points) {
   return bars({
-    name: "energy-parts", title: "Where the energy goes", unit: "Estimated energy (pJ)", stacked: true,
+    name: "energy-parts", title: "Where the energy goes", unit: "Share of the design's estimated energy (%)", stacked: true,
     subtitle: `${group.title}; that of memory is assumed`,
-    points: ranked(points, "energy_pj").reverse(), label: (p) => `${p.label} (${p.texts.energy_pj})`,
+    points: ranked(points, "energy_pj").reverse(), label: (p) => `${p.label} (${p.texts.energy_pj} pJ)`,
+    value: (p, metric) => (100 * p.metrics[metric]) / p.metrics.energy_pj,
     series: [
       ["cpu_energy_pj", "CPU", "#999999"], ["core_energy_pj", "core", "#0072B2"], ["coupling_energy_pj", "coupling", "#E69F00"],
       ["memory_energy_pj", "memory", "#009E73"], ["leakage_energy_pj", "leakage", "#000000"],
@@ -299,4 +301,4 @@ function cyclesByInput(group, points) {
   };
 }
 
-const CHARTS = [tradeOff, cyclesByInput, throughputBySize, survivingGain, linuxParts, cycleParts, energyParts, engineUse, throughputPerArea, areaParts, throughputAlone];
+const CHARTS = [tradeOff, energyParts, cyclesByInput, throughputBySize, survivingGain, linuxParts, cycleParts, engineUse, throughputPerArea, areaParts, throughputAlone];

@@ -54,7 +54,7 @@ function buildColumns() {
 function offerAxes(group) {
   const own = data.points.filter((point) => point.group === state.group);
   const offered = Object.keys(data.metrics).filter((metric) => own.some((point) => has(point, metric) && (group.unit || point.metrics[metric])));
-  for (const [name, usual] of [["x", [group.area.added, "code_bytes"]], ["y", [group.duration]]]) {
+  for (const [name, usual] of [["x", [group.usualAxes.x, "code_bytes"]], ["y", [group.usualAxes.y]]]) {
     const select = byId(name);
     const wanted = [state[name], ...usual, ...offered].find((metric) => offered.includes(metric));
     select.replaceChildren(...offered.map((metric) => option(metric, heading(metric, group))));
