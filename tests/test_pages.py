@@ -1,95 +1,14 @@
-"""The pages, in headless Chromium."""
+"""The pages' texts, tables and controls, in a browser."""
 
 import json
 import shlex
-import shutil
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 from tests.made_up import HOSTILE, point, save
-from tests.test_choice import WITH_BLOCKS
-
-REFERENCE = Path(__file__).parent.parent / "reports" / "reference" / "keccak.json"
-ROWS = "#points tr[data-id]"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium")
-    assert chromium, "the tests need Chromium, which `nox` installs"
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
-
-
-@pytest.fixture
-def visit(browser):
-    """Opens a file, and fails the test if the page logs an error or asks for anything."""
-    page, problems = browser.new_page(viewport={"width": 1400, "height": 900}), []
-    page.on("console", lambda line: line.type == "error" and problems.append(line.text))
-    page.on("pageerror", lambda error: problems.append(str(error)))
-    page.on("dialog", lambda dialog: problems.append(dialog.message) or dialog.dismiss())
-
-    def visit(path):
-        address = Path(path).resolve().as_uri()
-        own = (address, "blob:", "data:")
-        page.on("request", lambda ask: ask.url.startswith(own) or problems.append(ask.url))
-        page.goto(address)
-        page.wait_for_selector(".main-svg")
-        return page
-
-    yield visit
-    page.close()
-    assert problems == []
-
-
-@pytest.fixture
-def keccak(cli, visit):
-    shutil.copy(REFERENCE, "results.json")
-    assert cli("report", ".").status == 0
-    return visit("index.html"), {p["id"]: p for p in json.loads(REFERENCE.read_text())["points"]}
-
-
-def row_ids(page):
-    return page.eval_on_selector_all(ROWS, "rows => rows.map(row => row.dataset.id)")
-
-
-def plotted(page, figure):
-    return page.eval_on_selector(f"#figure-{figure} .plot", "plot => plot.data")
-
-
-def test_a_programs_parts_add_up_though_it_has_no_os(cli, visit):
-    parts = {
-        "waiting_cycles": 10,
-        "movement_cycles": 20,
-        "driver_cycles": 30,
-        "overhead_cycles": 40,
-    }
-    cli("report", save("r", point("dma", 100, 9, metrics=parts)))
-    bars = plotted(visit("r/index.html"), "cycle-parts")
-    assert [each["x"] for each in bars] == [[10], [20], [30], [40]]
-
-
-@pytest.mark.parametrize(
-    ("name", "axes", "second"),
-    [
-        ("energy", ["gate_equivalents", "energy_pj"], "energy-parts"),
-        ("cpus", ["system_luts", "cycles"], "cycle-parts"),
-        ("ml-kem", ["luts", "cycles"], "surviving-gain"),
-        ("secure-boot", ["luts", "cycles"], "cycle-parts"),
-    ],
-)
-def test_a_page_leads_with_the_figures_that_answer_its_question(cli, visit, name, axes, second):
-    shutil.copy(REFERENCE.with_stem(name), "results.json")
-    assert cli("report", ".").status == 0
-    page = visit("index.html")
-    assert [page.input_value("#x"), page.input_value("#y")] == axes
-    assert page.locator("figure").nth(1).get_attribute("id") == f"figure-{second}"
-    if name == "energy":
-        shares = zip(*(trace["x"] for trace in plotted(page, second)), strict=True)
-        assert [sum(each) for each in shares] == pytest.approx([100] * 5, abs=0.01)
+from tests.pages import ROWS, boxes, names_in, plotted, resize, row_ids
 
 
 def test_the_values_shown_are_those_of_the_results(keccak):
@@ -161,18 +80,6 @@ def test_filters_sorting_axes_and_download(keccak):
     assert len(row_ids(page)) == len(points)
 
 
-def test_the_one_design_of_many_that_is_not_constant_time_is_drawn(cli, visit):
-    runs = [[100, 100]] * 11 + [[100, 107]]
-    points = [
-        point("dma", 100 + n, 9, 64, {"core.n": n}, cycles_by_seed=cycles)
-        for n, cycles in enumerate(runs)
-    ]
-    cli("report", save("r", *points))
-    page = visit("r/index.html")
-    assert [0, 7] in [line["y"] for line in plotted(page, "by-input")]
-    assert "10 of 12" in page.inner_text("#figure-by-input")
-
-
 def test_a_thousand_points(cli, visit):
     points = [
         point(name, 100 + 7919 * n % 5000, 104729 * n % 9000, size, {"core.n": n})
@@ -222,14 +129,6 @@ def test_the_comparison(cli, visit):
     assert page.inner_text(".differences tbody").split() == ["yosys", "9.87", "10"]
 
 
-def test_a_design_with_fewer_dsps_is_on_the_pages_front(cli, visit):
-    cli("report", save("r", *WITH_BLOCKS))
-    page = visit("r/index.html")
-    traces = {trace.get("name"): trace["x"] for trace in plotted(page, "trade-off")}
-    assert (traces["Pareto front"], traces["on it by fewer BRAMs or DSPs"]) == ([800], [900])
-    assert page.is_visible("th[data-column=dsps]")
-
-
 def test_designs_that_break_a_constraint_are_marked_and_the_limit_is_drawn(keccak):
     page, points = keccak
     too_large = {
@@ -244,122 +143,6 @@ def test_designs_that_break_a_constraint_are_marked_and_the_limit_is_drawn(kecca
     assert "It misses at most" in page.inner_text("#detail")
     shapes = page.eval_on_selector("#figure-trade-off .plot", "plot => plot.layout.shapes")
     assert [(each["x0"], each["x1"]) for each in shapes] == [(5000, 5000)]
-
-
-def texts_outside_their_figure(page):
-    return page.evaluate(
-        """() => [...document.querySelectorAll(".plot")].flatMap((plot) => {
-            const frame = plot.getBoundingClientRect();
-            const kinds = ".gtitle, .gtitle-subtitle, .ytick text, .annotation text";
-            return [...plot.querySelectorAll(kinds)].filter((text) => {
-                const { left, right, top } = text.getBoundingClientRect();
-                return left < frame.left - 1 || right > frame.right + 1 || top < frame.top - 1;
-            }).map((text) => text.textContent);
-        })"""
-    )
-
-
-def wait_until(page, condition):
-    """The page's security policy forbids Playwright's own way."""
-    for _ in range(300):
-        if page.evaluate(condition):
-            return
-        page.wait_for_timeout(100)
-    raise AssertionError(condition)
-
-
-def resize(page, width):
-    page.set_viewport_size({"width": width, "height": 900})
-    wait_until(
-        page,
-        "[...document.querySelectorAll('.plot')].every(p => p.layout.width === p.clientWidth)",
-    )
-
-
-def test_no_text_is_cut_after_a_resize_or_on_a_phone(keccak):
-    page, _ = keccak
-    for width in (1200, 375):
-        resize(page, width)
-        assert texts_outside_their_figure(page) == []
-    assert page.evaluate("document.documentElement.scrollWidth") == 375
-
-
-def boxes(page, selector):
-    return page.eval_on_selector_all(
-        selector, "all => all.map(each => each.getBoundingClientRect().toJSON())"
-    )
-
-
-def overlap(a, b):
-    return min(a["right"], b["right"]) > max(a["left"], b["left"]) and min(
-        a["bottom"], b["bottom"]
-    ) > max(a["top"], b["top"])
-
-
-def names_in(page, figure):
-    page.wait_for_selector(f"#figure-{figure} .annotation", state="attached")
-    texts = page.eval_on_selector(
-        f"#figure-{figure} .plot", "p => p.layout.annotations.map(a => a.text)"
-    )
-    return [text.replace("<br>", " ") for text in texts]
-
-
-def label_of(page, point_id):
-    return page.evaluate("id => data.points.find(p => p.id === id).label", point_id)
-
-
-def test_names_hide_no_design_and_the_top_one_is_named(keccak):
-    page, points = keccak
-    resize(page, 1280)
-    for y in ("cycles", "throughput_mbps", "code_bytes"):
-        page.select_option("#y", y)
-        drawn = [
-            name for trace in plotted(page, "trade-off") for name in trace.get("customdata", [])
-        ]
-        top = max(drawn, key=lambda name: points[name]["metrics"][y])
-        assert label_of(page, top) in names_in(page, "trade-off")
-        names = boxes(page, "#figure-trade-off .annotation text")
-        markers = boxes(page, "#figure-trade-off .scatterlayer .point")
-        assert len(markers) > len(drawn)
-        assert not [
-            (a, b) for a in names for b in [*markers, *names] if a is not b and overlap(a, b)
-        ]
-
-
-def test_a_hidden_series_takes_its_names_with_it(keccak):
-    page, _ = keccak
-    assert any(name.startswith("software") for name in names_in(page, "trade-off"))
-    page.locator("#figure-trade-off .legend .traces", has_text="software").locator(
-        ".legendtoggle"
-    ).click()
-    wait_until(
-        page,
-        "!document.querySelector('.plot').layout.annotations.some(a => /^software/.test(a.text))",
-    )
-    assert "tight tuned" in names_in(page, "trade-off")
-
-
-def test_a_click_picks_the_nearest_of_markers_that_overlap(cli, visit):
-    near = [point("mmio", 300, 4000), point("dma", 300, 4025)]
-    cli("report", save("r", point("software", 9000, 0), *near))
-    page = visit("r/index.html")
-    names_in(page, "trade-off")
-    for index, each in enumerate(near, 1):
-        page.locator("#figure-trade-off").scroll_into_view_if_needed()
-        page.wait_for_timeout(600)  # for the scrolling to end, and lest it be a double click
-        markers = boxes(page, "#figure-trade-off .scatterlayer .point")
-        assert overlap(*markers[1:3])
-        box = markers[index]
-        page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, delay=100)
-        page.wait_for_selector(f"tr.picked[data-id='{each['id']}']")
-
-
-def test_a_log_axis_over_zeros_gives_way(keccak):
-    page, _ = keccak
-    page.select_option("#y", "brams")
-    drawn = [name for trace in plotted(page, "trade-off") for name in trace.get("customdata", [])]
-    assert len(drawn) == 10
-    assert "linear, since" in page.text_content("#figure-trade-off")
 
 
 def test_the_copied_command_reproduces_its_point(cli, keccak):
