@@ -24,10 +24,6 @@ class Target:
     def is_fpga(self) -> bool:
         return self.cells is not None
 
-    @property
-    def is_xilinx(self) -> bool:
-        return self.cells is XILINX
-
 
 def _shipped_models(vendor: str) -> str:
     return f"read_verilog -nowb -defer -DNO_INCLUDES +/{vendor}/cells_sim.v"

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from typing import Literal
 
 from cryptodse.files import UserFile
+from cryptodse.synth.cells import XILINX
 from cryptodse.synth.library import CONSTRAINTS_FILE, ReadLibrary
 from cryptodse.synth.targets import LIBRARY_FILE, TARGETS
 from cryptodse.synth.wiring import STATE_SUFFIX
-from cryptodse.synth.xilinx import xilinx_halves
 
 Goal = Literal["area", "speed"]
 SRAM = "$mem_v2"  # the type of a memory that stays whole
@@ -21,6 +21,11 @@ _SIZING = "topo;buffer,-p,-N,10;upsize;dnsize"
 # ABC would prove its result after it has written it. Yosys never reads the verdict, and a wide
 # multiplier makes the proof last far longer than the mapping.
 _NO_SELF_CHECK = "scratchpad -set abc9.verify 0"
+# ABC maps each module that is kept whole. After each, Yosys would walk hundreds of unused hard
+# blocks, and search the design for names to free, which it does not do inside `tee`. To spare it
+# either before the mapping would change the order of the logic, and so some LUTs.
+_SPARE_HARD_BLOCKS = "delete =A:src=*cells_xtra.v* =DSP48E2 =RAMB*E2 %u %d"
+_KEEPING_NAMES = "tee -q"
 _ASYNCHRONOUS_FLIP_FLOPS = "t:$_DFF_???_ t:$_DFFE_????_ t:$_DFFSR*"
 _REGISTERS = "t:$*dff* %co:+[Q] t:$mem_v2 %co:+[RD_DATA] %u w:* %i"
 
@@ -47,20 +52,19 @@ class Technology:
             return command
         return "; ".join(["synth -flatten -noabc", *self._to_cells(is_sized=bool(self.liberty))])
 
-    def commands(self, *, is_sized: bool, is_cpu: bool = False) -> list[str]:
-        """A CPU gets no block RAM where LUTs can be memories, so that its caches count in LUTs."""
+    def commands(self, *, is_sized: bool, in_luts: bool = False) -> list[str]:
+        """With `in_luts`, an FPGA whose LUTs can be memories gets no block RAM."""
         if command := TARGETS[self.target].command:
             before = [_NO_SELF_CHECK]
-            if is_cpu and TARGETS[self.target].has_lut_ram:
+            if in_luts and TARGETS[self.target].has_lut_ram:
                 command += " -nobram"
                 before.append("setattr -unset ram_style")
             # Mapping to LUTs loses the name of such a flip-flop's output, so the cell takes it.
             naming = f"rename -wire -suffix {STATE_SUFFIX} {_ASYNCHRONOUS_FLIP_FLOPS}"
-            first, second = f"{command} -run :map_ffs", f"{command} -run map_ffs:"
-            if TARGETS[self.target].is_xilinx:
-                # The names in the library decide the order of a CPU's logic, and so 1% of its LUTs.
-                first, second = xilinx_halves(command, whole_library=is_cpu)
-            return [*before, first, naming, second]
+            mapping = f"{command} -run map_ffs:"
+            if TARGETS[self.target].cells is XILINX:
+                mapping = f"{_SPARE_HARD_BLOCKS}; {_KEEPING_NAMES} {mapping}"
+            return [*before, f"{command} -run :map_ffs", naming, mapping]
         if not is_sized:
             return [*self._to_words(), "techmap; opt -fast", *self._to_cells(is_sized=False)]
         return [

@@ -32,7 +32,6 @@ from cryptodse.synth.wiring import (
     wiring_of,
     without_collector,
 )
-from cryptodse.synth.xilinx import write_hard_blocks
 from cryptodse.toolchain.tools import Toolchain
 
 # An SRAM's area is an assumption, which is added later. Its bits are counted here.
@@ -51,7 +50,7 @@ class Synthesise(Stage):
     typical_seconds = 25
     runs_only_its_imports = True
     is_analysed: ClassVar[bool] = True  # for its timing and energy, which need more files
-    is_cpu: ClassVar[bool] = False
+    keeps_memories_in_luts: ClassVar[bool] = False
 
     technology: Technology
 
@@ -95,7 +94,7 @@ class Synthesise(Stage):
             # A boundary that helps to fill LUTs would hide a net's load from the sizing.
             *(["setattr -mod -unset keep_hierarchy"] if is_sized else []),
             *(f"setattr -mod -set keep_hierarchy 1 {modules}" for modules in parts.values()),
-            *self.technology.commands(is_sized=is_sized, is_cpu=self.is_cpu),
+            *self.technology.commands(is_sized=is_sized, in_luts=self.keeps_memories_in_luts),
             *(f'setattr -set {PART_ATTRIBUTE} "{k}" {modules}/t:*' for k, modules in parts.items()),
             "setattr -mod -unset keep_hierarchy",
             "flatten",
@@ -111,8 +110,6 @@ class Synthesise(Stage):
                 shutil.copy(path, folder)
         if (verilog := folder / "design.v").exists():
             verilog.write_text(with_shared_definitions(verilog.read_text()))
-        if TARGETS[self.technology.target].is_xilinx:
-            write_hard_blocks(tools, folder)
         run_yosys(tools, folder, self._script(is_sized=inputs[-1].facts.get("is_sized", False)))
         with without_collector():
             return self._count(inputs, folder)
@@ -223,7 +220,8 @@ class SynthesiseCpu(Synthesise):
 
     outputs = (WIRING_FILE, SNAPSHOT_FILE)
     typical_seconds = 40
-    is_cpu = True
+
+    keeps_memories_in_luts = True  # so that its caches count in the system's LUTs
 
     configured: ConfiguredCpu = field(metadata=UNKEYED)
 
