@@ -39,7 +39,7 @@ def test_verify_checks_the_core_and_reports(cli):
     ]
     assert junit("reports/verify-sha3-256") == {("core", name): True for name in checks}
     page = Path("reports/verify-sha3-256/index.html").read_text()
-    assert all(word in page for word in ("start-shake128", "Toggle: 9", "Line: "))
+    assert all(word in page for word in ("<h2>Passed</h2>", "start-shake128", "Toggle: 9", "Line: "))
 
 
 @pytest.mark.parametrize("coupling", ["dma", full("coprocessor"), full("mmio"), full("tight")])
@@ -68,6 +68,7 @@ def test_a_failure_prints_a_command_that_replays_it_with_waves(cli, monkeypatch)
     finished = cli("verify", "mix", "--seed", "7")
     assert finished.status == 1
     assert junit("reports/verify-mix")["core", "reset"] is False
+    assert "<h2>Failed</h2>" in Path("reports/verify-mix/index.html").read_text()
     report = finished.out.partition("reset ")[2]
     problem = report.splitlines()[1].partition(": ")[2]
     replay = report.partition("replay: ")[2].splitlines()[0]
