@@ -1,84 +1,65 @@
-"""How much of a full grid's hypervolume a search finds with a quarter of the points.
+"""How much of a whole grid's hypervolume a search finds with a share of its points."""
 
-The grid is measured once and kept in `search_grid.csv`; delete that to measure it again.
-"""
-
-import csv
 import math
 import statistics
-import subprocess
-import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from cryptodse import registry
-from cryptodse.config.load import Config, load_config
+from bench.search_grids import Grid, four_engines, one_engine
 from cryptodse.config.settings import Search
 from cryptodse.explore.search import searches_for
-from cryptodse.results.model import load_results
 from cryptodse.results.pareto import pareto_front
-from cryptodse.results.point import Metrics, PointResult
+from cryptodse.results.point import PointResult
 
-SPACE = Path(__file__).with_name("search_space.yaml")
-GRID = Path(__file__).with_name("search_grid.csv")
 _SEEDS = range(20)
-
-Grid = dict[str, PointResult]
 
 
 def measure(folder: Path) -> Iterator[str]:
-    if not GRID.exists():
-        command = [sys.executable, "-m", "cryptodse", "sweep", SPACE, "--out", folder]
-        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-        rows = (
-            f"{p.id},{p.metrics.cycles},{p.metrics.luts}\n" for p in load_results(folder).points
-        )
-        GRID.write_text("".join(["id,cycles,luts\n", *rows]))
-    config, grid = load_config(SPACE, registry.built_in()), read_grid()
-    for strategy in ("nsga2", "random"):
-        shares = [share_found(replay(config, grid, strategy, seed), grid) for seed in _SEEDS]
-        yield (
-            f"{strategy}, {len(grid) // 4} of {len(grid)} points: {statistics.median(shares):.1%} "
-            f"of the hypervolume in the median, {min(shares):.1%} at worst; "
-            f"{sum(share >= 0.95 for share in shares)} of {len(shares)} seeds reach 95%"
-        )
+    yield from _judge("one engine", one_engine(), (0.25,))
+    grid, errors = four_engines()
+    worst = ", ".join(f"{error:.1%} in {name}" for name, error in errors.items())
+    yield f"four engines: the grid is summed from single engines, and off by up to {worst}"
+    yield from _judge("four engines", grid, (0.05, 0.1, 0.15))
+    yield "(target: 95% of the hypervolume with 10% of that grid)"
 
 
-def read_grid() -> Grid:
-    rows = csv.DictReader(GRID.read_text().splitlines())
-    return {
-        row["id"]: PointResult(id=row["id"], status="ok", params={}, metrics=_metrics(row))
-        for row in rows
-    }
+def _judge(name: str, grid: Grid, budgets: Iterable[float]) -> Iterator[str]:
+    for budget in (round(share * len(grid.results)) for share in budgets):
+        for strategy in ("nsga2", "random"):
+            searches = (Search(strategy, budget, seed) for seed in _SEEDS)
+            shares = [share_found(replay(grid, search), grid) for search in searches]
+            yield (
+                f"{name}, {strategy}, {budget} of {len(grid.results):,} points: "
+                f"{statistics.median(shares):.1%} of the hypervolume in the median, "
+                f"{min(shares):.1%} at worst; "
+                f"{sum(share >= 0.95 for share in shares)} of {len(shares)} seeds reach 95%"
+            )
 
 
-def _metrics(row: dict[str, str]) -> Metrics:
-    return Metrics(cycles=int(row["cycles"]), luts=int(row["luts"]))
-
-
-def replay(config: Config, grid: Grid, strategy: str, seed: int) -> list[PointResult]:
-    (searcher,) = searches_for(config.listed, Search(strategy, len(grid) // 4, seed), config.goals)
+def replay(grid: Grid, search: Search) -> list[PointResult]:
+    (searcher,) = searches_for(grid.config.listed, search, grid.config.goals)
     visited = []
     while points := searcher.propose():
-        visited += (results := [grid[point.id] for point in points])
+        visited += (results := [grid.results[point.id] for point in points])
         searcher.hear(results)
     return visited
 
 
 def share_found(visited: Iterable[PointResult], grid: Grid) -> float:
-    return _hypervolume(visited, grid) / _hypervolume(grid.values(), grid)
-
-
-def _hypervolume(points: Iterable[PointResult], grid: Grid) -> float:
     """In LUTs and the logarithm of cycles, up to 10% beyond the ends of the grid's own front.
 
     A far corner, or linear cycles, would let any one engine claim nearly all of it.
     """
-    best = pareto_front(grid.values(), ("luts", "cycles"))
-    most_luts, ceiling = 1.1 * best[-1].metrics.luts, math.log(1.1 * best[0].metrics.cycles)
-    volume = 0.0
-    for point in pareto_front(points, ("luts", "cycles")):
-        if (height := math.log(point.metrics.cycles)) < ceiling and point.metrics.luts < most_luts:
-            volume += (most_luts - point.metrics.luts) * (ceiling - height)
-            ceiling = height
-    return volume
+    best = pareto_front(grid.results.values(), ("luts", "cycles"))
+    most_luts, most_cycles = 1.1 * best[-1].metrics.luts, 1.1 * best[0].metrics.cycles
+
+    def hypervolume(points: Iterable[PointResult]) -> float:
+        volume, ceiling = 0.0, math.log(most_cycles)
+        for point in pareto_front(points, ("luts", "cycles")):
+            height = math.log(point.metrics.cycles)
+            if height < ceiling and point.metrics.luts < most_luts:
+                volume += (most_luts - point.metrics.luts) * (ceiling - height)
+                ceiling = height
+        return volume
+
+    return hypervolume(visited) / hypervolume(best)

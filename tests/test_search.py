@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from bench.search import SPACE, read_grid, replay, share_found
-from cryptodse import registry
-from cryptodse.config.load import load_config
+from bench.search import replay, share_found
+from bench.search_grids import four_engines, one_engine
+from cryptodse.config.settings import Search
 
 CONFIG = """\
 workload: {algorithm: sha-256, bytes: [8, 16]}
@@ -19,18 +19,16 @@ search: {budget: 11, seed: 3}
 """
 
 
-@pytest.fixture(scope="module")
-def space():
-    return load_config(SPACE, registry.built_in()), read_grid()
-
-
-def test_a_quarter_of_the_grid_finds_its_front(space):
-    shares = {}
+@pytest.mark.parametrize(
+    ("load", "budget"), [(one_engine, 56), (lambda: four_engines()[0], 230)], ids=["one", "four"]
+)
+def test_a_share_of_the_grid_finds_its_front(load, budget):
+    grid, shares = load(), {}
     for strategy in ("nsga2", "random"):
-        runs = [replay(*space, strategy, seed) for seed in range(5)]
-        assert all(len({point.id for point in run}) == len(run) == 56 for run in runs)
-        assert replay(*space, strategy, 0) == runs[0] != runs[1]
-        shares[strategy] = statistics.median(share_found(run, space[1]) for run in runs)
+        runs = [replay(grid, Search(strategy, budget, seed)) for seed in range(3)]
+        assert all(len({point.id for point in run}) == len(run) == budget for run in runs)
+        assert replay(grid, Search(strategy, budget, 0)) == runs[0] != runs[1]
+        shares[strategy] = statistics.median(share_found(run, grid) for run in runs)
     assert shares["nsga2"] >= max(0.95, shares["random"])
 
 
