@@ -175,7 +175,7 @@ def test_a_cores_area(cache, design, luts):
 @pytest.mark.parametrize(
     ("algorithm", "cycles"),
     [
-        ("sha-256", 16_790),
+        ("sha-256", 16_773),
         full("aes-256-cbc", 15_596),
         ("aes-128-gcm", 11_535),
     ],
