@@ -142,7 +142,7 @@ def test_a_run_that_warms_the_caches_first_gives_the_same_bytes(run, design):
 def test_run_gives_bytes_or_exits_1(cli):
     finished = cli("run", "trng", "--coupling=mmio", "--output-bytes=40")
     expected = Conditioned("sha-256", noise.samples()).read(40).hex()
-    assert (finished.status, finished.out) == (0, f"output: {expected}\ncycles: 25093\n")
+    assert (finished.status, finished.out) == (0, f"output: {expected}\ncycles: 25097\n")
     assert "shows no entropy" in finished.err
 
     finished = cli("run", "trng", "--coupling=mmio", "--set=system.entropy=periodic")

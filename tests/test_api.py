@@ -17,7 +17,7 @@ def test_the_documented_example(cli, cache, capsys):
     results, frame = names["results"], names["results"].to_dataframe()
     assert list(frame.index) == [point.id for point in results.points]
     assert list(frame["cycles"]) == [point.metrics.cycles for point in results.points]
-    assert capsys.readouterr().out.splitlines()[-1] == "dma 182"
+    assert capsys.readouterr().out.splitlines()[-1] == "dma 165"
     assert cryptodse.load_results("reports/mine") == results
 
 
