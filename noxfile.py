@@ -45,6 +45,12 @@ def python(session: nox.Session, *arguments: str) -> None:
     session.run(sys.executable, *arguments)
 
 
+def pytest(session: nox.Session, *options: str) -> None:
+    # Each simulation imports our modules, and Python may be set not to keep what it compiles.
+    python(session, "-m", "compileall", "-q", "src")
+    python(session, "-m", "pytest", "-n", "auto", "--dist", "worksteal", *options, *session.posargs)
+
+
 @nox.session
 def lint(session: nox.Session) -> None:
     """Style on all code, types on the source, and the layering."""
@@ -58,7 +64,7 @@ def lint(session: nox.Session) -> None:
 def tests(session: nox.Session) -> None:
     """The tests and benches. Arguments after `--` go to pytest."""
     install_system_packages(session, SYSTEM_PACKAGES)
-    python(session, "-m", "pytest", "-n", "auto", "--dist", "worksteal", *session.posargs)
+    pytest(session)
 
 
 @nox.session
@@ -83,17 +89,4 @@ def bench(session: nox.Session) -> None:
 def full(session: nox.Session) -> None:
     """The long tests. What has passed on this code is not run again; `-- --part 2/4` divides."""
     install_system_packages(session, SYSTEM_PACKAGES | FOR_LINUX)
-    python(
-        session,
-        "-m",
-        "pytest",
-        "-n",
-        "auto",
-        "--dist",
-        "worksteal",
-        "-p",
-        "tests.resuming",
-        "-m",
-        "full",
-        *session.posargs,
-    )
+    pytest(session, "-p", "tests.resuming", "-m", "full")
