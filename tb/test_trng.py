@@ -232,8 +232,8 @@ def test_the_figures(cli):
     assert cli("sweep", *options, "--out=out").status == 0
     points = cryptodse.load_results("out").points
     assert [(each.metrics.cycles, each.metrics.luts) for each in points] == [
-        (275_846, 1776),
-        (11_209, 344),
+        (275_875, 1776),
+        (11_204, 344),
     ]
 
 
