@@ -110,6 +110,27 @@ def test_names_hide_no_design_and_the_top_one_is_named(keccak):
         ]
 
 
+def test_no_name_hides_the_line_from_another_to_its_marker(keccak):
+    page, _ = keccak
+    resize(page, 1400)
+    crossed = page.evaluate("""() => {
+        const all = [...document.querySelectorAll("#figure-trade-off .annotation")];
+        return all.flatMap((own) => {
+            const line = own.querySelector(".annotation-arrow-g path");
+            if (!line) return [];
+            const dots = Array.from({ length: line.getTotalLength() }, (_, at) =>
+                line.getPointAtLength(at).matrixTransform(line.getScreenCTM()));
+            const isCrossed = (other) => {
+                const box = other.querySelector("text").getBoundingClientRect();
+                return dots.some(({ x, y }) =>
+                    box.left < x && x < box.right && box.top < y && y < box.bottom);
+            };
+            return [all.filter((other) => other !== own && isCrossed(other)).length];
+        });
+    }""")
+    assert set(crossed) == {0}
+
+
 def test_a_hidden_series_takes_its_names_with_it(keccak):
     page, _ = keccak
     assert any(name.startswith("software") for name in names_in(page, "trade-off"))

@@ -39,7 +39,9 @@ def test_verify_checks_the_core_and_reports(cli):
     ]
     assert junit("reports/verify-sha3-256") == {("core", name): True for name in checks}
     page = Path("reports/verify-sha3-256/index.html").read_text()
-    assert all(word in page for word in ("<h2>Passed</h2>", "start-shake128", "Toggle: 9", "Line: "))
+    assert all(
+        word in page for word in ("<h2>Passed</h2>", "start-shake128", "Toggle: 9", "Line: ")
+    )
 
 
 @pytest.mark.parametrize("coupling", ["dma", full("coprocessor"), full("mmio"), full("tight")])

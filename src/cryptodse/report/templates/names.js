@@ -2,7 +2,7 @@
 //
 // Positions are worked out in pixels, from the plot as it was drawn. A name takes the nearest place
 // where it covers no marker and no other name, and is left out if there is none. One that `isNeeded`
-// goes further afield, with a line to its marker.
+// goes further afield, with a line to its marker that crosses nothing, if it can.
 const NAME_SIZE = 11;
 const NAME_PIXELS = 200; // a longer name takes several lines
 const MARKER_RADIUS = 7;
@@ -34,6 +34,17 @@ function* placesAround(centre, size, distances) {
   }
 }
 
+// The line from a far name to the edge of its marker, as a row of dots.
+function dotsTo(centre, { dx, dy, isFar }) {
+  const dots = [];
+  const length = isFar ? Math.hypot(dx, dy) : 0;
+  for (let step = 1.5 * MARKER_RADIUS; step < length; step += 3) {
+    const [x, y] = [centre.x + (dx * step) / length, centre.y + (dy * step) / length];
+    dots.push({ left: x, right: x, top: y, bottom: y });
+  }
+  return dots;
+}
+
 // `names` holds {text, x, y, series, isNeeded}, the most important first. `series` is a legendgroup.
 function annotationsFor(plot, names) {
   const { width, height, at } = pixelsOf(plot);
@@ -53,11 +64,11 @@ function annotationsFor(plot, names) {
     const size = { width: 1.08 * Math.max(...lines.map((line) => widthOf(line, NAME_SIZE))), height: 14.3 * lines.length };
     const places = [...placesAround(centre, size, isNeeded ? [12, 26, 44, 66, 92, 124] : [12])].filter(isInside);
     const covered = (box) => taken.filter((other) => overlap(box, other)).length;
-    let place = places.find((box) => !covered(box));
+    let place = places.find((box) => !covered(box) && !dotsTo(centre, box).some(covered));
     if (isNeeded) place ??= places.sort((a, b) => covered(a) - covered(b))[0];
     if (!place) continue;
     const bgcolor = covered(place) ? undefined : "#ffffffcc"; // over the lines, but never a marker
-    taken.push(place);
+    taken.push(place, ...dotsTo(centre, place));
     const offset = place.isFar
       ? { showarrow: true, ax: place.dx, ay: place.dy, arrowhead: 0, arrowwidth: 0.8, arrowcolor: "#7b8593", standoff: 5 }
       : { showarrow: false, xshift: place.dx, yshift: -place.dy };
