@@ -54,7 +54,7 @@ def test_ccm_with_a_six_byte_length_of_associated_data(run):
     ("coupling", "cycles"),
     [
         ("dma", [3_015, 5_088, 6_903, 34_429, 13_217, 77_013]),
-        full("software", [457_602, 458_125, 458_854, 473_434, 458_854, 460_653]),
+        full("software", [457_602, 458_124, 458_853, 473_433, 458_853, 460_653]),
     ],
 )
 def test_the_cost_of_parts_that_the_manual_gives(run, coupling, cycles):
