@@ -151,7 +151,7 @@ def _group(
 def _usual_axes(group: Group, choice: Choice | None) -> dict[str, str]:
     """Speed against added area, unless the sweep asks about energy or compares CPUs."""
     lead = choice.objectives[0] if choice and choice.objectives else ""
-    cpus = {point.params.get(CPU.key) for point in group.points}
+    cpus = {str(point.params.get(CPU.key)) for point in group.points}
     return {
         "x": (group.area.system if len(cpus) > 1 else group.area.added).name,
         "y": lead if lead in (ENERGY_PJ.name, ENERGY_PJ_PER_BYTE.name) else group.duration.name,
