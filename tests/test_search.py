@@ -25,7 +25,7 @@ search: {budget: 11, seed: 3}
 def test_a_share_of_the_grid_finds_its_front(load, budget):
     grid, shares = load(), {}
     for strategy in ("nsga2", "random"):
-        runs = [replay(grid, Search(strategy, budget, seed)) for seed in range(3)]
+        runs = [replay(grid, Search(strategy, budget, seed)) for seed in range(5)]
         assert all(len({point.id for point in run}) == len(run) == budget for run in runs)
         assert replay(grid, Search(strategy, budget, 0)) == runs[0] != runs[1]
         shares[strategy] = statistics.median(share_found(run, grid) for run in runs)
