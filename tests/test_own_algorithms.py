@@ -48,7 +48,7 @@ def test_an_aead_seals_opens_and_refuses_a_forgery(cli, ascon):
 @pytest.mark.full
 def test_an_aead_passes_the_kit(cli, ascon):
     assert "All checks passed" in passes(cli("verify", *ascon))
-    assert "25 call sequences" in passes(cli("verify", *ascon, "--coupling=mmio", "--only=system"))
+    assert "26 call sequences" in passes(cli("verify", *ascon, "--coupling=mmio", "--only=system"))
 
 
 def test_an_aead_reads_the_lightweight_competitions_files(cli, ascon):
