@@ -165,3 +165,16 @@ def test_a_log_axis_over_zeros_gives_way(keccak):
     drawn = [name for trace in plotted(page, "trade-off") for name in trace.get("customdata", [])]
     assert len(drawn) == 10
     assert "linear, since" in page.text_content("#figure-trade-off")
+
+
+def test_a_couplings_legend_is_not_pale_for_one_design_that_breaks_a_constraint(keccak):
+    page, _ = keccak
+
+    def opacities(selector):
+        return page.eval_on_selector_all(
+            f"#figure-trade-off {selector}", "all => all.map(each => Number(each.style.opacity))"
+        )
+
+    names_in(page, "trade-off")
+    assert opacities(".scatterlayer .point").count(0.3) == 3
+    assert opacities(".legend .scatterpts") == [1] * 6  # five couplings, and the best design's ring

@@ -69,6 +69,7 @@ function tradeOff(group, points, view) {
         symbol: own.map((p) => symbol + (unroutable(p) ? "-open" : "")),
         size: own.map((p) => (crowded(p) ? 6 : 10)), opacity: own.map((p) => (breaksLimit(p) ? 0.3 : crowded(p) ? 0.6 : 0.95)),
       },
+      legendMarker: { color, symbol, size: 10, line: { color, width: 1.2 } },
     };
   });
   const notes = [

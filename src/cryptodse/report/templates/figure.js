@@ -122,6 +122,16 @@ function withTargets(traces) {
   return [...traces.map((trace) => (isTarget(trace) ? { ...trace, hoverinfo: "skip" } : trace)), ...twins];
 }
 
+// Plotly's legend shows a trace's first symbol at its mean opacity, so one pale or hollow design
+// would mark its whole coupling. An empty trace stands in the legend for one with a `legendMarker`.
+function withLegendMarkers(traces) {
+  return traces.flatMap(({ legendMarker, ...trace }) => {
+    if (!legendMarker) return [trace];
+    const { name, legendgroup } = trace;
+    return [{ ...trace, showlegend: false }, { name, legendgroup, mode: "markers", x: [null], y: [null], marker: legendMarker }];
+  });
+}
+
 // A plot is drawn once it has its place, and again whenever its width changes.
 const resizes = new ResizeObserver((entries) => requestAnimationFrame(() => {
   for (const { target } of entries) if (target.isConnected) target.redraw();
@@ -129,7 +139,7 @@ const resizes = new ResizeObserver((entries) => requestAnimationFrame(() => {
 
 function plotOf(figure, onPick) {
   const plot = element("div", { className: "plot" });
-  const traces = withTargets(figure.traces);
+  const traces = withLegendMarkers(withTargets(figure.traces));
   plot.redraw = () => {
     const width = plot.clientWidth;
     if (width === plot.layout?.width) return;

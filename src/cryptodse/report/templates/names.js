@@ -48,7 +48,7 @@ function dotsTo(centre, { dx, dy, isFar }) {
 // `names` holds {text, x, y, series, isNeeded}, the most important first. `series` is a legendgroup.
 function annotationsFor(plot, names) {
   const { width, height, at } = pixelsOf(plot);
-  const visible = plot.data.filter((trace) => trace.visible !== "legendonly" && trace.mode.includes("markers"));
+  const visible = plot.data.filter((trace) => trace.visible !== "legendonly" && trace.mode.includes("markers") && trace.x[0] !== null);
   const taken = visible.flatMap((trace) => trace.x.map((x, index) => {
     const centre = at(x, trace.y[index]);
     return { left: centre.x - MARKER_RADIUS, right: centre.x + MARKER_RADIUS, top: centre.y - MARKER_RADIUS, bottom: centre.y + MARKER_RADIUS };
